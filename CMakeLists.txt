@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.18)
+project(clua VERSION 0.1.0 DESCRIPTION "GPU arrays for Lua 5.4" LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(CLUA_WERROR "Treat compiler warnings as errors" OFF)
+add_compile_options(-Wall -Wextra $<$<BOOL:${CLUA_WERROR}>:-Werror>)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenCL REQUIRED)
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
+
+include(cmake/Embed.cmake)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/*.cl kernels/*.h lua/*.lua)
+clua_embed(${PROJECT_BINARY_DIR}/embedded_files.c ${embedded})
+
+# Everything but the program. It does not link Lua: the process that loads it brings its own.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.c)
+add_library(clua_objects OBJECT ${core_sources} ${binding_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
+target_include_directories(clua_objects PUBLIC src bindings)
+target_include_directories(clua_objects SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
+target_compile_definitions(clua_objects PUBLIC _XOPEN_SOURCE=700 CL_TARGET_OPENCL_VERSION=120
+                                               CLUA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clua_objects PUBLIC OpenCL::OpenCL Threads::Threads m ${CMAKE_DL_LIBS})
+
+add_library(clua_module MODULE)
+target_link_libraries(clua_module PRIVATE clua_objects)
+set_target_properties(clua_module PROPERTIES OUTPUT_NAME clua PREFIX "")

@@ -1,0 +1,139 @@
+#include "function.h"
+
+#include "module.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A gate's upvalues. The last is the clua_function for C, and the function itself for Lua. */
+enum { NAME = 1, ARGUMENTS, TARGET };
+
+static void refuse_surplus(lua_State *L, int most) {
+    if (most == CLUA_ANY_COUNT) return;
+    for (int index = lua_gettop(L); index > most; index--)
+        if (!lua_isnil(L, index))
+            clua_raise(L, "too many arguments: it takes at most %d, and number %d is %s", most, index,
+                       clua_describe(L, index));
+    if (lua_gettop(L) > most) lua_settop(L, most);
+}
+
+static int gate(lua_State *L) {
+    refuse_surplus(L, (int)lua_tointeger(L, lua_upvalueindex(ARGUMENTS)));
+    const clua_function *function = lua_touserdata(L, lua_upvalueindex(TARGET));
+    if (function) return function->call(L);
+    lua_pushvalue(L, lua_upvalueindex(TARGET));
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+void clua_function_push(lua_State *L, const clua_function *function) {
+    lua_pushstring(L, function->name);
+    lua_pushinteger(L, function->arguments);
+    lua_pushlightuserdata(L, (void *)function);
+    lua_pushcclosure(L, gate, TARGET);
+}
+
+void clua_function_set_all(lua_State *L, int table, const clua_function *functions) {
+    table = lua_absindex(L, table);
+    for (; functions && functions->name; functions++) {
+        clua_function_push(L, functions);
+        lua_setfield(L, table, functions->name);
+    }
+}
+
+int clua_function_tag(lua_State *L) {
+    return ((const clua_function *)lua_touserdata(L, lua_upvalueindex(TARGET)))->tag;
+}
+
+/* Walks up to the first frame of the user's own code. Pushes the name of the last gate on the way, or nil,
+ * and returns that frame's level. */
+static int find_caller(lua_State *L) {
+    lua_Debug frame;
+    int level = 0;
+    lua_pushnil(L);
+    for (; lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "Sf", &frame);
+        if (lua_tocfunction(L, -1) == gate) {
+            lua_getupvalue(L, -1, NAME);
+            lua_replace(L, -3);
+        }
+        lua_pop(L, 1);
+        bool ours = strncmp(frame.source, CLUA_CHUNK_PREFIX, strlen(CLUA_CHUNK_PREFIX)) == 0;
+        if (*frame.what != 'C' && !ours) break;
+    }
+    return level;
+}
+
+void clua_raise(lua_State *L, const char *format, ...) {
+    char message[4 * sizeof(clua_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    luaL_checkstack(L, 4, message);
+    luaL_where(L, find_caller(L));
+    const char *name = lua_tostring(L, -2);
+    if (name && strncmp(name, "__", 2) == 0) name += 2;
+    lua_pushfstring(L, "%s%s: %s", lua_tostring(L, -1), name ? name : "clua", message);
+    lua_error(L);
+    __builtin_unreachable();
+}
+
+void clua_recover(lua_State *L, clua_error *error) {
+    if (!error->out_of_memory || error->retried) clua_raise(L, "%s", error->message);
+    error->retried = true;
+    lua_gc(L, LUA_GCCOLLECT);
+}
+
+const char *clua_describe(lua_State *L, int index) {
+    enum { SHOWN = 60 };
+    index = lua_absindex(L, index);
+    switch (lua_type(L, index)) {
+    case LUA_TNONE: return lua_pushliteral(L, "nothing");
+    case LUA_TNIL:
+    case LUA_TBOOLEAN:
+    case LUA_TNUMBER: return luaL_tolstring(L, index, NULL);
+    case LUA_TSTRING:
+        if (lua_rawlen(L, index) <= SHOWN) return lua_pushfstring(L, "'%s'", lua_tostring(L, index));
+        return lua_pushfstring(L, "a string of %I bytes", (lua_Integer)lua_rawlen(L, index));
+    default: break;
+    }
+    bool named = luaL_getmetafield(L, index, "__name") == LUA_TSTRING;
+    const char *name = named ? lua_tostring(L, -1) : luaL_typename(L, index);
+    const char *text = lua_pushfstring(L, "%s %s", strchr("aeio", *name) ? "an" : "a", name);
+    if (named) lua_remove(L, -2);
+    return text;
+}
+
+/* core.wrap(name, f) */
+static int wrap(lua_State *L) {
+    lua_Debug about;
+    luaL_checkstring(L, 1);
+    luaL_checktype(L, 2, LUA_TFUNCTION);
+    lua_pushvalue(L, 2);
+    lua_getinfo(L, ">u", &about);
+    lua_pushinteger(L, about.isvararg ? CLUA_ANY_COUNT : about.nparams);
+    lua_insert(L, ARGUMENTS);
+    lua_pushcclosure(L, gate, TARGET);
+    return 1;
+}
+
+/* core.raise(message) */
+static int raise_message(lua_State *L) {
+    clua_raise(L, "%s", luaL_checkstring(L, 1));
+}
+
+/* core.describe(value) */
+static int describe(lua_State *L) {
+    clua_describe(L, 1);
+    return 1;
+}
+
+void clua_open_function(lua_State *L) {
+    static const clua_function private[] = {
+        {"wrap", wrap, 2, 0}, {"raise", raise_message, 1, 0}, {"describe", describe, 1, 0}, {0}};
+    clua_function_set_all(L, CLUA_PRIVATE, private);
+}

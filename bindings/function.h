@@ -1,0 +1,44 @@
+/* Functions that Lua can call, and the errors that they raise. */
+#ifndef CLUA_FUNCTION_H
+#define CLUA_FUNCTION_H
+
+#include "base/error.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+enum { CLUA_ANY_COUNT = -1 };
+
+/* Lists of these are static, and end with {0}. */
+typedef struct {
+    const char *name;
+    lua_CFunction call;
+    int arguments; /* the most it takes, `self` included, or CLUA_ANY_COUNT */
+    int tag;       /* tells apart the names that share one `call` */
+} clua_function;
+
+/* Every function is entered through one gate, which refuses surplus arguments and lends errors its name. */
+void clua_function_push(lua_State *L, const clua_function *function);
+
+/* Sets each as a field of the table at `table`. */
+void clua_function_set_all(lua_State *L, int table, const clua_function *functions);
+
+/* The tag of the running function. */
+int clua_function_tag(lua_State *L);
+
+/* Raises "file:line: name: message", with the user's line and the name of the clua function that it called,
+ * however deep in clua's own Lua code the fault was found. The format is printf's. */
+_Noreturn void clua_raise(lua_State *L, const char *format, ...) CLUA_PRINTF(2);
+
+/* What to do when a core call fails. The first time it lacks memory, this collects garbage and returns, for
+ * the call to be repeated; otherwise it raises.
+ *
+ *     clua_error error = {0};
+ *     while (!clua_array_evaluate(array, &error)) clua_recover(L, &error);
+ */
+void clua_recover(lua_State *L, clua_error *error);
+
+/* Pushes a short account of a value for a message, such as `2.5`, `'abc'` or `a table`, and returns it. */
+const char *clua_describe(lua_State *L, int index);
+
+#endif

@@ -1,0 +1,29 @@
+/* Opening the module: each file of bindings/ adds its part, then lua/clua/init.lua adds the rest. */
+#ifndef CLUA_MODULE_H
+#define CLUA_MODULE_H
+
+#include <lua.h>
+
+/* While a part opens, these stack slots hold the table that users get, and the one that only lua/clua/ sees,
+ * as `require "clua.core"`. */
+enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
+
+/* How the chunk names of the embedded Lua files begin. */
+#define CLUA_CHUNK_PREFIX "=[clua] "
+
+/* In order of opening. */
+#define CLUA_PARTS(X) \
+    X(function)       \
+    X(loader)
+
+#define X(part) void clua_open_##part(lua_State *L);
+CLUA_PARTS(X)
+#undef X
+
+/* Pushes one of lua/clua/'s modules, such as "clua.format", and loads it if this is its first use. */
+void clua_require(lua_State *L, const char *name);
+
+/* Calls a function of such a module with every value on the stack, and returns how many results it left. */
+int clua_delegate(lua_State *L, const char *module, const char *function);
+
+#endif

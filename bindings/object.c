@@ -1,0 +1,155 @@
+#include "object.h"
+
+#include "module.h"
+
+#include <string.h>
+
+typedef struct {
+    const clua_class *class;
+    bool freed, released;
+    union {
+        void *pointer;
+        double number;
+    } object[];
+} box;
+
+/* The upvalues of __index. */
+enum { MEMBERS = 1, FIELDS, CLASS };
+
+static box *test_box(lua_State *L, int index, const clua_class *class) {
+    if (lua_type(L, index) != LUA_TUSERDATA || lua_rawlen(L, index) != sizeof(box) + class->size) return NULL;
+    box *candidate = lua_touserdata(L, index);
+    return candidate->class == class ? candidate : NULL;
+}
+
+static void release(box *self) {
+    self->freed = true;
+    if (self->released) return;
+    self->released = true;
+    if (self->class->release) self->class->release(self->object);
+}
+
+void clua_object_free(lua_State *L, int index) {
+    release(lua_touserdata(L, index));
+}
+
+static box *check_self(lua_State *L) {
+    const clua_class *class = lua_touserdata(L, lua_upvalueindex(1));
+    box *self = test_box(L, 1, class);
+    if (!self) clua_raise(L, "free: expected the %s itself, got %s", class->name, clua_describe(L, 1));
+    return self;
+}
+
+static int collect(lua_State *L) {
+    release(check_self(L));
+    return 0;
+}
+
+/* A finalizer can run in the middle of a clua call that is using the object, so from there (where lua_gc
+ * refuses every request) the object is only marked, and the collector releases it later. */
+static int free_object(lua_State *L) {
+    box *self = check_self(L);
+    self->freed = true;
+    if (lua_gc(L, LUA_GCISRUNNING) >= 0) release(self);
+    return 0;
+}
+
+static int index_object(lua_State *L) {
+    if (lua_type(L, 2) == LUA_TSTRING) {
+        lua_pushvalue(L, 2);
+        if (lua_rawget(L, lua_upvalueindex(MEMBERS)) != LUA_TNIL) return 1;
+        lua_pushvalue(L, 2);
+        if (lua_rawget(L, lua_upvalueindex(FIELDS)) != LUA_TNIL) {
+            lua_pushvalue(L, 1);
+            lua_call(L, 1, 1);
+            return 1;
+        }
+    }
+    if (lua_isnil(L, lua_upvalueindex(CLASS))) return 0;
+    lua_settop(L, 2);
+    lua_pushvalue(L, lua_upvalueindex(CLASS));
+    lua_insert(L, 1);
+    lua_call(L, 2, 1);
+    return 1;
+}
+
+static int refuse_assignment(lua_State *L) {
+    const char *key = clua_describe(L, 2);
+    clua_raise(L, "cannot set %s: the fields of %s are read-only", key, clua_describe(L, 1));
+}
+
+/* Pushes `call` behind a gate of that name. */
+static void push_gated(lua_State *L, const char *name, lua_CFunction call) {
+    lua_getfield(L, CLUA_PRIVATE, "wrap");
+    lua_pushstring(L, name);
+    lua_pushcfunction(L, call);
+    lua_call(L, 2, 1);
+}
+
+static void set_bound(lua_State *L, const char *name, lua_CFunction call, const clua_class *class) {
+    lua_pushlightuserdata(L, (void *)class);
+    lua_pushcclosure(L, call, 1);
+    lua_setfield(L, -2, name);
+}
+
+static void push_index(lua_State *L, const clua_class *class) {
+    lua_newtable(L);
+    clua_function_set_all(L, -1, class->methods);
+    set_bound(L, "free", free_object, class);
+    luaL_getsubtable(L, CLUA_PRIVATE, "methods");
+    lua_pushvalue(L, -2);
+    lua_setfield(L, -2, class->name);
+    lua_pop(L, 1);
+
+    lua_newtable(L);
+    clua_function_set_all(L, -1, class->fields);
+    luaL_getsubtable(L, CLUA_PRIVATE, "fields");
+    lua_pushvalue(L, -2);
+    lua_setfield(L, -2, class->name);
+    lua_pop(L, 1);
+
+    lua_pushnil(L);
+    if (class->index) {
+        lua_pop(L, 1);
+        push_gated(L, "index", class->index);
+    }
+    lua_pushcclosure(L, index_object, CLASS);
+}
+
+void clua_class_register(lua_State *L, const clua_class *class) {
+    lua_newtable(L);
+    clua_function_set_all(L, -1, class->metamethods);
+    lua_pushstring(L, class->name);
+    lua_setfield(L, -2, "__name");
+    lua_pushfstring(L, "clua.%s", class->name);
+    lua_setfield(L, -2, "__metatable");
+    if (class->release) set_bound(L, "__gc", collect, class);
+    set_bound(L, "__close", free_object, class);
+    push_index(L, class);
+    lua_setfield(L, -2, "__index");
+    push_gated(L, "assign", class->newindex ? class->newindex : refuse_assignment);
+    lua_setfield(L, -2, "__newindex");
+    lua_rawsetp(L, LUA_REGISTRYINDEX, class);
+}
+
+void *clua_object_push(lua_State *L, const clua_class *class) {
+    box *self = lua_newuserdatauv(L, sizeof(box) + class->size, 1);
+    memset(self, 0, sizeof(box) + class->size);
+    self->class = class;
+    lua_rawgetp(L, LUA_REGISTRYINDEX, class);
+    lua_setmetatable(L, -2);
+    return self->object;
+}
+
+void *clua_object_test(lua_State *L, int index, const clua_class *class) {
+    box *self = test_box(L, index, class);
+    if (self && self->freed) clua_raise(L, "this %s has been freed", class->name);
+    return self ? self->object : NULL;
+}
+
+void *clua_object_check(lua_State *L, int index, const clua_class *class) {
+    void *object = clua_object_test(L, index, class);
+    if (object) return object;
+    clua_raise(L, "expected %s %s, got %s", strchr("aeio", *class->name) ? "an" : "a", class->name,
+               clua_describe(L, index));
+}

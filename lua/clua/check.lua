@@ -1,0 +1,130 @@
+-- Checking the arguments of functions written in Lua. In each function `what` names the value in an error.
+local cl = require "clua"
+local core = require "clua.core"
+
+local check = {}
+
+---Raises an error at the user's line, under the name of the function that they called.
+---@param format string
+---@param ... any
+function check.fail(format, ...)
+  core.raise(format:format(...))
+end
+
+---@param value any
+---@return boolean
+function check.is_array(value)
+  return getmetatable(value) == "clua.array"
+end
+
+---An array as it is; a nested table or a number as a new array, in the context of `beside` if that is given.
+---@param value any
+---@param beside? clua.Array
+---@return clua.Array
+function check.array(value, beside)
+  if check.is_array(value) then return value end
+  return cl.array(value, beside and {context = beside.context})
+end
+
+---@param value any
+---@param what string
+---@return number
+function check.number(value, what)
+  if not math.type(value) then check.fail("%s must be a number, got %s", what, core.describe(value)) end
+  return value
+end
+
+---An integer or a whole float, as an integer.
+---@param value any
+---@param what string
+---@param least? integer
+---@return integer
+function check.integer(value, what, least)
+  local whole = math.type(value) and math.tointeger(value)
+  if not whole then check.fail("%s must be an integer, got %s", what, core.describe(value)) end
+  if least and whole < least then check.fail("%s must be at least %d, got %d", what, least, whole) end
+  return whole --[[@as integer]]
+end
+
+---@param value any
+---@param what string
+---@return boolean # false for nil
+function check.flag(value, what)
+  if value ~= nil and type(value) ~= "boolean" then
+    check.fail("%s must be true or false, got %s", what, core.describe(value))
+  end
+  return value == true
+end
+
+---@param word any
+---@param words string separated by spaces
+---@return boolean
+local function listed(word, words)
+  return type(word) == "string" and not word:find(" ", 1, true)
+    and (" " .. words .. " "):find(" " .. word .. " ", 1, true) ~= nil
+end
+
+---@param value any
+---@param what string
+---@param choices string separated by spaces
+---@return string
+function check.choice(value, what, choices)
+  if not listed(value, choices) then
+    check.fail("%s must be one of %s; got %s", what, choices:gsub(" ", ", "), core.describe(value))
+  end
+  return value
+end
+
+---The trailing table of options. A bare string stands for `dtype`, where that is known.
+---@param given any
+---@param known string the keys, separated by spaces
+---@param bare_axis? boolean whether a bare number stands for `axis`
+---@return table<string, any>
+function check.options(given, known, bare_axis)
+  if given == nil then return {} end
+  if type(given) == "string" and listed("dtype", known) then return {dtype = given} end
+  if type(given) == "number" and bare_axis then return {axis = given} end
+  if type(given) ~= "table" then check.fail("expected a table of options (%s), got %s", known, core.describe(given)) end
+  for key in next, given do
+    if not listed(key, known) then check.fail("unknown option %s (it takes: %s)", core.describe(key), known) end
+  end
+  return given
+end
+
+---An axis from 1 to `ndim`; negative ones count from the last.
+---@param axis any
+---@param ndim integer
+---@return integer
+function check.axis(axis, ndim)
+  axis = check.integer(axis, "axis")
+  if axis == 0 then check.fail "axis 0 is out of range: axes count from 1" end
+  if axis > ndim or axis < -ndim then check.fail("axis %d is out of range for an array of %d axes", axis, ndim) end
+  return axis > 0 and axis or ndim + 1 + axis
+end
+
+---One axis or a list of distinct ones, as a list; nil stands for all.
+---@param axes any
+---@param ndim integer
+---@return integer[]
+function check.axes(axes, ndim)
+  local list, seen = {}, {}
+  if axes == nil then
+    for axis = 1, ndim do list[axis] = axis end
+    return list
+  end
+  for k, given in ipairs(type(axes) == "table" and core.integers(axes, "axis") or {axes}) do
+    local axis = check.axis(given, ndim)
+    if seen[axis] then check.fail("axis %d is named twice", axis) end
+    list[k], seen[axis] = axis, true
+  end
+  return list
+end
+
+---"(3, 4)", for a message.
+---@param shape integer[]
+---@return string
+function check.shape_text(shape)
+  return "(" .. table.concat(shape, ", ") .. ")"
+end
+
+return check

@@ -1,0 +1,161 @@
+---@meta clua.core
+-- What the C bindings give to lua/clua/ alone. This file only declares it.
+
+---@class clua.core
+---@field methods table<string, table<string, function>> the methods of each userdata type, by its name
+---@field fields table<string, table<string, function>> the same for the getters of its fields
+---@field dtypes table<string, clua.core.DtypeInfo>
+---@field ops table<string, fun(...: any): clua.Array> elementwise operations with no public name: real, imag
+local core = {}
+
+---@class clua.core.DtypeInfo
+---@field kind "bool"|"unsigned"|"signed"|"float"|"complex"
+---@field size integer
+---@field stored string its OpenCL C type in memory; float16 is ushort
+---@field computed string its OpenCL C type in arithmetic; float16 is float
+---@field real string the dtype of a complex number's parts, else the dtype itself
+
+---Puts `body` behind the gate that all public functions share.
+---@generic F: function
+---@param name string
+---@param body F
+---@return F
+function core.wrap(name, body) end
+
+---@param message string
+function core.raise(message) end
+
+---A short account of a value, for a message.
+---@param value any
+---@return string
+function core.describe(value) end
+
+---The text of a file in kernels/ or lua/, by its path from the project's root.
+---@param path string
+---@return string
+function core.embedded(path) end
+
+---Checks an integer or a list of up to 8, and returns a new list.
+---@param value any
+---@param what string
+---@return integer[]
+function core.integers(value, what) end
+
+---Checks a shape, and returns a new list.
+---@param value any
+---@return integer[]
+function core.shape(value) end
+
+---Checks a dtype's name.
+---@param name any
+---@return clua.core.DtypeInfo
+function core.dtype(name) end
+
+---The dtype that arrays, dtype names and Lua numbers promote to.
+---@param ... clua.Array|string|number|boolean|clua.Complex
+---@return string
+function core.promote(...) end
+
+---The shape that the arrays broadcast to.
+---@param ... clua.Array
+---@return integer[]
+function core.broadcast_shape(...) end
+
+---Any view of the array's memory. Strides and offset are in elements of the view's dtype, from the start of the
+---memory. It is read-only if `a` is, or if it repeats elements.
+---@param a clua.Array
+---@param shape integer[]
+---@param strides integer[]
+---@param offset integer
+---@param dtype? string
+---@return clua.Array
+function core.restride(a, shape, strides, offset, dtype) end
+
+---Whether kernels take their CPU shape in that context, and whether they may use inline PTX.
+---@param context clua.Context
+---@return boolean cpu
+---@return boolean ptx
+function core.tuning(context) end
+
+---A pending int64 array of `offset` plus the sum of stride times position (from 0) over the axes. By default each
+---element is its own row-major position, from 0.
+---@param context clua.Context
+---@param shape integer[]
+---@param strides? integer[]
+---@param offset? integer
+---@return clua.Array
+function core.index(context, shape, strides, offset) end
+
+---OpenCL C for generated kernels. Equal texts are the same snippet to the kernel cache, and appear in a kernel
+---once. Snippets of one kernel share a name space, so a template's names should carry its types.
+---@class clua.core.Snippet
+
+---@class clua.core.SnippetSpec
+---@field source string may include <clua/...> headers, and use what kernels/prelude.cl defines
+---@field name string the function to call; for a fold, its label in a profile
+---@field needs? clua.core.Snippet a snippet to put before it
+---@field cost? integer of one call, in additions; 16 by default
+---@field faults? boolean the function's first parameter is `global Fault *`, for `report_index(fault, index, length)`
+---@field item_size? integer for a fold: sizeof(Item)
+---@field commutes? boolean for a fold: items may be combined in any order
+---@field exact? boolean for a fold: the grouping does not change the bits of the result
+
+---A function, or a fold. A fold's source defines
+---
+---    typedef ... Item;
+---    Item neutral(void);            // only ever the left operand, unless the fold commutes
+---    Item combine(Item a, Item b);  // associative; `a` comes first
+---    Item lift(...);                // from one element of each operand
+---    ... finish(Item item);         // the result, in its dtype's type in arithmetic
+---@param spec clua.core.SnippetSpec
+---@return clua.core.Snippet
+function core.snippet(spec) end
+
+---An operand of a snippet:
+--- - an array broadcasts with the others, fuses, and arrives an element at a time in its type in arithmetic;
+--- - `{value = v, dtype = d}` is a kernel argument; a bare integer is int64, a float float32, a boolean bool;
+--- - `{read = a}` arrives as `global const T *`, T being the type in memory, pointing at the first element. The
+---   function sees `a` as contiguous, with the values it has now;
+--- - `{write = a}` arrives as `global T *`. `a` must be contiguous. It is not allowed in `core.call`.
+---@alias clua.core.Operand clua.Array|number|boolean|table
+
+---A pending array of `snippet(operands...)`. At least one operand is an array, and there are at most 64.
+---@param snippet clua.core.Snippet
+---@param dtype string what it returns
+---@param ... clua.core.Operand
+---@return clua.Array
+function core.call(snippet, dtype, ...) end
+
+---Calls a void function for every element, now and in no particular order.
+---@param snippet clua.core.Snippet
+---@param ... clua.core.Operand
+function core.run(snippet, ...) end
+
+---Folds `lift(operands...)` over the axes, now. They keep length 1 in the result. With a nil dtype the result is
+---the items themselves, as a 1-D uint8 array.
+---@param fold clua.core.Snippet
+---@param dtype string? what `finish` returns
+---@param axes integer[] distinct, from 1
+---@param ... clua.core.Operand
+---@return clua.Array
+function core.reduce(fold, dtype, axes, ...) end
+
+---The running fold of `lift(operands...)` along one axis, now.
+---@param fold clua.core.Snippet
+---@param dtype string what `finish` returns
+---@param axis integer
+---@param exclusive boolean
+---@param ... clua.core.Operand
+---@return clua.Array
+function core.scan(fold, dtype, axis, exclusive, ...) end
+
+---Scans `lift(inputs...)` over all elements in row-major order, and for each calls the void function
+---`sink(Item item, Item previous, outputs...)`, whose source comes after the fold's. The arrays of both lists
+---broadcast together. `lift` may be called twice for an element.
+---@param fold clua.core.Snippet
+---@param inputs clua.core.Operand[]
+---@param sink clua.core.Snippet
+---@param outputs clua.core.Operand[]
+function core.scan_into(fold, inputs, sink, outputs) end
+
+return core

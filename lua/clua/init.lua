@@ -1,0 +1,1 @@
+-- Adds the functions that are written in Lua to the module. Each file defines its own, through clua.api.

@@ -1,0 +1,71 @@
+/* An array is a view of a storage, which holds device memory or the expression that will fill it. */
+#ifndef CLUA_ARRAY_ARRAY_H
+#define CLUA_ARRAY_ARRAY_H
+
+#include "array/dtype.h"
+#include "array/layout.h"
+#include "runtime/pool.h"
+
+/* It has a block or a pending node, never both. No two storages share a block, and a storage's block changes
+ * when it is overwritten, so look it up again after every write. */
+typedef struct {
+    size_t references;
+    clua_context *context;
+    size_t size; /* in bytes */
+    clua_block *block;
+    struct clua_node *pending; /* row-major in its own shape and dtype */
+    void (*release_pending)(struct clua_node *node);
+    bool fixed;  /* its block is never exchanged, as pinned memory needs */
+    bool shared; /* fixed, and a host may write to it unseen: expressions over it run at once */
+} clua_storage;
+
+/* A value that owns one reference to its storage. {0} owns nothing. A function with a `result` fills it only
+ * on success, and the caller releases it. */
+typedef struct {
+    clua_storage *storage;
+    clua_dtype dtype;
+    clua_layout layout;
+    bool read_only;
+} clua_array;
+
+/* Refuses a bad shape, and doubles on a device without them. */
+bool clua_array_check(const clua_context *context, clua_dtype dtype, const clua_shape *shape,
+                      clua_error *error);
+
+/* A row-major array over a block that no storage has yet, which it retains. With NULL, the caller supplies
+ * the pending node. */
+bool clua_array_create(clua_context *context, clua_block *block, clua_dtype dtype, const clua_shape *shape,
+                       clua_array *result, clua_error *error);
+
+/* A row-major array of undefined content. */
+bool clua_array_empty(clua_context *context, clua_dtype dtype, const clua_shape *shape, clua_array *result,
+                      clua_error *error);
+
+/* The same, filled from host memory. */
+bool clua_array_upload(clua_context *context, clua_dtype dtype, const clua_shape *shape, const void *elements,
+                       clua_array *result, clua_error *error);
+
+/* Another reference to the same view, whose layout the caller may then narrow. */
+clua_array clua_array_share(const clua_array *array);
+
+/* Any view of the same storage; refused if it reaches outside. */
+bool clua_array_restride(const clua_array *array, clua_dtype dtype, const clua_layout *layout,
+                         clua_array *result, clua_error *error);
+
+/* Leaves {0}, so it can run twice. */
+void clua_array_release(clua_array *array);
+
+static inline clua_context *clua_array_context(const clua_array *array) {
+    return array->storage->context;
+}
+
+static inline size_t clua_array_bytes(const clua_array *array) {
+    return (size_t)clua_shape_size(&array->layout.shape) * clua_dtypes[array->dtype].size;
+}
+
+/* Where the first element lies in the block. */
+static inline size_t clua_array_byte_offset(const clua_array *array) {
+    return (size_t)array->layout.offset * clua_dtypes[array->dtype].size;
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* SHA-256, which stands for a source text in the kernel caches. */
+#ifndef CLUA_BASE_DIGEST_H
+#define CLUA_BASE_DIGEST_H
+
+#include <stddef.h>
+
+typedef struct {
+    unsigned char bytes[32];
+} clua_digest;
+
+clua_digest clua_digest_of(const void *data, size_t size);
+
+#endif

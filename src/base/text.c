@@ -1,0 +1,51 @@
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Makes room for `more` bytes and the NUL after them. */
+static bool reserve(clua_text *text, size_t more) {
+    if (text->failed) return false;
+    if (more < text->capacity - text->length) return true;
+    size_t capacity = 2 * text->capacity + more + 256;
+    char *data = realloc(text->data, capacity);
+    text->failed = !data;
+    if (!data) return false;
+    text->data = data;
+    text->capacity = capacity;
+    return true;
+}
+
+void clua_text_append(clua_text *text, const void *bytes, size_t length) {
+    if (!reserve(text, length)) return;
+    if (length) memcpy(text->data + text->length, bytes, length);
+    text->length += length;
+    text->data[text->length] = '\0';
+}
+
+void clua_text_add(clua_text *text, const char *string) {
+    clua_text_append(text, string, strlen(string));
+}
+
+void clua_text_format(clua_text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (!reserve(text, length)) return;
+    va_start(arguments, format);
+    vsnprintf(text->data + text->length, length + 1, format, arguments);
+    va_end(arguments);
+    text->length += length;
+}
+
+bool clua_text_check(const clua_text *text, clua_error *error) {
+    return !text->failed || clua_fail_memory(error, "out of host memory for text");
+}
+
+void clua_text_free(clua_text *text) {
+    free(text->data);
+    *text = (clua_text){0};
+}

@@ -1,0 +1,24 @@
+/* A growing string whose failure is sticky: append freely, and check once at the end. */
+#ifndef CLUA_BASE_TEXT_H
+#define CLUA_BASE_TEXT_H
+
+#include "base/error.h"
+
+/* Starts as {0}. Once anything is appended, `data` ends with a NUL. */
+typedef struct {
+    char *data;
+    size_t length, capacity;
+    bool failed;
+} clua_text;
+
+void clua_text_append(clua_text *text, const void *bytes, size_t length);
+void clua_text_add(clua_text *text, const char *string);
+void clua_text_format(clua_text *text, const char *format, ...) CLUA_PRINTF(2);
+
+/* False if any append ran out of memory. */
+bool clua_text_check(const clua_text *text, clua_error *error);
+
+/* Leaves it empty and usable. */
+void clua_text_free(clua_text *text);
+
+#endif

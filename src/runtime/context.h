@@ -1,0 +1,53 @@
+/* A context: one device with its default queue, memory pool, counters and caches. One thread uses it at a
+ * time. */
+#ifndef CLUA_RUNTIME_CONTEXT_H
+#define CLUA_RUNTIME_CONTEXT_H
+
+#include "runtime/device.h"
+#include "runtime/settings.h"
+
+typedef struct clua_queue clua_queue;
+typedef struct clua_pool clua_pool;
+
+typedef struct {
+    uint64_t launches, copied_bytes, programs, compiles, live_bytes, pooled_bytes, peak_bytes;
+} clua_stats;
+
+/* State that a higher layer keeps with the context. It is released before the pool and the queue, so it
+ * may hold blocks, but never a reference to the context. */
+typedef enum { CLUA_SLOT_KERNELS, CLUA_SLOT_FAULTS, CLUA_SLOT_FFT, CLUA_SLOT_BLAS, CLUA_SLOTS } clua_slot;
+typedef struct {
+    void *state;
+    void (*release)(void *state);
+} clua_attachment;
+
+typedef struct clua_context {
+    size_t references;
+    cl_context handle;
+    clua_device device;
+    clua_settings settings;
+    clua_queue *queue;
+    clua_pool *pool;
+    clua_stats stats;
+    uint64_t clock; /* numbers the expression nodes in order of making */
+    clua_attachment attached[CLUA_SLOTS];
+} clua_context;
+
+/* The caller owns one reference. */
+clua_context *clua_context_create(cl_device_id device, const clua_settings *settings, clua_error *error);
+
+/* The same around a host's in-order queue, which it retains and uses as the default. */
+clua_context *clua_context_adopt(cl_command_queue queue, const clua_settings *settings, clua_error *error);
+
+clua_context *clua_context_retain(clua_context *context);
+
+/* The last release waits for the device. NULL is ignored. */
+void clua_context_release(clua_context *context);
+
+/* Waits for every queue of the context. */
+bool clua_context_finish(clua_context *context, clua_error *error);
+
+/* Whether kernels take their CPU shape: the `tuning` setting, else the kind of device. */
+bool clua_context_tuned_for_cpu(const clua_context *context);
+
+#endif

@@ -1,0 +1,43 @@
+/* Device memory: counted blocks, recycled through the context's pool. */
+#ifndef CLUA_RUNTIME_POOL_H
+#define CLUA_RUNTIME_POOL_H
+
+#include "runtime/context.h"
+
+/* Where the latest command on a piece of device memory went, so that a command on another queue can follow
+ * it. Starts as {0}. */
+typedef struct {
+    cl_command_queue queue; /* retained */
+    cl_event event;         /* retained; NULL if that command made none */
+} clua_last_use;
+
+/* A block does not keep its context alive: whoever holds one holds the context too, and releases the block
+ * first. */
+typedef struct clua_block {
+    size_t references;
+    clua_context *context;
+    cl_mem memory;
+    size_t size; /* at least what was asked for */
+    clua_last_use last_use;
+    struct clua_node *readers; /* the expression leaves that read it; kept by expr/ */
+    uint64_t reader_checks;    /* how many of them writes have looked at; kept by jit/ */
+} clua_block;
+
+/* A block of undefined content, with one reference. Its size is a multiple of 16 bytes, and never 0. */
+clua_block *clua_block_allocate(clua_context *context, size_t size, clua_error *error);
+
+/* A block around a host's own buffer, which it retains; it is neither counted nor pooled. */
+clua_block *clua_block_adopt(clua_context *context, cl_mem memory, clua_error *error);
+
+clua_block *clua_block_retain(clua_block *block);
+
+/* NULL is ignored. Commands in flight may still be using the block: its next user is ordered after them. */
+void clua_block_release(clua_block *block);
+
+/* The bytes that the context may hold. */
+uint64_t clua_pool_limit(const clua_context *context);
+
+/* Gives pooled memory back to the driver. */
+void clua_pool_trim(clua_context *context);
+
+#endif

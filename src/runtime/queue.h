@@ -1,0 +1,38 @@
+/* In-order command queues, and the one place where kernels are launched. */
+#ifndef CLUA_RUNTIME_QUEUE_H
+#define CLUA_RUNTIME_QUEUE_H
+
+#include "runtime/pool.h"
+
+/* Where and when a command runs. {0} means the default queue, at once, with no event. */
+typedef struct {
+    clua_queue *queue;
+    const cl_event *wait_for;
+    cl_uint wait_count;
+    cl_event *event; /* if not NULL, receives an event for the caller to release */
+} clua_order;
+
+typedef struct {
+    cl_kernel kernel; /* with its arguments set */
+    cl_uint dimensions;
+    size_t global[3], offset[3];
+    size_t group[3];            /* zeros leave it to the driver */
+    clua_last_use *const *uses; /* of every block and image among the arguments */
+    size_t use_count;
+    clua_order order;
+    const char *name; /* for the profile, */
+    uint64_t bytes;   /* as is the memory traffic, or 0 if unknown */
+} clua_launch;
+
+/* Enqueues the kernel after earlier commands on its memory, counts it, and keeps the queue bounded. */
+bool clua_queue_launch(clua_context *context, const clua_launch *launch, clua_error *error);
+
+/* For commands that a library enqueues itself: makes `queue` wait for the last use, and become it. */
+bool clua_queue_claim(clua_queue *queue, clua_last_use *use, clua_error *error);
+
+cl_command_queue clua_queue_handle(const clua_queue *queue);
+
+/* Hands what is enqueued to the device. */
+bool clua_queue_flush(clua_queue *queue, clua_error *error);
+
+#endif
