@@ -35,3 +35,12 @@ target_link_libraries(clua_objects PUBLIC OpenCL::OpenCL Threads::Threads m ${CM
 add_library(clua_module MODULE)
 target_link_libraries(clua_module PRIVATE clua_objects)
 set_target_properties(clua_module PROPERTIES OUTPUT_NAME clua PREFIX "")
+
+option(CLUA_PROGRAM "Build the clua program, which needs libedit" ON)
+if(CLUA_PROGRAM)
+  pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
+  file(GLOB program_sources CONFIGURE_DEPENDS bindings/cli/*.c)
+  add_executable(clua_program ${program_sources})
+  target_link_libraries(clua_program PRIVATE clua_objects PkgConfig::LUA PkgConfig::EDIT)
+  set_target_properties(clua_program PROPERTIES OUTPUT_NAME clua ENABLE_EXPORTS ON)
+endif()

@@ -1,0 +1,72 @@
+#include "call.h"
+
+#include "module.h"
+
+#include <lauxlib.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A signal handler has no other way to reach the state. */
+static lua_State *volatile running;
+
+static void stop(lua_State *L, lua_Debug *event) {
+    (void)event;
+    lua_sethook(L, NULL, 0, 0);
+    luaL_error(L, "interrupted!");
+}
+
+/* Setting a hook is the one thing that Lua allows from a signal handler. */
+static void interrupt(int number) {
+    (void)number;
+    lua_sethook(running, stop, LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE | LUA_MASKCOUNT, 1);
+}
+
+/* The level of the innermost frame that is neither C nor clua's own Lua code, or 0. */
+static int find_user_frame(lua_State *L, lua_Debug *frame) {
+    for (int level = 1; lua_getstack(L, level, frame); level++) {
+        lua_getinfo(L, "S", frame);
+        bool ours = strncmp(frame->source, CLUA_CHUNK_PREFIX, strlen(CLUA_CHUNK_PREFIX)) == 0;
+        if (*frame->what != 'C' && !ours) return level;
+    }
+    return 0;
+}
+
+/* The traceback starts at the function that the user's code called, and leaves out clua's insides. */
+static int add_traceback(lua_State *L) {
+    const char *message = lua_tostring(L, 1);
+    if (!message && luaL_callmeta(L, 1, "__tostring") && lua_type(L, -1) == LUA_TSTRING) return 1;
+    if (!message) message = lua_pushfstring(L, "(error object is a %s value)", luaL_typename(L, 1));
+
+    lua_Debug frame;
+    int level = find_user_frame(L, &frame);
+    if (level == 0 || (*frame.what == 'm' && strcmp(frame.source, CLI_TYPED_CHUNK) == 0)) return 1;
+    luaL_traceback(L, L, message, level > 1 ? level - 1 : 1);
+    return 1;
+}
+
+int cli_call(lua_State *L, int arguments, int results) {
+    int handler = lua_gettop(L) - arguments;
+    lua_pushcfunction(L, add_traceback);
+    lua_insert(L, handler);
+
+    struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND}, before;
+    sigemptyset(&action.sa_mask);
+    running = L;
+    sigaction(SIGINT, &action, &before);
+    int status = lua_pcall(L, arguments, results, handler);
+    sigaction(SIGINT, &before, NULL);
+    if (lua_gethook(L) == stop) lua_sethook(L, NULL, 0, 0);
+
+    lua_remove(L, handler);
+    return status;
+}
+
+bool cli_report(lua_State *L, int status, const char *prefix) {
+    if (status == LUA_OK) return true;
+    const char *message = lua_tostring(L, -1);
+    fflush(stdout);
+    fprintf(stderr, "%s%s\n", prefix, message ? message : "(error object is not a string)");
+    lua_pop(L, 1);
+    return false;
+}

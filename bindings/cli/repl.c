@@ -1,0 +1,108 @@
+#include "repl.h"
+
+#include "call.h"
+#include "editor.h"
+#include "module.h"
+
+#include <lauxlib.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef enum { COMPILED, UNFINISHED, MALFORMED } verdict;
+
+/* Pushes the function, or else the compiler's message. */
+static verdict compile(lua_State *L, const char *prefix, const char *text) {
+    static const char mark[] = "<eof>";
+    const char *source = lua_pushfstring(L, "%s%s", prefix, text);
+    int status = luaL_loadbufferx(L, source, strlen(source), CLI_TYPED_CHUNK, "t");
+    lua_remove(L, -2);
+    if (status == LUA_OK) return COMPILED;
+    size_t length;
+    const char *message = lua_tolstring(L, -1, &length);
+    bool at_end = length >= strlen(mark) && strcmp(message + length - strlen(mark), mark) == 0;
+    return at_end ? UNFINISHED : MALFORMED;
+}
+
+/* A local would be gone by the next prompt, so a leading `local` is dropped where that leaves a statement. */
+static verdict compile_statement(lua_State *L, const char *text) {
+    static const char local[] = "local ";
+    const char *start = text + strspn(text, " \t");
+    if (strncmp(start, local, strlen(local)) == 0) {
+        if (compile(L, "", start + strlen(local)) == COMPILED) return COMPILED;
+        lua_pop(L, 1);
+    }
+    return compile(L, "", text);
+}
+
+static verdict compile_input(lua_State *L, const char *text) {
+    verdict as_expression = compile(L, "return ", text);
+    if (as_expression == COMPILED) return COMPILED;
+    lua_pop(L, 1);
+    verdict as_statement = compile_statement(L, text);
+    return as_statement == MALFORMED ? as_expression : as_statement;
+}
+
+static cli_input read_line(lua_State *L, cli_editor *editor, const char *variable, const char *prompt) {
+    int top = lua_gettop(L);
+    lua_pushglobaltable(L);
+    lua_pushstring(L, variable);
+    if (lua_rawget(L, -2) == LUA_TSTRING) prompt = lua_tostring(L, -1);
+    cli_input input = cli_editor_read(editor, prompt);
+    if (input == CLI_LINE) lua_replace(L, ++top);
+    lua_settop(L, top);
+    return input;
+}
+
+/* Reads until the lines make a whole chunk. For CLI_LINE it leaves on top the function, or a message. */
+static cli_input read_chunk(lua_State *L, cli_editor *editor) {
+    cli_input input = read_line(L, editor, "_PROMPT", "> ");
+    while (input == CLI_LINE && compile_input(L, lua_tostring(L, -1)) == UNFINISHED) {
+        input = read_line(L, editor, "_PROMPT2", ">> ");
+        if (input == CLI_END) return CLI_LINE;
+        if (input == CLI_CANCELLED) break;
+        lua_pushliteral(L, "\n");
+        lua_replace(L, -3);
+        lua_concat(L, 3);
+    }
+    return input;
+}
+
+/* Calls its argument, and prints what that returns. */
+static int evaluate(lua_State *L) {
+    lua_call(L, 0, LUA_MULTRET);
+    if (lua_gettop(L) == 0) return 0;
+    luaL_checkstack(L, LUA_MINSTACK, "too many results to print");
+    lua_getglobal(L, "print");
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, 0);
+    return 0;
+}
+
+static int run_chunk(lua_State *L) {
+    if (!lua_isfunction(L, -1)) return LUA_ERRSYNTAX;
+    lua_pushcfunction(L, evaluate);
+    lua_insert(L, -2);
+    return cli_call(L, 1, 0);
+}
+
+static void install_help(lua_State *L) {
+    clua_require(L, "cli.help");
+    lua_getfield(L, -1, "install");
+    lua_pushglobaltable(L);
+    lua_call(L, 1, 0);
+    lua_pop(L, 1);
+}
+
+void cli_repl(lua_State *L) {
+    install_help(L);
+    cli_editor *editor = cli_editor_push(L);
+    int top = lua_gettop(L);
+    for (cli_input input = CLI_LINE; input != CLI_END; lua_settop(L, top)) {
+        input = read_chunk(L, editor);
+        if (input == CLI_LINE)
+            cli_report(L, run_chunk(L), "");
+        else
+            putchar('\n');
+    }
+    lua_pop(L, 1);
+}
