@@ -26,6 +26,15 @@ function check.array(value, beside)
   return cl.array(value, beside and {context = beside.context})
 end
 
+---A context; nil stands for the current one.
+---@param value any
+---@return clua.Context
+function check.context(value)
+  if value == nil then return cl.current() end
+  if getmetatable(value) ~= "clua.context" then check.fail("expected a context, got %s", core.describe(value)) end
+  return value
+end
+
 ---@param value any
 ---@param what string
 ---@return number

@@ -1,0 +1,98 @@
+-- Comparing whole arrays, and keeping values in bounds.
+local api = require "clua.api"
+local check = require "clua.check"
+local cl = require "clua"
+local core = require "clua.core"
+local dtypes = require "clua.dtypes"
+local shapes = require "clua.shapes"
+
+local LARGEST = {float16 = 65504.0, float32 = 0x1.fffffep127, float64 = 0x1.fffffffffffffp1023}
+
+---@param same clua.Array
+---@param a clua.Array
+---@param b clua.Array
+---@param equal_nan any
+---@return clua.Array
+local function or_both_nan(same, a, b, equal_nan)
+  return check.flag(equal_nan, "equal_nan") and same | (a:ne(a) & b:ne(b)) or same
+end
+
+---@param a any
+---@param b any
+---@param options any
+---@return boolean
+function api.methods.array_equal(a, b, options)
+  a, b = dtypes.operands(a, b)
+  options = check.options(options, "equal_nan")
+  return shapes.equal(a.shape, b.shape) and or_both_nan(a:eq(b), a, b, options.equal_nan):all()
+end
+
+---@param a any
+---@param b any
+---@param options any
+---@return clua.Array
+local function isclose(a, b, options)
+  a, b = dtypes.operands(a, b)
+  options = check.options(options, "rtol atol equal_nan")
+  local rtol, atol = check.number(options.rtol or 1e-5, "rtol"), check.number(options.atol or 1e-8, "atol")
+  local inexact = dtypes.is_inexact(a.dtype) or dtypes.is_inexact(b.dtype)
+  local dtype = inexact and dtypes.working(core.promote(a, b)) or dtypes.widest_float(a.context)
+  local x, y = dtypes.cast(a, dtype), dtypes.cast(b, dtype)
+  local near = cl.abs(x - y):le(cl.abs(y) * rtol + atol) & cl.isfinite(y)
+  return or_both_nan(near | x:eq(y), x, y, options.equal_nan)
+end
+api.methods.isclose = isclose
+
+---@param a any
+---@param b any
+---@param options any
+---@return boolean
+function api.methods.allclose(a, b, options)
+  return isclose(a, b, options):all()
+end
+
+---@param x clua.Array of floats
+---@param options table
+---@return clua.Array
+local function made_finite(x, options)
+  local largest = LARGEST[x.dtype]
+  local result = cl.where(cl.isnan(x), check.number(options.nan or 0.0, "nan"), x)
+  result = cl.where(x:eq(math.huge), check.number(options.posinf or largest, "posinf"), result)
+  return cl.where(x:eq(-math.huge), check.number(options.neginf or -largest, "neginf"), result)
+end
+
+---@param a any
+---@param options any
+---@return clua.Array
+function api.methods.nan_to_num(a, options)
+  a, options = check.array(a), check.options(options, "nan posinf neginf")
+  if not dtypes.is_inexact(a.dtype) then return a:copy() end
+  if not dtypes.is_complex(a.dtype) then return made_finite(a, options) end
+  return cl.complex(made_finite(core.ops.real(a), options), made_finite(core.ops.imag(a), options))
+end
+
+---The least and greatest Lua integers that a bound can have and still change an element of that dtype.
+---@param dtype string
+---@return integer
+---@return integer
+local function reach(dtype)
+  local info = core.dtypes[dtype]
+  if info.size == 8 or (info.kind ~= "signed" and info.kind ~= "unsigned") then
+    return math.mininteger, math.maxinteger
+  end
+  local least = info.kind == "signed" and -(1 << 8 * info.size - 1) or 0
+  return least, least + (1 << 8 * info.size) - 1
+end
+
+---@param a any
+---@param lo any
+---@param hi any
+---@return clua.Array
+function api.methods.clip(a, lo, hi)
+  a = check.array(a)
+  if lo == nil and hi == nil then return a:copy() end
+  local least, greatest = reach(a.dtype)
+  if lo ~= nil then a = cl.maximum(a, math.type(lo) == "integer" and math.max(lo, least) or lo) end
+  if hi ~= nil then a = cl.minimum(a, math.type(hi) == "integer" and math.min(hi, greatest) or hi) end
+  return a
+end

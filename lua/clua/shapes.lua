@@ -1,0 +1,71 @@
+-- Arithmetic on shapes, and the ends of reductions that are written in Lua.
+local check = require "clua.check"
+
+local shapes = {}
+
+---The product of the lengths from `first` to `last`.
+---@param shape integer[]
+---@param first? integer
+---@param last? integer
+---@return integer
+function shapes.size(shape, first, last)
+  local size = 1
+  for axis = first or 1, last or #shape do size = size * shape[axis] end
+  return size
+end
+
+---A list with one entry for each of `ndim` axes: `value` for `axis`, and `others` for the rest.
+---@generic T
+---@param ndim integer
+---@param axis integer
+---@param value T
+---@param others T
+---@return T[]
+function shapes.along(ndim, axis, value, others)
+  local list = {}
+  for k = 1, ndim do list[k] = k == axis and value or others end
+  return list
+end
+
+---The entries of a list, in the given order.
+---@param list integer[]
+---@param axes integer[]
+---@return integer[]
+function shapes.pick(list, axes)
+  local picked = {}
+  for k, axis in ipairs(axes) do picked[k] = list[axis] end
+  return picked
+end
+
+---The axes that are not among those given, in order.
+---@param axes integer[]
+---@param ndim integer
+---@return integer[]
+function shapes.other_axes(axes, ndim)
+  local given, others = {}, {}
+  for _, axis in ipairs(axes) do given[axis] = true end
+  for axis = 1, ndim do
+    if not given[axis] then others[#others + 1] = axis end
+  end
+  return others
+end
+
+---@param a integer[]
+---@param b integer[]
+---@return boolean
+function shapes.equal(a, b)
+  return table.concat(a, " ") == table.concat(b, " ")
+end
+
+---What a reduction returns, from its result with every axis kept.
+---@param kept clua.Array
+---@param axes integer[]
+---@param keepdims any
+---@return any
+function shapes.reduced(kept, axes, keepdims)
+  if check.flag(keepdims, "keepdims") then return kept end
+  if #axes == kept.ndim then return kept:item() end
+  return kept:reshape(shapes.pick(kept.shape, shapes.other_axes(axes, kept.ndim)))
+end
+
+return shapes
