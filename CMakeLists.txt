@@ -32,6 +32,9 @@ target_compile_definitions(clua_objects PUBLIC _XOPEN_SOURCE=700 CL_TARGET_OPENC
                                                CLUA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clua_objects PUBLIC OpenCL::OpenCL Threads::Threads m ${CMAKE_DL_LIBS})
 
+# Drivers call back into clua and keep threads running, so `dlclose` must not unload either.
+target_link_options(clua_objects INTERFACE LINKER:-z,nodelete)
+
 add_library(clua_module MODULE)
 target_link_libraries(clua_module PRIVATE clua_objects)
 set_target_properties(clua_module PROPERTIES OUTPUT_NAME clua PREFIX "")

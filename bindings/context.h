@@ -14,8 +14,26 @@ clua_context *clua_current_context(lua_State *L);
 /* The option `context`, else the current one. */
 clua_context *clua_option_context(lua_State *L, int options);
 
+/* The state's settings, for a new context. This reads the environment if it is their first use. */
+const clua_settings *clua_current_settings(lua_State *L);
+
+/* Makes it the current context. */
+void clua_use_context(lua_State *L, clua_context *context);
+
+/* Pushes an object that owns nothing yet, to receive a new context's reference. Follow it with
+ * `clua_context_enroll`, while the object is on the top of the stack, which makes it that context's Lua
+ * object and subjects the context to `cl.configure`. */
+clua_context **clua_push_empty_context(lua_State *L);
+void clua_context_enroll(lua_State *L);
+
 /* Pushes the context's Lua object: always the same one while it lives, so that `==` compares contexts. */
 void clua_push_context(lua_State *L, clua_context *context);
+
+/* Raises in a child that was forked after the driver started. Call it before using OpenCL directly. */
+void clua_refuse_fork(lua_State *L);
+
+/* Raises unless the OpenCL function `call` succeeded. */
+void clua_check_status(lua_State *L, cl_int status, const char *call);
 
 /* Tells Lua's collector what device memory costs. Call it before making anything that may take some: it
  * does nothing until the context has allocated enough, and then runs a step or a full collection. */

@@ -14,7 +14,11 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
 /* In order of opening. */
 #define CLUA_PARTS(X) \
     X(function)       \
-    X(loader)
+    X(loader)         \
+    X(device)         \
+    X(context)        \
+    X(queue)          \
+    X(event)
 
 #define X(part) void clua_open_##part(lua_State *L);
 CLUA_PARTS(X)

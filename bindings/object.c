@@ -33,6 +33,10 @@ void clua_object_free(lua_State *L, int index) {
     release(lua_touserdata(L, index));
 }
 
+bool clua_object_is_freed(lua_State *L, int index) {
+    return ((const box *)lua_touserdata(L, index))->freed;
+}
+
 static box *check_self(lua_State *L) {
     const clua_class *class = lua_touserdata(L, lua_upvalueindex(1));
     box *self = test_box(L, 1, class);

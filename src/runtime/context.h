@@ -3,6 +3,7 @@
 #ifndef CLUA_RUNTIME_CONTEXT_H
 #define CLUA_RUNTIME_CONTEXT_H
 
+#include "base/list.h"
 #include "runtime/device.h"
 #include "runtime/settings.h"
 
@@ -13,9 +14,23 @@ typedef struct {
     uint64_t launches, copied_bytes, programs, compiles, live_bytes, pooled_bytes, peak_bytes;
 } clua_stats;
 
+/* What the context's objects weigh, in bytes, for a garbage collector that cannot see them. */
+typedef struct {
+    uint64_t live;
+    uint64_t added;     /* since the collector's last step, */
+    uint64_t survivors; /* and what its last full collection left: it keeps these two */
+} clua_weight;
+
 /* State that a higher layer keeps with the context. It is released before the pool and the queue, so it
  * may hold blocks, but never a reference to the context. */
-typedef enum { CLUA_SLOT_KERNELS, CLUA_SLOT_FAULTS, CLUA_SLOT_FFT, CLUA_SLOT_BLAS, CLUA_SLOTS } clua_slot;
+typedef enum {
+    CLUA_SLOT_KERNELS,
+    CLUA_SLOT_FAULTS,
+    CLUA_SLOT_FFT,
+    CLUA_SLOT_BLAS,
+    CLUA_SLOT_STAGING,
+    CLUA_SLOTS
+} clua_slot;
 typedef struct {
     void *state;
     void (*release)(void *state);
@@ -26,10 +41,13 @@ typedef struct clua_context {
     cl_context handle;
     clua_device device;
     clua_settings settings;
-    clua_queue *queue;
+    clua_queue *queue; /* the default; the others follow it */
     clua_pool *pool;
     clua_stats stats;
-    uint64_t clock; /* numbers the expression nodes in order of making */
+    clua_weight weight;
+    uint64_t blocks_made;
+    clua_link peers; /* for the owner of the settings to list its contexts by */
+    uint64_t clock;  /* numbers the expression nodes in order of making */
     clua_attachment attached[CLUA_SLOTS];
 } clua_context;
 
@@ -46,6 +64,11 @@ void clua_context_release(clua_context *context);
 
 /* Waits for every queue of the context. */
 bool clua_context_finish(clua_context *context, clua_error *error);
+
+static inline void clua_context_add_weight(clua_context *context, uint64_t bytes) {
+    context->weight.live += bytes;
+    context->weight.added += bytes;
+}
 
 /* Whether kernels take their CPU shape: the `tuning` setting, else the kind of device. */
 bool clua_context_tuned_for_cpu(const clua_context *context);

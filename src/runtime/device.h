@@ -7,7 +7,8 @@
 typedef struct {
     cl_device_id id;
     cl_platform_id platform;
-    char name[256];
+    cl_device_type type;
+    char name[256], platform_name[256], platform_vendor[256];
     bool is_cpu;
     bool is_nvidia; /* NVIDIA's own driver, which takes inline PTX */
     bool has_double;
@@ -18,10 +19,16 @@ typedef struct {
     cl_ulong memory, max_allocation, local_memory;
 } clua_device;
 
-bool clua_device_describe(cl_device_id id, clua_device *device, clua_error *error);
+/* Every device of every platform. It may be empty, and the caller frees `ids`. This starts the drivers. */
+typedef struct {
+    cl_device_id *ids;
+    size_t count;
+} clua_device_list;
+bool clua_device_list_all(clua_device_list *list, clua_error *error);
 
-/* `selector` is "gpu", "cpu", a number from 1 or part of a name; empty means the first GPU, else the first
- * device. */
-bool clua_device_select(const char *selector, cl_device_id *id, clua_error *error);
+/* "cpu", "gpu", "accelerator" or "custom". */
+const char *clua_device_kind(cl_device_type type);
+
+bool clua_device_describe(cl_device_id id, clua_device *device, clua_error *error);
 
 #endif

@@ -7,8 +7,8 @@
 /* Where the latest command on a piece of device memory went, so that a command on another queue can follow
  * it. Starts as {0}. */
 typedef struct {
-    cl_command_queue queue; /* retained */
-    cl_event event;         /* retained; NULL if that command made none */
+    clua_queue *queue;
+    cl_event event; /* retained; NULL if that command made none */
 } clua_last_use;
 
 /* A block does not keep its context alive: whoever holds one holds the context too, and releases the block
@@ -26,6 +26,9 @@ typedef struct clua_block {
 /* A block of undefined content, with one reference. Its size is a multiple of 16 bytes, and never 0. */
 clua_block *clua_block_allocate(clua_context *context, size_t size, clua_error *error);
 
+/* The same in page-locked host memory. It is counted, but not pooled. */
+clua_block *clua_block_allocate_pinned(clua_context *context, size_t size, clua_error *error);
+
 /* A block around a host's own buffer, which it retains; it is neither counted nor pooled. */
 clua_block *clua_block_adopt(clua_context *context, cl_mem memory, clua_error *error);
 
@@ -37,7 +40,14 @@ void clua_block_release(clua_block *block);
 /* The bytes that the context may hold. */
 uint64_t clua_pool_limit(const clua_context *context);
 
-/* Gives pooled memory back to the driver. */
+/* Counts memory that is not a block, such as an image, if the limit has room for it. */
+bool clua_pool_charge(clua_context *context, size_t size, clua_error *error);
+void clua_pool_refund(clua_context *context, size_t size);
+
+/* For the context, which owns the pool. */
+clua_pool *clua_pool_create(clua_error *error);
+
+/* Gives pooled memory back to the driver, and waits for the commands that still use it. */
 void clua_pool_trim(clua_context *context);
 
 #endif

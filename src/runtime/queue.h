@@ -27,6 +27,21 @@ typedef struct {
 /* Enqueues the kernel after earlier commands on its memory, counts it, and keeps the queue bounded. */
 bool clua_queue_launch(clua_context *context, const clua_launch *launch, clua_error *error);
 
+/* Makes one OpenCL call from `details`, and passes the other arguments on to it. */
+typedef cl_int clua_enqueue(const void *details, cl_command_queue queue, cl_uint wait_count,
+                            const cl_event *wait_for, cl_event *event);
+
+/* Any other command, ordered and bounded in the same way. */
+typedef struct {
+    const char *call; /* the OpenCL function, for an error */
+    clua_enqueue *enqueue;
+    const void *details;
+    clua_last_use *const *uses;
+    size_t use_count;
+    clua_order order;
+} clua_command;
+bool clua_queue_submit(clua_context *context, const clua_command *command, clua_error *error);
+
 /* For commands that a library enqueues itself: makes `queue` wait for the last use, and become it. */
 bool clua_queue_claim(clua_queue *queue, clua_last_use *use, clua_error *error);
 
@@ -34,5 +49,18 @@ cl_command_queue clua_queue_handle(const clua_queue *queue);
 
 /* Hands what is enqueued to the device. */
 bool clua_queue_flush(clua_queue *queue, clua_error *error);
+
+bool clua_queue_finish(clua_queue *queue, clua_error *error);
+bool clua_queue_finish_all(clua_context *context, clua_error *error);
+
+/* Queues belong to their context, and the first one opened is its default. `adopted` is a host's own queue,
+ * or NULL. Closing does not wait: the queue goes on with its work, and the next opening hands it out again.
+ */
+clua_queue *clua_queue_open(clua_context *context, cl_command_queue adopted, clua_error *error);
+void clua_queue_close(clua_queue *queue);
+void clua_queue_destroy_all(clua_context *context);
+
+/* Leaves {0}. */
+void clua_last_use_clear(clua_last_use *use);
 
 #endif

@@ -21,4 +21,7 @@ typedef struct {
 /* The defaults, overridden by the environment. */
 bool clua_settings_load(clua_settings *settings, clua_error *error);
 
+/* Sets one by its name in `cl.configure`, from text as the environment would give it. */
+bool clua_settings_set(clua_settings *settings, const char *name, const char *text, clua_error *error);
+
 #endif

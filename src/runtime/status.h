@@ -10,4 +10,6 @@
  * memory. */
 bool clua_status_check(cl_int status, const char *call, clua_error *error);
 
+bool clua_status_lacks_memory(cl_int status);
+
 #endif

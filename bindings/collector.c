@@ -1,0 +1,31 @@
+/* Pacing Lua's collector by the device memory that it cannot see. */
+#include "context.h"
+
+/* A step is a young collection in generational mode, and a small part of a cycle in incremental mode. */
+enum { STEP_INTERVAL = 64 << 20 };
+
+/* A full collection takes time in proportion to Lua's heap, so the garbage that calls for one grows with the
+ * heap too, and more so on a device that makes garbage faster. */
+enum { LEAST_FLOOR = 256 << 20, CPU_FLOOR_PER_HEAP_BYTE = 16, GPU_FLOOR_PER_HEAP_BYTE = 256 };
+
+static uint64_t floor_for(lua_State *L, const clua_device *device) {
+    uint64_t heap = (uint64_t)lua_gc(L, LUA_GCCOUNT) * 1024;
+    uint64_t floor = heap * (device->is_cpu ? CPU_FLOOR_PER_HEAP_BYTE : GPU_FLOOR_PER_HEAP_BYTE);
+    if (floor > device->memory / 4) floor = device->memory / 4;
+    return floor > LEAST_FLOOR ? floor : LEAST_FLOOR;
+}
+
+static void collect(lua_State *L, clua_context *context) {
+    clua_weight *weight = &context->weight;
+    weight->added = 0;
+    lua_gc(L, LUA_GCSTEP, 0);
+    if (weight->survivors > weight->live) weight->survivors = weight->live;
+    if (weight->live <= 2 * weight->survivors || weight->live <= floor_for(L, &context->device)) return;
+    lua_gc(L, LUA_GCCOLLECT);
+    weight->survivors = weight->live;
+}
+
+/* Inside a finalizer, and where the script has stopped the collector, the work waits. */
+void clua_pace_collector(lua_State *L, clua_context *context) {
+    if (context->weight.added >= STEP_INTERVAL && lua_gc(L, LUA_GCISRUNNING) > 0) collect(L, context);
+}

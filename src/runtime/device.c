@@ -1,0 +1,94 @@
+#include "runtime/device.h"
+
+#include "runtime/process.h"
+
+#include <CL/cl_ext.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_PLATFORMS = 32 };
+
+/* A platform whose driver cannot start counts as having no device, so that it does not hide the others. */
+static bool add_devices(clua_device_list *list, cl_platform_id platform, clua_error *error) {
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count) != CL_SUCCESS || !count) return true;
+    cl_device_id *ids = realloc(list->ids, (list->count + count) * sizeof *ids);
+    if (!ids) return clua_fail_memory(error, "out of host memory for the list of devices");
+    list->ids = ids;
+    cl_int status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids + list->count, NULL);
+    list->count += count;
+    return clua_status_check(status, "clGetDeviceIDs", error);
+}
+
+static bool add_platforms(clua_device_list *list, clua_error *error) {
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count = 0;
+    cl_int status = clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    if (status == CL_PLATFORM_NOT_FOUND_KHR) return true;
+    if (!clua_status_check(status, "clGetPlatformIDs", error)) return false;
+    for (cl_uint k = 0; k < count && k < MAX_PLATFORMS; k++)
+        if (!add_devices(list, platforms[k], error)) return false;
+    return true;
+}
+
+bool clua_device_list_all(clua_device_list *list, clua_error *error) {
+    *list = (clua_device_list){0};
+    if (!clua_process_start(error)) return false;
+    clua_process_lock();
+    bool listed = add_platforms(list, error);
+    clua_process_unlock();
+    if (listed) return true;
+    free(list->ids);
+    *list = (clua_device_list){0};
+    return false;
+}
+
+const char *clua_device_kind(cl_device_type type) {
+    if (type & CL_DEVICE_TYPE_CPU) return "cpu";
+    if (type & CL_DEVICE_TYPE_GPU) return "gpu";
+    return type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "custom";
+}
+
+static bool query(cl_device_id id, cl_device_info name, size_t size, void *value, clua_error *error) {
+    return clua_status_check(clGetDeviceInfo(id, name, size, value, NULL), "clGetDeviceInfo", error);
+}
+
+static bool describe_extensions(clua_device *device, clua_error *error) {
+    size_t size = 0;
+    cl_int status = clGetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
+    char *names = clua_status_check(status, "clGetDeviceInfo", error) ? clua_allocate(size + 1, error) : NULL;
+    bool known = names && query(device->id, CL_DEVICE_EXTENSIONS, size, names, error);
+    device->has_double = known && strstr(names, "cl_khr_fp64");
+    device->has_long_atomics = known && strstr(names, "cl_khr_int64_base_atomics");
+    free(names);
+    return known;
+}
+
+static bool describe_platform(clua_device *device, clua_error *error) {
+    cl_int status = clGetPlatformInfo(device->platform, CL_PLATFORM_NAME, sizeof device->platform_name,
+                                      device->platform_name, NULL);
+    if (status == CL_SUCCESS)
+        status = clGetPlatformInfo(device->platform, CL_PLATFORM_VENDOR, sizeof device->platform_vendor,
+                                   device->platform_vendor, NULL);
+    device->is_nvidia = strstr(device->platform_name, "NVIDIA CUDA") != NULL;
+    return clua_status_check(status, "clGetPlatformInfo", error);
+}
+
+bool clua_device_describe(cl_device_id id, clua_device *device, clua_error *error) {
+    *device = (clua_device){.id = id};
+    cl_device_fp_config single = 0;
+#define ASK(name, value) query(id, name, sizeof(value), &(value), error)
+    bool known = clua_process_start(error) && ASK(CL_DEVICE_PLATFORM, device->platform) &&
+                 ASK(CL_DEVICE_TYPE, device->type) && ASK(CL_DEVICE_NAME, device->name) &&
+                 ASK(CL_DEVICE_SINGLE_FP_CONFIG, single) &&
+                 ASK(CL_DEVICE_MAX_COMPUTE_UNITS, device->compute_units) &&
+                 ASK(CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group_size) &&
+                 ASK(CL_DEVICE_MAX_PARAMETER_SIZE, device->max_parameter_size) &&
+                 ASK(CL_DEVICE_GLOBAL_MEM_SIZE, device->memory) &&
+                 ASK(CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->max_allocation) &&
+                 ASK(CL_DEVICE_LOCAL_MEM_SIZE, device->local_memory);
+#undef ASK
+    device->is_cpu = device->type & CL_DEVICE_TYPE_CPU;
+    device->rounds_correctly = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    return known && describe_extensions(device, error) && describe_platform(device, error);
+}

@@ -1,0 +1,17 @@
+/* The machine's devices as a user meets them: choosing one, listing them, and advice on getting one. */
+#ifndef CLUA_RUNTIME_INVENTORY_H
+#define CLUA_RUNTIME_INVENTORY_H
+
+#include "base/text.h"
+#include "runtime/device.h"
+
+/* `selector` is "gpu", "cpu", a number from 1 or part of a name; empty means the first GPU, else the first
+ * device. */
+bool clua_device_select(const char *selector, cl_device_id *id, clua_error *error);
+
+/* Appends whole lines: the devices, with a star at the one that `selector` picks, or else what to install;
+ * then how to register each vendor's library that is present but unknown to the loader. `*count` receives the
+ * number of devices. */
+bool clua_device_report(const char *selector, clua_text *report, size_t *count, clua_error *error);
+
+#endif

@@ -1,0 +1,119 @@
+#include "runtime/transfer.h"
+
+/* The patterns that OpenCL repeats by itself are powers of two up to this size. */
+enum { LARGEST_PATTERN = 128 };
+
+typedef struct {
+    clua_block *block;
+    size_t offset, size;
+    void *host;
+    cl_bool blocking;
+    size_t pattern_size;
+    clua_block *source;
+    size_t source_offset;
+} transfer;
+
+static cl_int enqueue_nothing(const void *details, cl_command_queue queue, cl_uint wait_count,
+                              const cl_event *wait_for, cl_event *event) {
+    (void)details;
+    return clEnqueueMarkerWithWaitList(queue, wait_count, wait_for, event);
+}
+
+static cl_int enqueue_write(const void *details, cl_command_queue queue, cl_uint wait_count,
+                            const cl_event *wait_for, cl_event *event) {
+    const transfer *job = details;
+    return clEnqueueWriteBuffer(queue, job->block->memory, job->blocking, job->offset, job->size, job->host,
+                                wait_count, wait_for, event);
+}
+
+static cl_int enqueue_read(const void *details, cl_command_queue queue, cl_uint wait_count,
+                           const cl_event *wait_for, cl_event *event) {
+    const transfer *job = details;
+    return clEnqueueReadBuffer(queue, job->block->memory, job->blocking, job->offset, job->size, job->host,
+                               wait_count, wait_for, event);
+}
+
+static cl_int enqueue_fill(const void *details, cl_command_queue queue, cl_uint wait_count,
+                           const cl_event *wait_for, cl_event *event) {
+    const transfer *job = details;
+    return clEnqueueFillBuffer(queue, job->block->memory, job->host, job->pattern_size, job->offset,
+                               job->size, wait_count, wait_for, event);
+}
+
+static cl_int enqueue_copy(const void *details, cl_command_queue queue, cl_uint wait_count,
+                           const cl_event *wait_for, cl_event *event) {
+    const transfer *job = details;
+    return clEnqueueCopyBuffer(queue, job->source->memory, job->block->memory, job->source_offset,
+                               job->offset, job->size, wait_count, wait_for, event);
+}
+
+/* OpenCL refuses a transfer of no bytes, which is only a place in the queue. */
+static bool submit(const char *call, clua_enqueue *enqueue, const transfer *job, clua_order order,
+                   clua_error *error) {
+    if (job->size == 0 && !order.event) return true;
+    clua_last_use *uses[] = {&job->block->last_use, job->source ? &job->source->last_use : NULL};
+    clua_command command = {call, job->size ? enqueue : enqueue_nothing, job, uses, job->source ? 2 : 1,
+                            order};
+    return clua_queue_submit(job->block->context, &command, error);
+}
+
+bool clua_block_send(clua_block *block, size_t offset, size_t size, const void *bytes, clua_order order,
+                     clua_error *error) {
+    transfer job = {block, offset, size, .host = (void *)bytes, .blocking = !order.event};
+    return submit("clEnqueueWriteBuffer", enqueue_write, &job, order, error);
+}
+
+bool clua_block_fetch(clua_block *block, size_t offset, size_t size, void *bytes, clua_order order,
+                      clua_error *error) {
+    transfer job = {block, offset, size, .host = bytes, .blocking = !order.event};
+    return submit("clEnqueueReadBuffer", enqueue_read, &job, order, error);
+}
+
+bool clua_block_write(clua_block *block, size_t offset, size_t size, const void *bytes, clua_error *error) {
+    return clua_block_send(block, offset, size, bytes, (clua_order){0}, error);
+}
+
+bool clua_block_read(clua_block *block, size_t offset, size_t size, void *bytes, clua_error *error) {
+    return clua_block_fetch(block, offset, size, bytes, (clua_order){0}, error);
+}
+
+static bool copy(clua_block *to, size_t to_offset, clua_block *from, size_t from_offset, size_t size,
+                 clua_order order, clua_error *error) {
+    transfer job = {to, to_offset, size, .source = from, .source_offset = from_offset};
+    return submit("clEnqueueCopyBuffer", enqueue_copy, &job, order, error);
+}
+
+bool clua_block_copy(clua_block *to, size_t to_offset, clua_block *from, size_t from_offset, size_t size,
+                     clua_order order, clua_error *error) {
+    if (!copy(to, to_offset, from, from_offset, size, order, error)) return false;
+    to->context->stats.copied_bytes += size;
+    return true;
+}
+
+/* Uploads the pattern once, then copies all that is filled so far to just after itself. */
+static bool fill_by_doubling(const transfer *job, clua_order order, clua_error *error) {
+    clua_order first = {order.queue, order.wait_for, order.wait_count, NULL}, next = {.queue = order.queue};
+    size_t filled = job->pattern_size;
+    if (!clua_block_send(job->block, job->offset, filled, job->host, first, error)) return false;
+    for (; filled < job->size - filled; filled *= 2)
+        if (!copy(job->block, job->offset + filled, job->block, job->offset, filled, next, error))
+            return false;
+    next.event = order.event;
+    return copy(job->block, job->offset + filled, job->block, job->offset, job->size - filled, next, error);
+}
+
+bool clua_block_fill(clua_block *block, size_t offset, size_t size, const void *pattern, size_t pattern_size,
+                     clua_order order, clua_error *error) {
+    transfer job = {block, offset, size, .host = (void *)pattern, .pattern_size = pattern_size};
+    bool native = LARGEST_PATTERN % pattern_size == 0 && offset % pattern_size == 0;
+    if (native || size == 0) return submit("clEnqueueFillBuffer", enqueue_fill, &job, order, error);
+    return fill_by_doubling(&job, order, error);
+}
+
+/* The widest pattern that divides the size is the fastest. */
+bool clua_block_clear(clua_block *block, size_t size, clua_error *error) {
+    static const _Alignas(cl_uint4) char zeros[sizeof(cl_uint4)];
+    size_t width = sizeof zeros;
+    while (size % width) width /= 2;
+    return clua_block_fill(block, 0, size, zeros, width, (clua_order){0}, error);
+}
