@@ -10,4 +10,11 @@ typedef struct {
 
 clua_digest clua_digest_of(const void *data, size_t size);
 
+typedef struct {
+    char text[2 * sizeof(clua_digest) + 1];
+} clua_digest_text;
+
+/* In lower-case hexadecimal. */
+clua_digest_text clua_digest_format(const clua_digest *digest);
+
 #endif

@@ -2,6 +2,7 @@
 #ifndef CLUA_RUNTIME_BUILD_H
 #define CLUA_RUNTIME_BUILD_H
 
+#include "base/digest.h"
 #include "runtime/context.h"
 
 /* Builds source that includes nothing but <clua/...> headers. Counts in `programs`, and in `compiles` unless
@@ -9,5 +10,24 @@
  * program. */
 cl_program clua_build_generated(clua_context *context, const char *source, const char *options,
                                 clua_error *error);
+
+/* The steps of a build, which count nothing. In each, `source` has its headers written in. */
+
+/* Stands for the source, the options, the device and its driver. `purpose` tells apart the cache entries that
+ * one source has. */
+bool clua_build_key(const clua_context *context, const char *purpose, const char *source, const char *options,
+                    clua_digest *key, clua_error *error);
+
+cl_program clua_build_compile(const clua_context *context, const char *source, const char *options,
+                              clua_error *error);
+
+/* The program in the disk cache, or NULL. */
+cl_program clua_build_restore(const clua_context *context, const clua_digest *key, const char *options);
+
+/* Puts the program in the disk cache, if it can. */
+void clua_build_save(const clua_context *context, const clua_digest *key, cl_program program);
+
+/* What the compiler said, for the caller to `free`. */
+char *clua_build_log(const clua_context *context, cl_program program, clua_error *error);
 
 #endif
