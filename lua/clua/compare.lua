@@ -6,8 +6,6 @@ local core = require "clua.core"
 local dtypes = require "clua.dtypes"
 local shapes = require "clua.shapes"
 
-local LARGEST = {float16 = 65504.0, float32 = 0x1.fffffep127, float64 = 0x1.fffffffffffffp1023}
-
 ---@param same clua.Array
 ---@param a clua.Array
 ---@param b clua.Array
@@ -55,7 +53,7 @@ end
 ---@param options table
 ---@return clua.Array
 local function made_finite(x, options)
-  local largest = LARGEST[x.dtype]
+  local largest = dtypes.largest[x.dtype]
   local result = cl.where(cl.isnan(x), check.number(options.nan or 0.0, "nan"), x)
   result = cl.where(x:eq(math.huge), check.number(options.posinf or largest, "posinf"), result)
   return cl.where(x:eq(-math.huge), check.number(options.neginf or -largest, "neginf"), result)
@@ -71,19 +69,6 @@ function api.methods.nan_to_num(a, options)
   return cl.complex(made_finite(core.ops.real(a), options), made_finite(core.ops.imag(a), options))
 end
 
----The least and greatest Lua integers that a bound can have and still change an element of that dtype.
----@param dtype string
----@return integer
----@return integer
-local function reach(dtype)
-  local info = core.dtypes[dtype]
-  if info.size == 8 or (info.kind ~= "signed" and info.kind ~= "unsigned") then
-    return math.mininteger, math.maxinteger
-  end
-  local least = info.kind == "signed" and -(1 << 8 * info.size - 1) or 0
-  return least, least + (1 << 8 * info.size) - 1
-end
-
 ---@param a any
 ---@param lo any
 ---@param hi any
@@ -91,7 +76,7 @@ end
 function api.methods.clip(a, lo, hi)
   a = check.array(a)
   if lo == nil and hi == nil then return a:copy() end
-  local least, greatest = reach(a.dtype)
+  local least, greatest = dtypes.limits(a.dtype)
   if lo ~= nil then a = cl.maximum(a, math.type(lo) == "integer" and math.max(lo, least) or lo) end
   if hi ~= nil then a = cl.minimum(a, math.type(hi) == "integer" and math.min(hi, greatest) or hi) end
   return a

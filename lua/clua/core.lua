@@ -86,6 +86,13 @@ function core.tuning(context) end
 ---@return clua.Array
 function core.index(context, shape, strides, offset) end
 
+---CLBlast's products of (count, m, k) and (count, k, n): any views but empty ones, of one float or complex dtype other
+---than float16.
+---@param a clua.Array
+---@param b clua.Array
+---@return clua.Array
+function core.gemm(a, b) end
+
 ---OpenCL C for generated kernels. Equal texts are the same snippet to the kernel cache, and appear in a kernel
 ---once. Snippets of one kernel share a name space, so a template's names should carry its types.
 ---@class clua.core.Snippet

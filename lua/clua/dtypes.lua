@@ -5,6 +5,9 @@ local core = require "clua.core"
 
 local dtypes = {}
 
+---The largest finite value of each float dtype.
+dtypes.largest = {float16 = 65504.0, float32 = 0x1.fffffep127, float64 = 0x1.fffffffffffffp1023}
+
 ---Whether it is a float or complex dtype.
 ---@param dtype string
 ---@return boolean
@@ -17,6 +20,18 @@ end
 ---@return boolean
 function dtypes.is_complex(dtype)
   return core.dtypes[dtype].kind == "complex"
+end
+
+---The least and the greatest Lua integer that the dtype takes.
+---@param dtype string
+---@return integer
+---@return integer
+function dtypes.limits(dtype)
+  local info = core.dtypes[dtype]
+  if dtype == "bool" then return 0, 1 end
+  if info.size == 8 or dtypes.is_inexact(dtype) then return math.mininteger, math.maxinteger end
+  local least = info.kind == "signed" and -(1 << 8 * info.size - 1) or 0
+  return least, least + (1 << 8 * info.size) - 1
 end
 
 ---The dtype of a result that has to be float or complex.

@@ -146,16 +146,6 @@ function api.methods.rep(a, counts, options)
   return a:take(cl.searchsorted(ends, cl.range(ends[-1], {context = a.context})), {axis = axis})
 end
 
----The positions along one axis of `shape`, counted from `first`, as an array that broadcasts to it.
----@param context clua.Context
----@param shape integer[]
----@param axis integer
----@param first integer
----@return clua.Array
-local function positions(context, shape, axis, first)
-  return core.index(context, shapes.along(#shape, axis, shape[axis], 1), shapes.along(#shape, axis, 1, 0), first)
-end
-
 ---An array of `shape` whose position 0 of each axis shows position `firsts[axis]` of `a`, which extends beyond its
 ---ends in one of the modes of kernels/library/extend.cl.
 ---@param a clua.Array not empty
@@ -174,7 +164,7 @@ local function window(a, shape, firsts, mode)
   for axis, length in ipairs(lengths) do
     strides[axis] = shapes.size(lengths, axis + 1)
     if firsts[axis] ~= 0 or shape[axis] ~= length then
-      local position = core.call(extend, "int64", positions(context, shape, axis, firsts[axis]), length)
+      local position = core.call(extend, "int64", shapes.positions(context, shape, axis, firsts[axis]), length)
       moved[#moved + 1], strides[axis] = axis == #shape and position or position * strides[axis], 0
     end
   end
@@ -245,7 +235,8 @@ function api.methods.pad(a, width, options)
   local result = window(a, shape, firsts, mode == "constant" and "edge" or mode)
   for axis, length in ipairs(mode == "constant" and a.shape or {}) do
     if shape[axis] > length then
-      result = cl.where(positions(a.context, shape, axis, firsts[axis]):astype "uint64":lt(length), result, border)
+      local position = shapes.positions(a.context, shape, axis, firsts[axis])
+      result = cl.where(position:ge(0) & position:lt(length), result, border)
     end
   end
   return result

@@ -1,5 +1,6 @@
 -- Arithmetic on shapes, and the ends of reductions that are written in Lua.
 local check = require "clua.check"
+local core = require "clua.core"
 
 local shapes = {}
 
@@ -55,6 +56,41 @@ end
 ---@return boolean
 function shapes.equal(a, b)
   return table.concat(a, " ") == table.concat(b, " ")
+end
+
+---The positions along one axis of `shape`, counted from `first`, as an array that broadcasts to it.
+---@param context clua.Context
+---@param shape integer[]
+---@param axis integer
+---@param first? integer 0 by default
+---@return clua.Array
+function shapes.positions(context, shape, axis, first)
+  local line = shapes.along(#shape, axis, shape[axis], 1)
+  return core.index(context, line, shapes.along(#shape, axis, 1, 0), first or 0)
+end
+
+---Two stacks of matrices with their leading axes broadcast together and then merged, so that each has three axes.
+---@param a clua.Array
+---@param b clua.Array
+---@return integer[] leading the axes that were merged
+---@return clua.Array a
+---@return clua.Array b
+function shapes.batches(a, b)
+  local stacks, left, right, leading = {a, b}, a.shape, b.shape, {}
+  local depth = math.max(#left, #right) - 2
+  for axis = 1, depth do
+    local one, other = left[axis + #left - 2 - depth] or 1, right[axis + #right - 2 - depth] or 1
+    if one ~= other and one ~= 1 and other ~= 1 then
+      check.fail("the leading axes of shapes %s and %s do not broadcast", check.shape_text(left),
+        check.shape_text(right))
+    end
+    leading[axis] = one == 1 and other or one
+  end
+  for k, stack in ipairs(stacks) do
+    local shape = table.move(stack.shape, stack.ndim - 1, stack.ndim, depth + 1, {table.unpack(leading)})
+    stacks[k] = stack:broadcast_to(shape):reshape {shapes.size(leading), shape[depth + 1], shape[depth + 2]}
+  end
+  return leading, stacks[1], stacks[2]
 end
 
 ---What a reduction returns, from its result with every axis kept.

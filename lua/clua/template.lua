@@ -15,7 +15,8 @@ return function(path, holes, spec)
   for key in pairs(holes) do keys[#keys + 1] = key end
   table.sort(keys)
   for k, key in ipairs(keys) do
-    opening[k + 1], closing[k + 1] = ("#define %s %s\n"):format(key, holes[key]), ("#undef %s\n"):format(key)
+    opening[k + 1] = ("#define %s %s\n"):format(key, holes[key])
+    closing[k + 1] = ("#undef %s\n"):format(key:match "[%w_]+")
   end
   spec.source = table.concat(opening) .. core.embedded(path) .. table.concat(closing)
   made[spec.name] = core.snippet(spec)
