@@ -49,6 +49,19 @@ static int embedded(lua_State *L) {
     return 1;
 }
 
+/* core.embedded_paths(prefix) */
+static int embedded_paths(lua_State *L) {
+    size_t length;
+    const char *prefix = luaL_checklstring(L, 1, &length);
+    lua_newtable(L);
+    for (const clua_embedded *file = clua_embedded_files; file->path; file++) {
+        if (strncmp(file->path, prefix, length) != 0) continue;
+        lua_pushstring(L, file->path);
+        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    }
+    return 1;
+}
+
 /* Opening the string library again would replace the strings' metatable, so an open one is reused. */
 static void add_library(lua_State *L, const char *name, lua_CFunction open) {
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
@@ -82,7 +95,8 @@ static void push_environment(lua_State *L) {
 }
 
 void clua_open_loader(lua_State *L) {
-    static const clua_function private[] = {{"embedded", embedded, 1, 0}, {0}};
+    static const clua_function private[] = {
+        {"embedded", embedded, 1, 0}, {"embedded_paths", embedded_paths, 1, 0}, {0}};
     clua_function_set_all(L, CLUA_PRIVATE, private);
     push_environment(L);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &environment_key);

@@ -99,6 +99,16 @@ function support.shell(command)
   return output, select(3, pipe:close())
 end
 
+function support.read(path)
+  local file <close> = assert(io.open(path, "rb"))
+  return file:read "a"
+end
+
+function support.write(path, content)
+  local file <close> = assert(io.open(path, "wb"))
+  assert(file:write(content))
+end
+
 -- A new folder, as `folder.path`, that goes away when the value is closed.
 function support.folder()
   local path = support.shell("mktemp -d"):gsub("\n", "")

@@ -2,6 +2,7 @@
 
 #include "function.h"
 #include "module.h"
+#include "runtime/disk_cache.h"
 
 #include <histedit.h>
 #include <langinfo.h>
@@ -9,7 +10,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { HISTORY_LINES = 1000 };
@@ -25,23 +25,19 @@ struct cli_editor {
     size_t plain_capacity;
 };
 
-/* $XDG_STATE_HOME/clua/history, with its folders made. */
+/* $XDG_STATE_HOME/clua/history, or empty if that cannot be written. */
 static void find_history_path(char *path, size_t size) {
+    static const char name[] = "/history";
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    int length = 0;
+    size_t length = size;
     if (state && *state)
-        length = snprintf(path, size, "%s/clua/history", state);
+        length = (size_t)snprintf(path, size, "%s/clua", state);
     else if (home && *home)
-        length = snprintf(path, size, "%s/.local/state/clua/history", home);
-    if (length <= 0 || (size_t)length >= size) {
+        length = (size_t)snprintf(path, size, "%s/.local/state/clua", home);
+    if (length <= size - sizeof name && clua_disk_cache_prepare(path))
+        memcpy(path + length, name, sizeof name);
+    else
         *path = '\0';
-        return;
-    }
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
 }
 
 static History *load_history(const char *path) {

@@ -3,6 +3,8 @@
 #include "clua.h"
 #include "options.h"
 #include "repl.h"
+#include "runtime/inventory.h"
+#include "runtime/settings.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -115,9 +117,25 @@ static bool interpret(const cli_options *options) {
     return succeeded;
 }
 
+/* Fails if there are none. */
+static bool list_devices(void) {
+    clua_settings settings;
+    clua_text report = {0};
+    clua_error error = {0};
+    size_t count = 0;
+    bool listed =
+        clua_settings_load(&settings, &error) && clua_device_report(settings.device, &report, &count, &error);
+    if (listed)
+        fputs(report.data, stdout);
+    else
+        fprintf(stderr, PREFIX "%s\n", error.message);
+    clua_text_free(&report);
+    return listed && count > 0;
+}
+
 static bool obey(const cli_options *options) {
     if (options->help) return fputs(cli_usage, stdout) >= 0;
-    return interpret(options);
+    return options->devices ? list_devices() : interpret(options);
 }
 
 int main(int argc, char **argv) {

@@ -67,9 +67,16 @@ static cli_input read_chunk(lua_State *L, cli_editor *editor) {
     return input;
 }
 
-/* Calls its argument, and prints what that returns. */
+static int help(lua_State *L) {
+    clua_delegate(L, "cli.help", "text");
+    puts(lua_tostring(L, -1));
+    return 0;
+}
+
+/* Calls its argument, and prints what that returns. A bare `help` is taken for `help()`. */
 static int evaluate(lua_State *L) {
     lua_call(L, 0, LUA_MULTRET);
+    if (lua_gettop(L) == 1 && lua_tocfunction(L, 1) == help) lua_call(L, 0, 0);
     if (lua_gettop(L) == 0) return 0;
     luaL_checkstack(L, LUA_MINSTACK, "too many results to print");
     lua_getglobal(L, "print");
@@ -85,12 +92,16 @@ static int run_chunk(lua_State *L) {
     return cli_call(L, 1, 0);
 }
 
+/* A script's own global of that name stays. */
 static void install_help(lua_State *L) {
-    clua_require(L, "cli.help");
-    lua_getfield(L, -1, "install");
     lua_pushglobaltable(L);
-    lua_call(L, 1, 0);
-    lua_pop(L, 1);
+    lua_pushliteral(L, "help");
+    if (lua_rawget(L, -2) == LUA_TNIL) {
+        lua_pushliteral(L, "help");
+        lua_pushcfunction(L, help);
+        lua_rawset(L, -4);
+    }
+    lua_pop(L, 2);
 }
 
 void cli_repl(lua_State *L) {

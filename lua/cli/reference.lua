@@ -149,4 +149,18 @@ function reference.parse(text)
   return {title = text:match "\n%-%- # ([^\n]*)" or "", entries = entries}
 end
 
+---The names that an entry documents.
+---@param entry cli.Entry
+---@return string[]
+function reference.names(entry)
+  return {entry.name, entry.method and entry.method:match "^[^(]*"}
+end
+
+---"LocalMemory" for the userdata type "local_memory".
+---@param name string
+---@return string
+function reference.class_name(name)
+  return (("_" .. name):gsub("[_ ](%a)", string.upper))
+end
+
 return reference

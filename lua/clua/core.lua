@@ -35,6 +35,27 @@ function core.describe(value) end
 ---@return string
 function core.embedded(path) end
 
+---The paths of those files that begin with `prefix`, in order.
+---@param prefix string
+---@return string[]
+function core.embedded_paths(prefix) end
+
+---The size of the terminal that the stream goes to, or nothing for a file or a pipe.
+---@param stream "stdout"|"stderr"
+---@return integer? columns
+---@return integer? rows
+---@return integer? color_bits 0, 8 or 24
+function core.terminal(stream) end
+
+---Writing to "stderr" flushes "stdout" first.
+---@param stream "stdout"|"stderr"
+---@param text string
+function core.write(stream, text) end
+
+---A clock that never goes back.
+---@return number
+function core.seconds() end
+
 ---Checks an integer or a list of up to 8, and returns a new list.
 ---@param value any
 ---@param what string

@@ -1,0 +1,97 @@
+local open_screen = require "spec.screen"
+local support = require "spec.support"
+
+-- What the lines print, without the greeting and the prompts.
+local function session(...)
+  local input = support.quote(table.concat({...}, "\n") .. "\n")
+  local output = support.shell("printf %s " .. input .. [[ | clua -e '_PROMPT, _PROMPT2 = "", ""' -i]])
+  return output:match "^.-\n(.-)\n*$"
+end
+
+describe("the REPL", function()
+  it("prints values, and continues over lines", function()
+    assert.equal("3\tnil\n1\n2\n7", session("x = 1 +", "2", "x, nil", "for i = 1, 2 do", "print(i)", "end", "x +", "4"))
+  end)
+
+  it("keeps locals for the next line", function()
+    assert.equal("6", session("local x, y = 1, 2", "local function f()", "return 3 end", "local z", "x + y + f()"))
+  end)
+
+  it("keeps its state after an error", function()
+    assert.equal("input:1: no\ninput:1: unexpected symbol near ')'\n1", session("x = 1", "error 'no'", "x = )", "x"))
+    assert.matches("^input:1: deep\nstack traceback:.*'f'", session("function f() error 'deep' end", "f()"))
+    assert.matches("near <eof>$", session "f(")
+  end)
+
+  it("has help for functions, names, objects and texts", function()
+    local sum = session "help(cl.sum)"
+    assert.matches("^cl%.sum%(a, options%)\nArray:sum%(options%)\n.*axis", sum)
+    assert.equal(sum, session "help 'sum'")
+    assert.equal(sum, session "help(cl.array{1}.sum)")
+    assert.matches("^Array\n.*Fields:.* dtype.*Methods:.* sum", session "help(cl.array{1})")
+    assert.matches("^Array:totable%(%)", session "help 'totable'")
+    assert.matches("fftshift", session "help(cl.fft)")
+    assert.matches("Drawing in the terminal: show plot progress", session "help(cl)")
+    assert.matches("cl.progress", session "help 'with a bar'")
+    assert.matches("Tab completes", session "help")
+    assert.matches("^There is no help for 'z%%z%['", session "help 'z%z['")
+    assert.matches("^There is no help for nil", session "help(cl.nothing)")
+  end)
+end)
+
+describe("the REPL on a terminal", function()
+  local function start(command)
+    local screen = open_screen(command or "clua")
+    screen:expect "\n>$"
+    return screen
+  end
+
+  it("completes globals, fields and methods", function()
+    local screen <close> = start()
+    screen:enter "array, t = cl.array {1}, {inner = {value = 1}}"
+    for typed, completed in pairs {["collectg"] = "collectgarbage", ["print(cl.progr"] = "print%(cl%.progress",
+                                   ["array:tota"] = "array:totable", ["array.dty"] = "array%.dtype",
+                                   ["'x'..t.inner.v"] = "'x'%.%.t%.inner%.value", ["_VERSION:up"] = "_VERSION:upper"} do
+      screen:expect "\n>$"
+      screen:type(typed)
+      screen:press "Tab"
+      screen:expect("\n> " .. completed .. "$")
+      screen:press "C-u"
+    end
+    screen:type "nothing.here."
+    screen:press "Tab C-u"
+    screen:type "math.ma"
+    screen:press "Tab Tab"
+    screen:expect "\nmax +maxinteger\n> math%.max$"
+  end)
+
+  it("remembers lines between runs", function()
+    local screen <close> = start "clua; clua"
+    screen:enter "#'é' * 21"
+    screen:expect "\n42\n>$"
+    screen:press "C-d"
+    screen:expect "\nclua .*\n>$"
+    screen:press "Up Enter"
+    screen:expect "\nclua .*\n> #'é' %* 21\n42\n>$"
+    screen:press "C-d"
+    screen:expect "\nexit 0$"
+  end)
+
+  it("returns to the prompt on Ctrl-C, also once the driver has compiled", function()
+    local screen <close> = start()
+    screen:enter "x = (cl.array {1, 2} * 2):sum()"
+    screen:expect "sum%(%)\n>$"
+    for round = 1, 2 do
+      screen:enter(("print('spin' .. %d) while true do end"):format(round))
+      screen:expect("\nspin" .. round .. "$")
+      screen:press "C-c"
+      screen:expect "interrupted!\n>$"
+    end
+    screen:enter "do x = 0"
+    screen:expect "\n>>$"
+    screen:press "C-c"
+    screen:expect "\n>$"
+    screen:enter "x, os.setlocale()"
+    screen:expect "\n6%s+C\n>$"
+  end)
+end)
