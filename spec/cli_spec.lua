@@ -65,7 +65,7 @@ describe("the clua program", function()
   it("traces an error back through the user's code alone", function()
     local output, status = support.shell [[clua -e 'local function f() cl.progress(-1) end f()']]
     assert.equal(1, status)
-    assert.matches("^clua: %(command line%):1: progress: the count must be at least 0, got %-1\nstack traceback:", output)
+    assert.matches("^clua: %(command line%):1: progress: the count must be at least 0, got %-1\nstack trace", output)
     assert.matches("in local 'f'", output)
     assert.not_matches("lua/clua", output)
   end)

@@ -23,7 +23,8 @@ end
 
 local function add_namespace(names, prefix, namespace)
   for key, value in pairs(namespace) do
-    if type(value) == "table" then add_namespace(names, prefix .. key .. ".", value) else names[prefix .. key] = true end
+    local name = prefix .. key
+    if type(value) == "table" then add_namespace(names, name .. ".", value) else names[name] = true end
   end
 end
 
@@ -76,7 +77,8 @@ describe("the reference", function()
   it("is read from LuaLS definitions", function()
     local area = reference.parse(table.concat({
       "---@meta", "-- # Things", "---A box.", "---@class clua.Box", "---@field size integer | nil in bytes",
-      "local Box = {}", "---Adds up.", "---@param a clua.Array", "---@param options? {axis: integer, k: fun(x): any} how",
+      "local Box = {}", "---Adds up.", "---@param a clua.Array",
+      "---@param options? {axis: integer, k: fun(x): any} how",
       "---@return number # the total", "function cl.total(a, options) end", "---@return number",
       "function Array:total(options) end"}, "\n"))
     local box, size, total = table.unpack(area.entries)

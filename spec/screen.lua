@@ -8,7 +8,8 @@ Screen.__index = Screen
 local SECONDS_ALLOWED = 120
 
 function Screen:tmux(arguments)
-  return (support.shell(("tmux -u -f /dev/null -S %s %s"):format(support.quote(self.folder.path .. "/tmux"), arguments)))
+  local socket = support.quote(self.folder.path .. "/tmux")
+  return (support.shell(("tmux -u -f /dev/null -S %s %s"):format(socket, arguments)))
 end
 
 -- What is on the screen and above it, without blanks at the ends of lines; with `colors`, escape codes too.

@@ -83,7 +83,8 @@ end
 -- Calls `body` with kernels shaped for "cpu" or for "gpu", whatever the device.
 function support.tuned(tuning, body)
   cl.configure {tuning = tuning}
-  local _ <close> = setmetatable({}, {__close = function() cl.configure {tuning = os.getenv "CLUA_TUNING" or "auto"} end})
+  local function restore() cl.configure {tuning = os.getenv "CLUA_TUNING" or "auto"} end
+  local _ <close> = setmetatable({}, {__close = restore})
   return body()
 end
 

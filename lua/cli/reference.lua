@@ -124,11 +124,13 @@ end
 ---@param notes string[]
 local function add_definition(entries, line, notes)
   local name, parameters = line:match "^function ([%w_.:]+)%((.-)%)"
-  if name then return add_function(entries, function_entry(name, parameters, notes)) end
   local class = line:find "^local " and find_note(notes, "^@class +clua%.(%u%w*)")
-  if class then return add_class(entries, class, notes) end
   local field, about = line:match "^(%l[%w_]*%.[%w_.]+) *=", find_note(notes, "^@type +(.*)")
-  if field and about then
+  if name then
+    add_function(entries, function_entry(name, parameters, notes))
+  elseif class then
+    add_class(entries, class, notes)
+  elseif field and about then
     table.insert(entries, field_entry(field, {type = value(nil, about).type, prose = prose_of(notes)}))
   end
 end

@@ -2,10 +2,10 @@
 local api = require "clua.api"
 local check = require "clua.check"
 local core = require "clua.core"
+local drawing = require "clua.drawing"
 local format = require "clua.format"
 
 local MOST_COLUMNS, MOST_ROWS = 100, 15
-local PIPE_COLUMNS = 72
 local MOST_POINTS = 2048
 
 ---@class clua.plot.Pen
@@ -43,17 +43,13 @@ local function envelope(y)
   return lows, highs
 end
 
----@param ... number[]
+---A flat curve gets some room around it.
+---@param lows number[]
+---@param highs number[]
 ---@return number low
 ---@return number high
-local function finite_range(...)
-  local low, high = math.huge, -math.huge
-  for _, values in ipairs {...} do
-    for _, value in ipairs(values) do
-      if math.abs(value) < math.huge then low, high = math.min(low, value), math.max(high, value) end
-    end
-  end
-  if low > high then return -1, 1 end
+local function vertical_range(lows, highs)
+  local low, high = drawing.finite_range {lows, highs}
   local margin = low == high and math.max(1, math.abs(low) / 1024) or 0
   return low - margin, high + margin
 end
@@ -134,9 +130,9 @@ local function render(y)
   local pen = columns and BRAILLE or PLAIN
   rows = math.max(3, math.min(MOST_ROWS, (rows or math.maxinteger) - 5)) | 1
   local lows, highs = envelope(y)
-  local low, high = finite_range(lows, highs)
+  local low, high = vertical_range(lows, highs)
   local labels, margin = label_rows(low, high, rows)
-  columns = math.max(2, math.min(MOST_COLUMNS, columns or PIPE_COLUMNS) - margin - 2)
+  columns = math.max(2, math.min(MOST_COLUMNS, columns or drawing.PIPE_COLUMNS) - margin - 2)
 
   local canvas = {pen = pen, columns = columns, rows = rows, cells = {}}
   draw_curve(canvas, lows, highs, function(value) return (high / 2 - value / 2) / (high / 2 - low / 2) end)
@@ -152,8 +148,7 @@ end
 
 ---@param value any
 function api.functions.plot(value)
-  local y = check.array(value)
+  local y = drawing.check_real(value)
   if y.ndim ~= 1 then check.fail("expected one axis, got shape %s", check.shape_text(y.shape)) end
-  if core.dtypes[y.dtype].kind == "complex" then check.fail("cannot draw %s; take its abs, real or imag", y.dtype) end
   core.write("stdout", (#y == 0 and format.summary(y) or render(y)) .. "\n")
 end

@@ -2,9 +2,10 @@
 local api = require "clua.api"
 local check = require "clua.check"
 local core = require "clua.core"
+local drawing = require "clua.drawing"
 local format = require "clua.format"
 
-local PIPE_COLUMNS, PIPE_ROWS = 72, 36
+local PIPE_ROWS = 36
 local SMALLEST = 16 -- pixels on the longer side; a smaller picture is enlarged
 local SHADES = " .:-=+*#%@"
 
@@ -14,11 +15,10 @@ local SHADES = " .:-=+*#%@"
 ---@param value any
 ---@return clua.Array
 local function check_picture(value)
-  local a = check.array(value)
+  local a = drawing.check_real(value)
   if a.ndim ~= 2 and (a.ndim ~= 3 or a.shape[3] > 4) then
     check.fail("expected shape (h, w), or (h, w, channels) with 1 to 4 channels, got %s", check.shape_text(a.shape))
   end
-  if core.dtypes[a.dtype].kind == "complex" then check.fail("cannot draw %s; take its abs, real or imag", a.dtype) end
   return a
 end
 
@@ -53,13 +53,7 @@ end
 ---@param picture clua.show.Picture
 ---@return string # the two values, for the caption
 local function stretch(picture)
-  local low, high = math.huge, -math.huge
-  for _, row in ipairs(picture) do
-    for _, pixel in ipairs(row) do
-      if math.abs(pixel[1]) < math.huge then low, high = math.min(low, pixel[1]), math.max(high, pixel[1]) end
-    end
-  end
-  if low > high then low, high = 0, 0 end
+  local low, high = drawing.finite_range(picture)
   recolor(picture, function(pixel)
     local grey = high > low and (pixel[1] - low) / (high - low) or pixel[1] - low + 0.5
     return {grey, grey, grey}
@@ -133,14 +127,14 @@ end
 ---@param value any
 function api.functions.show(value)
   local a = check_picture(value)
-  local drawing, caption = "", format.summary(a)
+  local text, caption = "", format.summary(a)
   if a.size > 0 then
     local columns, rows, bits = core.terminal "stdout"
-    local width, height = columns or PIPE_COLUMNS, 2 * math.max(1, rows and rows - 3 or PIPE_ROWS)
+    local width, height = columns or drawing.PIPE_COLUMNS, 2 * math.max(1, rows and rows - 3 or PIPE_ROWS)
     local picture = shrink(a, width, height)
     if #picture[1][1] == 1 then caption = caption .. stretch(picture) else normalize(picture, a.dtype) end
     local zoom = math.max(1, math.min(SMALLEST, width, height) // math.max(#picture, #picture[1]))
-    drawing = render(picture, zoom, bits or 0)
+    text = render(picture, zoom, bits or 0)
   end
-  core.write("stdout", drawing .. caption .. "\n")
+  core.write("stdout", text .. caption .. "\n")
 end
