@@ -1,0 +1,102 @@
+---@meta
+-- # Rearranging
+
+---@class clua
+local cl = require "clua"
+
+---@class clua.Array
+local Array = {}
+
+---The elements along one axis, in row-major order: a view if strides can express it, else a copy.
+---@param a clua.Array|table
+---@return clua.Array
+function cl.ravel(a) end
+
+---@return clua.Array
+function Array:ravel() end
+
+---The elements along one axis, in row-major order: always a copy.
+---@param a clua.Array|table
+---@return clua.Array
+function cl.flatten(a) end
+
+---@return clua.Array
+function Array:flatten() end
+
+---A view with axes reversed. Option: `axis` (a number or a list; all).
+---@param a clua.Array|table
+---@param options? table|integer
+---@return clua.Array
+function cl.flip(a, options) end
+
+---@param options? table|integer
+---@return clua.Array
+function Array:flip(options) end
+
+---A view without axes of length 1. Option: `axis` (a number or a list; all such axes).
+---@param a clua.Array|table
+---@param options? table|integer
+---@return clua.Array
+function cl.squeeze(a, options) end
+
+---@param options? table|integer
+---@return clua.Array
+function Array:squeeze(options) end
+
+---A view with a new axis of length 1 at each given place of the result.
+---@param a clua.Array|table
+---@param axis integer|integer[]
+---@return clua.Array
+function cl.expand_dims(a, axis) end
+
+---@param axis integer|integer[]
+---@return clua.Array
+function Array:expand_dims(axis) end
+
+---A view with axes moved to new places. The others keep their order.
+---@param a clua.Array|table
+---@param source integer|integer[]
+---@param destination integer|integer[]
+---@return clua.Array
+function cl.moveaxis(a, source, destination) end
+
+---@param source integer|integer[]
+---@param destination integer|integer[]
+---@return clua.Array
+function Array:moveaxis(source, destination) end
+
+---A writable view of a diagonal, as the last axis. Options: `offset` (above the main one, 0), `axis1` (1), `axis2` (2).
+---@param a clua.Array|table
+---@param options? table
+---@return clua.Array
+function cl.diagonal(a, options) end
+
+---@param options? table
+---@return clua.Array
+function Array:diagonal(options) end
+
+---A view of the real parts; of a real array, a view of itself.
+---@param a clua.Array|table
+---@return clua.Array
+function cl.real(a) end
+
+---@return clua.Array
+function Array:real() end
+
+---A view of the imaginary parts; of a real array, new zeros.
+---@param a clua.Array|table
+---@return clua.Array
+function cl.imag(a) end
+
+---@return clua.Array
+function Array:imag() end
+
+---The same bytes as another dtype. If the sizes differ, the last axis must be contiguous, and changes length.
+---@param a clua.Array|table
+---@param dtype string
+---@return clua.Array
+function cl.view(a, dtype) end
+
+---@param dtype string
+---@return clua.Array
+function Array:view(dtype) end
