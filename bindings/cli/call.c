@@ -6,30 +6,35 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A signal handler has no other way to reach the state. */
 static lua_State *volatile running;
 
+/* The level of the innermost frame that is neither C nor clua's own Lua code, or -1. */
+static int find_user_frame(lua_State *L, lua_Debug *frame) {
+    for (int level = 0; lua_getstack(L, level, frame); level++) {
+        lua_getinfo(L, "S", frame);
+        bool ours = strncmp(frame->source, CLUA_CHUNK_PREFIX, strlen(CLUA_CHUNK_PREFIX)) == 0;
+        if (*frame->what != 'C' && !ours) return level;
+    }
+    return -1;
+}
+
 static void stop(lua_State *L, lua_Debug *event) {
-    (void)event;
+    lua_Debug frame = *event;
     lua_sethook(L, NULL, 0, 0);
-    luaL_error(L, "interrupted!");
+    if (isatty(STDERR_FILENO)) fputc('\n', stderr); /* past the terminal's "^C" */
+    luaL_where(L, find_user_frame(L, &frame));
+    lua_pushliteral(L, "interrupted!");
+    lua_concat(L, 2);
+    lua_error(L);
 }
 
 /* Setting a hook is the one thing that Lua allows from a signal handler. */
 static void interrupt(int number) {
     (void)number;
     lua_sethook(running, stop, LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE | LUA_MASKCOUNT, 1);
-}
-
-/* The level of the innermost frame that is neither C nor clua's own Lua code, or 0. */
-static int find_user_frame(lua_State *L, lua_Debug *frame) {
-    for (int level = 1; lua_getstack(L, level, frame); level++) {
-        lua_getinfo(L, "S", frame);
-        bool ours = strncmp(frame->source, CLUA_CHUNK_PREFIX, strlen(CLUA_CHUNK_PREFIX)) == 0;
-        if (*frame->what != 'C' && !ours) return level;
-    }
-    return 0;
 }
 
 /* The traceback starts at the function that the user's code called, and leaves out clua's insides. */
@@ -40,7 +45,7 @@ static int add_traceback(lua_State *L) {
 
     lua_Debug frame;
     int level = find_user_frame(L, &frame);
-    if (level == 0 || (*frame.what == 'm' && strcmp(frame.source, CLI_TYPED_CHUNK) == 0)) return 1;
+    if (level < 0 || (*frame.what == 'm' && strcmp(frame.source, CLI_TYPED_CHUNK) == 0)) return 1;
     luaL_traceback(L, L, message, level > 1 ? level - 1 : 1);
     return 1;
 }
