@@ -32,6 +32,9 @@ target_compile_definitions(clua_objects PUBLIC _XOPEN_SOURCE=700 CL_TARGET_OPENC
                                                CLUA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clua_objects PUBLIC OpenCL::OpenCL Threads::Threads m ${CMAKE_DL_LIBS})
 
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libpng libjpeg libzip)
+target_link_libraries(clua_objects PUBLIC PkgConfig::CODECS)
+
 # Drivers call back into clua and keep threads running, so `dlclose` must not unload either.
 target_link_options(clua_objects INTERFACE LINKER:-z,nodelete)
 
@@ -46,4 +49,14 @@ if(CLUA_PROGRAM)
   add_executable(clua_program ${program_sources})
   target_link_libraries(clua_program PRIVATE clua_objects PkgConfig::LUA PkgConfig::EDIT)
   set_target_properties(clua_program PROPERTIES OUTPUT_NAME clua ENABLE_EXPORTS ON)
+endif()
+
+# scripts/fuzz sets this, with the compiler and the flags that it needs.
+if(CLUA_FUZZ)
+  file(GLOB fuzz_sources CONFIGURE_DEPENDS spec/fuzz/*.c)
+  foreach(source ${fuzz_sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(fuzz_${name} ${source})
+    target_link_libraries(fuzz_${name} PRIVATE clua_objects PkgConfig::LUA -fsanitize=fuzzer)
+  endforeach()
 endif()

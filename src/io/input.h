@@ -1,0 +1,47 @@
+/* A stream of known length, so that a codec can check a header's promise before it takes memory. */
+#ifndef CLUA_IO_INPUT_H
+#define CLUA_IO_INPUT_H
+
+#include "io/dataset.h"
+
+#include <stdio.h>
+
+/* The most that deflate can shrink data by: a match of 258 bytes takes two bits. */
+enum { CLUA_DEFLATE_RATIO = 1032 };
+
+typedef struct {
+    void *source; /* a FILE, except for a member of an archive */
+    bool (*fetch)(void *source, void *bytes, size_t size, clua_error *error);
+    uint64_t size, position;
+    uint64_t limit;   /* the most bytes that a codec may allocate for one thing */
+    clua_dtype dtype; /* for a format that has none of its own */
+} clua_input;
+
+/* Opens a file, or takes in all that a pipe gives. It has no limit yet, and its dtype is float64. */
+bool clua_input_open(const char *path, clua_input *input, clua_error *error);
+
+/* The same around a seekable stream of that size, which it takes. */
+clua_input clua_input_adopt(FILE *file, uint64_t size);
+
+/* Leaves {0}, so it can run twice. */
+void clua_input_close(clua_input *input);
+
+/* Only for a FILE. */
+bool clua_input_seek(clua_input *input, uint64_t position, clua_error *error);
+
+/* Refuses the file as cut off unless that many bytes are left for `what`. */
+bool clua_input_expect(const clua_input *input, uint64_t size, const char *what, clua_error *error);
+
+bool clua_input_read(clua_input *input, void *bytes, size_t size, const char *what, clua_error *error);
+
+/* Reads into an empty text, which then ends with a NUL even if `size` is 0. */
+bool clua_input_read_text(clua_input *input, clua_text *text, uint64_t size, const char *what,
+                          clua_error *error);
+
+/* Allocates and reads the elements that the dataset's dtype and shape call for. */
+bool clua_input_read_elements(clua_input *input, clua_dataset *data, bool big_endian, clua_error *error);
+
+/* Fails with "what: " and the system's account of `errno`. */
+bool clua_fail_system(clua_error *error, const char *what);
+
+#endif

@@ -1,0 +1,19 @@
+/* Tables of numbers as text. A dataset's `header` holds the column names in UTF-8, each ended by a NUL, or is
+ * empty. */
+#ifndef CLUA_IO_TABLE_H
+#define CLUA_IO_TABLE_H
+
+#include "io/output.h"
+
+/* Whether a file's first bytes could be text. */
+bool clua_table_recognize(const unsigned char *start, size_t size);
+
+/* Two axes, of the input's dtype. */
+bool clua_table_read(clua_input *input, clua_dataset *data, clua_error *error);
+
+/* With commas, tabs and spaces. One axis makes one column. */
+bool clua_table_write_csv(FILE *file, clua_dataset *data, clua_error *error);
+bool clua_table_write_tsv(FILE *file, clua_dataset *data, clua_error *error);
+bool clua_table_write_txt(FILE *file, clua_dataset *data, clua_error *error);
+
+#endif

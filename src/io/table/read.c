@@ -1,0 +1,225 @@
+/* Reading a table's rows, once its form is known. */
+#include "io/table.h"
+
+#include "io/table/encoding.h"
+#include "io/table/names.h"
+#include "io/table/number.h"
+#include "io/table/survey.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    size_t line, column; /* from 1; line 0 is nowhere */
+    clua_span text;
+} place;
+
+typedef struct {
+    clua_survey survey;
+    clua_dataset *data;
+    uint64_t limit;
+    clua_error *error;
+    size_t capacity;    /* in rows of `survey.cells` elements */
+    size_t rows;        /* up to the last that has a number */
+    size_t empty_rows;  /* after those; they count only if another number follows */
+    size_t columns;     /* up to the last that has a number or a name */
+    place point, comma; /* the first number with each mark */
+    bool comma_is_decimal;
+    place gap;       /* the leftmost empty cell */
+    place empty_row; /* the first of `empty_rows` */
+    place short_row; /* the first that lacks the last cell, which is fine if that is always empty */
+} reader;
+
+static bool fail_at(const reader *self, place where, const char *complaint) {
+    enum { SHOWN = 60 };
+    bool cut = clua_span_length(where.text) > SHOWN;
+    clua_text shown = {0};
+    clua_encoding_append(&shown,
+                         (clua_span){where.text.begin, cut ? where.text.begin + SHOWN : where.text.end});
+    for (size_t k = 0; k < shown.length; k++)
+        if ((unsigned char)shown.data[k] < ' ') shown.data[k] = '?';
+    clua_error_set(self->error, false, "line %zu, cell %zu: '%s%s' %s", where.line, where.column,
+                   shown.data ? shown.data : "", cut ? "..." : "", complaint);
+    clua_text_free(&shown);
+    return false;
+}
+
+static bool fail_word(const reader *self, place where) {
+    bool could_be_title = self->rows == 0 && !self->survey.names.begin;
+    return fail_at(self, where,
+                   could_be_title ? "is not a number (if the line is a title or names, begin it with #)"
+                                  : "is not a number");
+}
+
+static bool fail_width(const reader *self, size_t line, size_t cells) {
+    return clua_fail(self->error, "line %zu has %zu cell%s, but the table has %zu", line, cells,
+                     cells == 1 ? "" : "s", self->survey.cells);
+}
+
+static bool fail_dtype(const reader *self, place where) {
+    char complaint[64];
+    snprintf(complaint, sizeof complaint, "%s %s",
+             clua_span_is_empty(where.text) ? "is empty, and there is no NaN in" : "does not fit",
+             clua_dtypes[self->data->dtype].name);
+    return fail_at(self, where, complaint);
+}
+
+static bool note_mark(reader *self, const clua_number *number, place where) {
+    place *same = number->mark == '.' ? &self->point : &self->comma;
+    const place *other = number->mark == '.' ? &self->comma : &self->point;
+    if (number->mark == ',' && !number->groupable) self->comma_is_decimal = true;
+    if (same->line) return true;
+    *same = where;
+    if (!other->line) return true;
+    char complaint[160];
+    snprintf(complaint, sizeof complaint,
+             "has a %s, and line %zu, cell %zu a %s: use one decimal mark, and no thousands separators",
+             number->mark == '.' ? "point" : "comma", other->line, other->column,
+             number->mark == '.' ? "comma" : "point");
+    return fail_at(self, where, complaint);
+}
+
+static bool fits_integer(const clua_number *number, clua_dtype dtype) {
+    const clua_dtype_info *type = &clua_dtypes[dtype];
+    uint64_t most = dtype == CLUA_BOOL ? 1 : UINT64_MAX >> (64 - 8 * type->size);
+    if (type->kind == CLUA_KIND_SIGNED)
+        most = most / 2 + number->negative;
+    else if (number->negative)
+        most = 0;
+    return number->whole && number->magnitude <= most;
+}
+
+static void store_float(const reader *self, size_t position, double value) {
+    if (self->data->dtype == CLUA_FLOAT64)
+        ((double *)self->data->elements)[position] = value;
+    else
+        clua_scalar_store((clua_scalar){.kind = CLUA_KIND_FLOAT, .re = value}, self->data->dtype,
+                          clua_dataset_element(self->data, position));
+}
+
+static bool store_cell(reader *self, size_t position, place where) {
+    clua_number number;
+    if (!clua_number_parse(where.text, &number)) return fail_word(self, where);
+    if (number.mark && !note_mark(self, &number, where)) return false;
+    if (!clua_dtype_is_integer(self->data->dtype)) {
+        store_float(self, position, number.value);
+        return true;
+    }
+    if (!fits_integer(&number, self->data->dtype)) return fail_dtype(self, where);
+    uint64_t bits = number.negative ? -number.magnitude : number.magnitude;
+    memcpy(clua_dataset_element(self->data, position), &bits, clua_dtypes[self->data->dtype].size);
+    return true;
+}
+
+static bool make_room(reader *self) {
+    if (self->rows + self->empty_rows < self->capacity) return true;
+    size_t row_size = self->survey.cells * clua_dtypes[self->data->dtype].size, most = self->limit / row_size;
+    if (self->capacity >= most)
+        return clua_fail(self->error, "its numbers take more than the memory limit of %" PRIu64 " bytes",
+                         self->limit);
+    size_t capacity = self->capacity < most / 2 ? 2 * self->capacity + 1 : most;
+    void *elements = realloc(self->data->elements, capacity * row_size);
+    if (!elements)
+        return clua_fail_memory(self->error, "out of host memory: %zu bytes wanted", capacity * row_size);
+    self->data->elements = elements;
+    self->capacity = capacity;
+    return true;
+}
+
+static void note_gap(reader *self, place where) {
+    if (where.line && (!self->gap.line || where.column < self->gap.column)) self->gap = where;
+}
+
+/* A row of bare separators is a row of NaN between numbers, and nothing below them. */
+static bool count_row(reader *self, size_t line, size_t cells, size_t last_filled, place gap) {
+    size_t wanted = self->survey.cells;
+    if (last_filled == 0) {
+        if (cells >= wanted && self->empty_rows++ == 0) self->empty_row = gap;
+        return true;
+    }
+    if (last_filled > wanted || cells + 1 < wanted) return fail_width(self, line, cells);
+    if (cells < wanted && !self->short_row.line) self->short_row = (place){.line = line, .column = cells};
+    if (self->empty_rows) note_gap(self, self->empty_row);
+    note_gap(self, gap);
+    if (last_filled > self->columns) self->columns = last_filled;
+    self->rows += self->empty_rows + 1;
+    self->empty_rows = 0;
+    return true;
+}
+
+static bool read_row(reader *self, clua_span line, size_t number) {
+    if (!make_room(self)) return false;
+    size_t wanted = self->survey.cells, first = (self->rows + self->empty_rows) * wanted, last_filled = 0;
+    place where = {.line = number}, gap = {0};
+    for (clua_cells cells = clua_cells_of(line, self->survey.separator);
+         clua_cells_next(&cells, &where.text);) {
+        size_t position = first + where.column++;
+        bool empty = clua_span_is_empty(where.text);
+        if (!empty) last_filled = where.column;
+        if (empty && !gap.line) gap = where;
+        if (where.column > wanted) {
+            if (!empty && !clua_is_number(where.text)) return fail_word(self, where);
+        } else if (empty) {
+            store_float(self, position, NAN);
+        } else if (!store_cell(self, position, where)) {
+            return false;
+        }
+    }
+    return count_row(self, number, where.column, last_filled, gap);
+}
+
+static bool is_skipped(clua_span line, char separator) {
+    if (!clua_span_is_empty(clua_line_trim(line))) return clua_line_is_comment(line);
+    return separator != '\t' || !memchr(line.begin, '\t', clua_span_length(line));
+}
+
+static bool read_rows(reader *self) {
+    clua_lines lines = self->survey.body;
+    for (clua_span line; clua_lines_next(&lines, &line);)
+        if (!is_skipped(line, self->survey.separator) && !read_row(self, line, lines.number)) return false;
+    return true;
+}
+
+/* What only the whole table can show. Semicolons are what a spreadsheet writes when commas are decimal. */
+static bool check_whole(const reader *self) {
+    if (self->short_row.line && self->short_row.column < self->columns)
+        return fail_width(self, self->short_row.line, self->short_row.column);
+    if (self->gap.line && self->gap.column <= self->columns && clua_dtype_is_integer(self->data->dtype))
+        return fail_dtype(self, self->gap);
+    return !self->comma.line || self->comma_is_decimal || self->survey.separator == ';' ||
+           fail_at(self, self->comma,
+                   "is ambiguous, since the comma may be decimal or separate thousands: save the table with "
+                   "decimal points, and no thousands separators");
+}
+
+/* Drops the columns that separators at the ends of the lines made. */
+static void finish(const reader *self) {
+    clua_dataset *data = self->data;
+    data->shape = (clua_shape){2, {(int64_t)self->rows, (int64_t)self->columns}};
+    for (size_t row = 1; self->columns < self->survey.cells && row < self->rows; row++)
+        memmove(clua_dataset_element(data, row * self->columns),
+                clua_dataset_element(data, row * self->survey.cells),
+                self->columns * clua_dtypes[data->dtype].size);
+    if (self->survey.names.begin)
+        clua_names_parse(&data->header, self->survey.names, self->survey.separator, self->columns);
+}
+
+static bool parse(reader *self, clua_span text) {
+    if (!clua_survey_table(text, &self->survey, self->error)) return false;
+    self->columns = self->survey.named;
+    if (!read_rows(self) || !check_whole(self)) return false;
+    finish(self);
+    return clua_text_check(&self->data->header, self->error);
+}
+
+bool clua_table_read(clua_input *input, clua_dataset *data, clua_error *error) {
+    reader self = {.data = data, .limit = input->limit, .error = error};
+    data->dtype = input->dtype;
+    clua_text text = {0};
+    clua_span content;
+    bool read = clua_input_read_text(input, &text, input->size, "the text", error) &&
+                clua_encoding_decode(&text, &content, error) && parse(&self, content);
+    clua_text_free(&text);
+    return read;
+}
