@@ -1,0 +1,177 @@
+---@meta
+-- # Picking, sorting and counting
+
+---@class clua
+local cl = require "clua"
+
+---@class clua.Array
+local Array = {}
+
+---The elements that the indices name along `axis`, or in the flattened array without one. Indices count from 1, and
+----1 is the last. The result fuses, so an index out of range raises its error when the host next reads a result.
+---@param a clua.Array
+---@param indices clua.Array|table|integer
+---@param options? {axis: integer?}
+---@return clua.Array
+function cl.take(a, indices, options) end
+
+---@param indices clua.Array|table|integer
+---@param options? {axis: integer?}
+---@return clua.Array
+function Array:take(indices, options) end
+
+---For each line along `axis` (the last by default), the elements that the same line of `indices` names, such as those
+---that `argsort` gives. The other axes broadcast.
+---@param a clua.Array
+---@param indices clua.Array|table
+---@param options? {axis: integer?}|integer
+---@return clua.Array
+function cl.take_along_axis(a, indices, options) end
+
+---@param indices clua.Array|table
+---@param options? {axis: integer?}|integer
+---@return clua.Array
+function Array:take_along_axis(indices, options) end
+
+---As `a[index] = a[index] + values`, but an index that is repeated adds each time. `index` is a mask, or indices along
+---the first axis. The sums are the same on every run. Returns `a`.
+---@param a clua.Array
+---@param index clua.Array|table|integer
+---@param values clua.Array|table|number
+---@return clua.Array
+function cl.add_at(a, index, values) end
+
+---@param index clua.Array|table|integer
+---@param values clua.Array|table|number
+---@return clua.Array
+function Array:add_at(index, values) end
+
+---The indices of the elements that are not zero, in row-major order: one int64 array for each axis. It waits for the
+---device, to learn how many there are.
+---@param a clua.Array
+---@return clua.Array ...
+function cl.nonzero(a) end
+
+---@return clua.Array ...
+function Array:nonzero() end
+
+---Turns row-major indices, such as `argmax` gives, into one index for each axis of the shape. A number gives numbers.
+---@param indices clua.Array|table|integer
+---@param shape integer[]|integer
+---@return any ...
+function cl.unravel_index(indices, shape) end
+
+---@param shape integer[]|integer
+---@return any ...
+function Array:unravel_index(shape) end
+
+---A sorted copy of a real array, along `axis` (the last by default). The sort is always stable. NaN counts as the
+---largest value, so it comes first when `descending`.
+---@param a clua.Array
+---@param options? {axis: integer?, descending: boolean?, stable: boolean?}|integer
+---@return clua.Array
+function cl.sort(a, options) end
+
+---@param options? {axis: integer?, descending: boolean?, stable: boolean?}|integer
+---@return clua.Array
+function Array:sort(options) end
+
+---The int64 indices that `sort` would put the elements in. Equal elements keep their order, also when `descending`.
+---@param a clua.Array
+---@param options? {axis: integer?, descending: boolean?, stable: boolean?}|integer
+---@return clua.Array
+function cl.argsort(a, options) end
+
+---@param options? {axis: integer?, descending: boolean?, stable: boolean?}|integer
+---@return clua.Array
+function Array:argsort(options) end
+
+---The distinct values of a real array, in order, with all NaNs as one. Each option adds a result, in this order: the
+---first row-major index of each value, each element's index among the values, and how often each occurs.
+---@param a clua.Array
+---@param options? {return_index: boolean?, return_inverse: boolean?, return_counts: boolean?}
+---@return clua.Array ...
+function cl.unique(a, options) end
+
+---@param options? {return_index: boolean?, return_inverse: boolean?, return_counts: boolean?}
+---@return clua.Array ...
+function Array:unique(options) end
+
+---The index, from 1 to `#a + 1`, that each value would have if put into the ascending 1-D array: before its equals, or
+---after them with `side = "right"`. `sorter` holds the indices that put an unsorted `a` in order.
+---@param a clua.Array
+---@param values clua.Array|table|number
+---@param options? {side: "left"|"right"|nil, sorter: clua.Array?}
+---@return clua.Array
+function cl.searchsorted(a, values, options) end
+
+---@param values clua.Array|table|number
+---@param options? {side: "left"|"right"|nil, sorter: clua.Array?}
+---@return clua.Array
+function Array:searchsorted(values, options) end
+
+---The middle value over `axis` (a number or a list; all by default), or the mean of the middle two. It is NaN where
+---there is a NaN, or no value.
+---@param a clua.Array
+---@param options? {axis: integer|integer[]|nil, keepdims: boolean?}|integer
+---@return any
+function cl.median(a, options) end
+
+---@param options? {axis: integer|integer[]|nil, keepdims: boolean?}|integer
+---@return any
+function Array:median(options) end
+
+---The value below which the fraction `q` lies, with the options of `median`. A list of fractions adds a first axis.
+---`method` chooses between two elements: "linear" (the default), "lower", "higher", "nearest" or "midpoint".
+---@param a clua.Array
+---@param q number|number[]|clua.Array
+---@param options? {axis: integer|integer[]|nil, keepdims: boolean?, method: string?}|integer
+---@return any
+function cl.quantile(a, q, options) end
+
+---@param q number|number[]|clua.Array
+---@param options? {axis: integer|integer[]|nil, keepdims: boolean?, method: string?}|integer
+---@return any
+function Array:quantile(q, options) end
+
+---Counts the values in `bins` (10 by default, at most 2^24) of equal width over `range` (by default the values' own),
+---or between the edges that `bins` lists. A bin includes its left edge, and the last also its right. Counts are int64,
+---or sums of `weights` in their dtype; `density` scales them to an integral of 1.
+---@param a clua.Array
+---@param options? {bins: any, range: number[]?, weights: clua.Array?, density: boolean?}
+---@return clua.Array counts
+---@return clua.Array edges
+function cl.histogram(a, options) end
+
+---@param options? {bins: any, range: number[]?, weights: clua.Array?, density: boolean?}
+---@return clua.Array counts
+---@return clua.Array edges
+function Array:histogram(options) end
+
+---As `histogram`, for points: `x` chooses the row and `y` the column. `bins` is one setting for both or a list of two,
+---and `range` is `{{x_low, x_high}, {y_low, y_high}}`. There are fewer than 2^31 bins in all.
+---@param x clua.Array
+---@param y clua.Array
+---@param options? {bins: any, range: number[][]?, weights: clua.Array?, density: boolean?}
+---@return clua.Array counts
+---@return clua.Array x_edges
+---@return clua.Array y_edges
+function cl.histogram2d(x, y, options) end
+
+---@param y clua.Array
+---@param options? {bins: any, range: number[][]?, weights: clua.Array?, density: boolean?}
+---@return clua.Array counts
+---@return clua.Array x_edges
+---@return clua.Array y_edges
+function Array:histogram2d(y, options) end
+
+---How often each integer from 0 to the largest (below 2^31 - 1) occurs, or the sum of its `weights`. Entry 1 counts the
+---zeros, and there are at least `minlength` entries.
+---@param a clua.Array
+---@param options? {weights: clua.Array?, minlength: integer?}
+---@return clua.Array
+function cl.bincount(a, options) end
+
+---@param options? {weights: clua.Array?, minlength: integer?}
+---@return clua.Array
+function Array:bincount(options) end
