@@ -47,6 +47,11 @@ const clua_settings *clua_current_settings(lua_State *L) {
     return &self->settings;
 }
 
+void clua_use_profile(lua_State *L, struct clua_profile *profile) {
+    clua_current_settings(L);
+    module_state_of(L)->settings.profile = profile;
+}
+
 void clua_refuse_fork(lua_State *L) {
     clua_error error;
     if (!clua_process_check(&error)) clua_raise(L, "%s", error.message);

@@ -17,6 +17,9 @@ clua_context *clua_option_context(lua_State *L, int options);
 /* The state's settings, for a new context. This reads the environment if it is their first use. */
 const clua_settings *clua_current_settings(lua_State *L);
 
+/* Every context made from now on reports to the profile, which outlives the state. */
+void clua_use_profile(lua_State *L, struct clua_profile *profile);
+
 /* Makes it the current context. */
 void clua_use_context(lua_State *L, clua_context *context);
 

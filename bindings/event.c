@@ -104,12 +104,16 @@ static void await(lua_State *L, const event *self) {
     clua_check_status(L, status, "clWaitForEvents");
 }
 
+void clua_await_event(lua_State *L, int index) {
+    await(L, clua_object_check(L, index, &event_class));
+}
+
 static event *check_self(lua_State *L) {
     return clua_object_check(L, 1, &event_class);
 }
 
 static int wait_for_self(lua_State *L) {
-    await(L, check_self(L));
+    clua_await_event(L, 1);
     return 0;
 }
 

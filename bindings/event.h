@@ -13,6 +13,8 @@ cl_event *clua_push_event(lua_State *L, clua_context *context);
  * ends. */
 cl_event *clua_push_transfer_event(lua_State *L, clua_context *context, int index);
 
+void clua_await_event(lua_State *L, int index);
+
 /* Replaces the event or list of events on the top of the stack by the memory that it returns. */
 const cl_event *clua_check_wait_list(lua_State *L, const clua_context *context, cl_uint *count);
 

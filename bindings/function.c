@@ -18,7 +18,11 @@ static void refuse_surplus(lua_State *L, int most) {
     if (lua_gettop(L) > most) lua_settop(L, most);
 }
 
+static void (*observer)(const char *file, int line);
+static void tell_observer(lua_State *L);
+
 static int gate(lua_State *L) {
+    if (observer) tell_observer(L);
     refuse_surplus(L, (int)lua_tointeger(L, lua_upvalueindex(ARGUMENTS)));
     const clua_function *function = lua_touserdata(L, lua_upvalueindex(TARGET));
     if (function) return function->call(L);
@@ -64,6 +68,17 @@ static int find_caller(lua_State *L) {
         if (*frame.what != 'C' && !ours) break;
     }
     return level;
+}
+
+static void tell_observer(lua_State *L) {
+    lua_Debug frame;
+    bool found = lua_getstack(L, find_caller(L), &frame) && lua_getinfo(L, "Sl", &frame);
+    lua_pop(L, 1);
+    if (found) observer(frame.short_src, frame.currentline);
+}
+
+void clua_function_observe(void (*observe)(const char *file, int line)) {
+    observer = observe;
 }
 
 void clua_raise(lua_State *L, const char *format, ...) {

@@ -26,6 +26,10 @@ void clua_function_set_all(lua_State *L, int table, const clua_function *functio
 /* The tag of the running function. */
 int clua_function_tag(lua_State *L);
 
+/* From now on, tells `observe` the user's line whenever a function is entered. It is for the clua program's
+ * profiler, and holds for the whole process. */
+void clua_function_observe(void (*observe)(const char *file, int line));
+
 /* Raises "file:line: name: message", with the user's line and the name of the clua function that it called,
  * however deep in clua's own Lua code the fault was found. The format is printf's. */
 _Noreturn void clua_raise(lua_State *L, const char *format, ...) CLUA_PRINTF(2);

@@ -19,7 +19,8 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(device)         \
     X(context)        \
     X(queue)          \
-    X(event)
+    X(event)          \
+    X(sampler)
 
 #define X(part) void clua_open_##part(lua_State *L);
 CLUA_PARTS(X)

@@ -2,6 +2,7 @@
 #include "call.h"
 #include "clua.h"
 #include "options.h"
+#include "profiler.h"
 #include "repl.h"
 #include "runtime/inventory.h"
 #include "runtime/settings.h"
@@ -98,6 +99,7 @@ static bool run(lua_State *L, const cli_options *options) {
 static int protected_main(lua_State *L) {
     const cli_options *options = lua_touserdata(L, 1);
     open_libraries(L, options);
+    if (options->profile) cli_profiler_start(L, options->trace_path);
     /* Most arrays die young, and a young collection frees them without a walk over the whole heap. */
     lua_gc(L, LUA_GCGEN, 0, 0);
     lua_pushboolean(L, run(L, options));
@@ -113,6 +115,7 @@ static bool interpret(const cli_options *options) {
     lua_pushcfunction(L, protected_main);
     lua_pushlightuserdata(L, (void *)options);
     bool succeeded = cli_report(L, lua_pcall(L, 1, 1, 0), PREFIX) && lua_toboolean(L, -1);
+    succeeded &= cli_profiler_report();
     lua_close(L);
     return succeeded;
 }

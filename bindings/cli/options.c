@@ -12,6 +12,8 @@ const char cli_usage[] = "usage: clua [options] [script [args]]\n"
                          "  -E             ignore LUA_INIT, LUA_PATH and LUA_CPATH\n"
                          "  -W             turn Lua's warnings on\n"
                          "  --devices      list the OpenCL devices\n"
+                         "  --profile      end with a table of kernels and their times\n"
+                         "  --profile=file and write a trace for Perfetto to 'file'\n"
                          "  -h, --help     show this text\n"
                          "  --             stop handling options\n"
                          "  -              stop handling options, and run standard input\n";
@@ -27,6 +29,7 @@ static bool *find_flag(cli_options *options, const char *word) {
     if (is(word, "-h") || is(word, "--help")) return &options->help;
     if (is(word, "-E")) return &options->ignore_environment;
     if (is(word, "--devices")) return &options->devices;
+    if (is(word, "--profile")) return &options->profile;
     return NULL;
 }
 
@@ -35,6 +38,11 @@ static bool parse_option(cli_options *options, int *at, clua_error *error) {
     const char *word = options->argv[*at];
     bool *flag = find_flag(options, word);
     if (flag) return *flag = true;
+    if (strncmp(word, "--profile=", strlen("--profile=")) == 0) {
+        options->profile = true;
+        options->trace_path = word + strlen("--profile=");
+        return *options->trace_path || clua_fail(error, "'%s' needs a file name", word);
+    }
 
     cli_step step = {word[1], word + 2};
     if (step.letter == 'e' || step.letter == 'l') {

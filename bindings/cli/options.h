@@ -17,6 +17,8 @@ typedef struct {
     int script; /* its place in `argv`, or 0 */
     bool script_is_stdin;
     bool interactive, version, help, devices, ignore_environment, executes;
+    bool profile;
+    const char *trace_path; /* or NULL */
     cli_step *steps;
     int step_count;
 } cli_options;

@@ -1,6 +1,8 @@
 #include "runtime/build.h"
 
+#include "base/clock.h"
 #include "runtime/disk_cache.h"
+#include "runtime/profile.h"
 #include "runtime/source.h"
 
 #include <stdlib.h>
@@ -114,6 +116,7 @@ static cl_program build_cached(clua_context *context, const char *source, const 
                                clua_error *error) {
     clua_digest key;
     if (!clua_build_key(context, "binary", source, options, &key, error)) return NULL;
+    uint64_t start = clua_clock();
     cl_program program = clua_build_restore(context, &key, options);
     if (!program) {
         program = clua_build_compile(context, source, options, error);
@@ -122,6 +125,7 @@ static cl_program build_cached(clua_context *context, const char *source, const 
         clua_build_save(context, &key, program);
     }
     context->stats.programs++;
+    clua_profile_add_build(context->settings.profile, program, start);
     return program;
 }
 

@@ -29,6 +29,7 @@ typedef enum {
     CLUA_SLOT_FFT,
     CLUA_SLOT_BLAS,
     CLUA_SLOT_STAGING,
+    CLUA_SLOT_SAMPLERS,
     CLUA_SLOTS
 } clua_slot;
 typedef struct {

@@ -1,14 +1,21 @@
 #define _DEFAULT_SOURCE /* for madvise */
 #include "runtime/memory.h"
 
+#include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { HUGE_PAGE = 2 << 20, LARGE = 2 * HUGE_PAGE };
 
 /* Large buffers start at different distances from a huge page's edge. Otherwise the same element of every
  * array would compete for one set of the processor's cache. A step keeps the alignment that OpenCL wants. */
 enum { STAGGER_STEP = 4096 + 256, STAGGERS = 16 };
+
+/* One thread copies several times more slowly than a GPU's bus carries. */
+enum { MOST_COPIERS = 4, LEAST_SHARE = 2 << 20 };
 
 void clua_memory_prefer_huge_pages(void *memory, size_t size) {
 #ifdef MADV_HUGEPAGE
@@ -54,4 +61,49 @@ cl_mem clua_memory_create(clua_context *context, size_t size, bool pinned, clua_
     context->blocks_made++;
     if (context->device.is_cpu && size >= LARGE) return create_on_huge_pages(context, size, error);
     return create(context, pinned ? CL_MEM_ALLOC_HOST_PTR : 0, size, NULL, error);
+}
+
+typedef struct {
+    char *to;
+    const char *from;
+    size_t size;
+    pthread_t thread;
+    bool started;
+} share;
+
+static void *copy_share(void *argument) {
+    const share *part = argument;
+    memcpy(part->to, part->from, part->size);
+    return NULL;
+}
+
+/* The threads start with every signal blocked, so that the host's handlers never run on them. */
+static void start_copiers(share *parts, size_t count) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    for (share *part = parts; part < parts + count; part++)
+        part->started = pthread_create(&part->thread, NULL, copy_share, part) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static size_t count_copiers(size_t size) {
+    size_t count = size / LEAST_SHARE < MOST_COPIERS ? size / LEAST_SHARE : MOST_COPIERS;
+    if (count <= 1) return 1;
+    long processors = sysconf(_SC_NPROCESSORS_ONLN);
+    return processors > 0 && (size_t)processors < count ? (size_t)processors : count;
+}
+
+void clua_memory_copy(void *to, const void *from, size_t size) {
+    share parts[MOST_COPIERS];
+    size_t count = count_copiers(size), each = size / count;
+    for (size_t k = 0; k < count; k++)
+        parts[k] = (share){(char *)to + k * each, (const char *)from + k * each,
+                           .size = k + 1 < count ? each : size - k * each};
+    if (count > 1) start_copiers(parts + 1, count - 1);
+    for (share *part = parts; part < parts + count; part++)
+        if (part->started)
+            pthread_join(part->thread, NULL);
+        else
+            copy_share(part);
 }

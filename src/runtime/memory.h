@@ -1,4 +1,4 @@
-/* Getting new memory from the driver and from the system. */
+/* New memory from the driver, and the handling of large pieces of host memory. */
 #ifndef CLUA_RUNTIME_MEMORY_H
 #define CLUA_RUNTIME_MEMORY_H
 
@@ -9,5 +9,8 @@ cl_mem clua_memory_create(clua_context *context, size_t size, bool pinned, clua_
 
 /* Asks for huge pages behind host memory that has not been touched yet. Small sizes are left alone. */
 void clua_memory_prefer_huge_pages(void *memory, size_t size);
+
+/* memcpy, on several threads if it is large. */
+void clua_memory_copy(void *to, const void *from, size_t size);
 
 #endif

@@ -133,6 +133,11 @@ void clua_pool_refund(clua_context *context, size_t size) {
     context->weight.live -= weight_of(size);
 }
 
+void clua_pool_discard(clua_context *context, size_t size) {
+    clua_pool_refund(context, size);
+    context->pool->evicted += size;
+}
+
 /* NVIDIA reports a quarter of its memory as the largest buffer, and makes any that fits. */
 static uint64_t largest_block(const clua_context *context) {
     const clua_device *device = &context->device;
@@ -245,10 +250,12 @@ void clua_block_release(clua_block *block) {
     if (!block || --block->references > 0) return;
     entry *held = CLUA_MEMBER_OF(block, entry, block);
     clua_context *context = block->context;
-    if (held->origin != ADOPTED) clua_pool_refund(context, block->size);
-    uint64_t total = context->stats.live_bytes + context->stats.pooled_bytes + block->size;
-    if (held->origin == POOLED && total <= clua_pool_limit(context))
+    uint64_t total = context->stats.live_bytes + context->stats.pooled_bytes;
+    if (held->origin == POOLED && total <= clua_pool_limit(context)) {
+        clua_pool_refund(context, block->size);
         enter_pool(context, held);
-    else
-        destroy(held);
+        return;
+    }
+    if (held->origin != ADOPTED) clua_pool_discard(context, block->size);
+    destroy(held);
 }

@@ -44,6 +44,9 @@ uint64_t clua_pool_limit(const clua_context *context);
 bool clua_pool_charge(clua_context *context, size_t size, clua_error *error);
 void clua_pool_refund(clua_context *context, size_t size);
 
+/* A refund for memory that has gone back to the driver, and that commands in flight may still be holding. */
+void clua_pool_discard(clua_context *context, size_t size);
+
 /* For the context, which owns the pool. */
 clua_pool *clua_pool_create(clua_error *error);
 

@@ -1,6 +1,8 @@
 #include "runtime/queue.h"
 
+#include "base/clock.h"
 #include "runtime/process.h"
+#include "runtime/profile.h"
 
 #include <stdlib.h>
 
@@ -148,7 +150,14 @@ bool clua_queue_submit(clua_context *context, const clua_command *command, clua_
         if (!follow(queue, command->uses[k], error)) return false;
 
     cl_event event = NULL;
-    if (!enqueue(queue, command, several || command->order.event ? &event : NULL, error)) return false;
+    clua_profile *profile = command->name ? context->settings.profile : NULL;
+    uint64_t queued = profile ? clua_clock() : 0;
+    if (!enqueue(queue, command, several || profile || command->order.event ? &event : NULL, error))
+        return false;
+    if (profile)
+        clua_profile_add(
+            profile, queue->handle,
+            &(clua_profile_command){command->name, command->bytes, queued, command->kernel, event, NULL});
     for (size_t k = 0; k < command->use_count; k++)
         become_last_use(queue, several ? event : NULL, command->uses[k]);
     if (several) clFlush(queue->handle);
@@ -172,9 +181,37 @@ static cl_int enqueue_kernel(const void *details, cl_command_queue queue, cl_uin
 }
 
 bool clua_queue_launch(clua_context *context, const clua_launch *launch, clua_error *error) {
-    clua_command command = {"clEnqueueNDRangeKernel", enqueue_kernel, launch, launch->uses,
-                            launch->use_count,        launch->order};
+    clua_command command = {.call = "clEnqueueNDRangeKernel",
+                            .enqueue = enqueue_kernel,
+                            .details = launch,
+                            .uses = launch->uses,
+                            .use_count = launch->use_count,
+                            .order = launch->order,
+                            .name = launch->name ? launch->name : "kernel",
+                            .bytes = launch->bytes,
+                            .kernel = launch->kernel};
     if (!clua_queue_submit(context, &command, error)) return false;
     context->stats.launches++;
     return true;
+}
+
+clua_foreign_call clua_queue_begin_foreign(clua_context *context) {
+    clua_foreign_call call = {0};
+    clua_error ignored;
+    if (!context->settings.profile || clua_process_is_forked()) return call;
+    call.time = clua_clock();
+    return mark(context->queue, &call.marker, &ignored) ? call : (clua_foreign_call){0};
+}
+
+/* The library's commands count towards the queue's bound. A failure is left for the next command to report.
+ */
+void clua_queue_end_foreign(clua_context *context, clua_foreign_call call, const char *name, uint64_t bytes) {
+    clua_error ignored;
+    clua_profile_command command = {name, bytes, call.time, .since = call.marker};
+    if (call.marker && mark(context->queue, &command.event, &ignored)) {
+        clua_profile_add(context->settings.profile, context->queue->handle, &command);
+        clReleaseEvent(command.event);
+    }
+    if (call.marker) clReleaseEvent(call.marker);
+    if (!clua_process_is_forked()) keep_bounded(context->queue, &ignored);
 }

@@ -39,11 +39,23 @@ typedef struct {
     clua_last_use *const *uses;
     size_t use_count;
     clua_order order;
+    const char *name; /* for the profile, which leaves out a command with none, */
+    uint64_t bytes;   /* as are these two */
+    cl_kernel kernel;
 } clua_command;
 bool clua_queue_submit(clua_context *context, const clua_command *command, clua_error *error);
 
 /* For commands that a library enqueues itself: makes `queue` wait for the last use, and become it. */
 bool clua_queue_claim(clua_queue *queue, clua_last_use *use, clua_error *error);
+
+/* Around a library's call on the default queue, so that a profile shows its commands as one. Every beginning
+ * needs its end. */
+typedef struct {
+    cl_event marker;
+    uint64_t time;
+} clua_foreign_call;
+clua_foreign_call clua_queue_begin_foreign(clua_context *context);
+void clua_queue_end_foreign(clua_context *context, clua_foreign_call call, const char *name, uint64_t bytes);
 
 cl_command_queue clua_queue_handle(const clua_queue *queue);
 

@@ -16,6 +16,7 @@ typedef struct {
     bool eager, fast_math;
     clua_tuning_choice tuning;
     clua_fft_choice fft;
+    struct clua_profile *profile; /* borrowed from the program that reports it; usually NULL */
 } clua_settings;
 
 /* The defaults, overridden by the environment. */

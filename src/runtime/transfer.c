@@ -1,5 +1,7 @@
 #include "runtime/transfer.h"
 
+#include "runtime/staging.h"
+
 /* The patterns that OpenCL repeats by itself are powers of two up to this size. */
 enum { LARGEST_PATTERN = 128 };
 
@@ -47,26 +49,42 @@ static cl_int enqueue_copy(const void *details, cl_command_queue queue, cl_uint 
                                job->offset, job->size, wait_count, wait_for, event);
 }
 
+typedef struct {
+    const char *call, *name;
+    clua_enqueue *enqueue;
+} kind;
+
+static const kind uploading = {"clEnqueueWriteBuffer", "(upload)", enqueue_write};
+static const kind downloading = {"clEnqueueReadBuffer", "(download)", enqueue_read};
+static const kind filling = {"clEnqueueFillBuffer", "(fill)", enqueue_fill};
+static const kind copying = {"clEnqueueCopyBuffer", "(copy)", enqueue_copy};
+
 /* OpenCL refuses a transfer of no bytes, which is only a place in the queue. */
-static bool submit(const char *call, clua_enqueue *enqueue, const transfer *job, clua_order order,
-                   clua_error *error) {
+static bool submit(const kind *what, const transfer *job, clua_order order, clua_error *error) {
     if (job->size == 0 && !order.event) return true;
     clua_last_use *uses[] = {&job->block->last_use, job->source ? &job->source->last_use : NULL};
-    clua_command command = {call, job->size ? enqueue : enqueue_nothing, job, uses, job->source ? 2 : 1,
-                            order};
+    size_t blocks = job->source ? 2 : 1;
+    clua_command command = {what->call, job->size ? what->enqueue : enqueue_nothing,
+                            job,        uses,
+                            blocks,     order,
+                            what->name, .bytes = blocks * job->size};
     return clua_queue_submit(job->block->context, &command, error);
 }
 
 bool clua_block_send(clua_block *block, size_t offset, size_t size, const void *bytes, clua_order order,
                      clua_error *error) {
+    if (!order.event && clua_staging_suits(block->context, size))
+        return clua_staging_send(block, offset, size, bytes, order, error);
     transfer job = {block, offset, size, .host = (void *)bytes, .blocking = !order.event};
-    return submit("clEnqueueWriteBuffer", enqueue_write, &job, order, error);
+    return submit(&uploading, &job, order, error);
 }
 
 bool clua_block_fetch(clua_block *block, size_t offset, size_t size, void *bytes, clua_order order,
                       clua_error *error) {
+    if (!order.event && clua_staging_suits(block->context, size))
+        return clua_staging_fetch(block, offset, size, bytes, order, error);
     transfer job = {block, offset, size, .host = bytes, .blocking = !order.event};
-    return submit("clEnqueueReadBuffer", enqueue_read, &job, order, error);
+    return submit(&downloading, &job, order, error);
 }
 
 bool clua_block_write(clua_block *block, size_t offset, size_t size, const void *bytes, clua_error *error) {
@@ -80,7 +98,7 @@ bool clua_block_read(clua_block *block, size_t offset, size_t size, void *bytes,
 static bool copy(clua_block *to, size_t to_offset, clua_block *from, size_t from_offset, size_t size,
                  clua_order order, clua_error *error) {
     transfer job = {to, to_offset, size, .source = from, .source_offset = from_offset};
-    return submit("clEnqueueCopyBuffer", enqueue_copy, &job, order, error);
+    return submit(&copying, &job, order, error);
 }
 
 bool clua_block_copy(clua_block *to, size_t to_offset, clua_block *from, size_t from_offset, size_t size,
@@ -88,6 +106,18 @@ bool clua_block_copy(clua_block *to, size_t to_offset, clua_block *from, size_t 
     if (!copy(to, to_offset, from, from_offset, size, order, error)) return false;
     to->context->stats.copied_bytes += size;
     return true;
+}
+
+bool clua_block_move(clua_block *to, size_t to_offset, clua_block *from, size_t from_offset, size_t size,
+                     clua_order order, clua_error *error) {
+    if (to != from || to_offset >= from_offset + size || from_offset >= to_offset + size)
+        return clua_block_copy(to, to_offset, from, from_offset, size, order, error);
+    clua_order first = {order.queue, order.wait_for, order.wait_count, NULL};
+    clua_block *spare = clua_block_allocate(to->context, size, error);
+    bool moved = spare && clua_block_copy(spare, 0, from, from_offset, size, first, error) &&
+                 clua_block_copy(to, to_offset, spare, 0, size, order, error);
+    clua_block_release(spare);
+    return moved;
 }
 
 /* Uploads the pattern once, then copies all that is filled so far to just after itself. */
@@ -106,7 +136,7 @@ bool clua_block_fill(clua_block *block, size_t offset, size_t size, const void *
                      clua_order order, clua_error *error) {
     transfer job = {block, offset, size, .host = (void *)pattern, .pattern_size = pattern_size};
     bool native = LARGEST_PATTERN % pattern_size == 0 && offset % pattern_size == 0;
-    if (native || size == 0) return submit("clEnqueueFillBuffer", enqueue_fill, &job, order, error);
+    if (native || size == 0) return submit(&filling, &job, order, error);
     return fill_by_doubling(&job, order, error);
 }
 
@@ -116,4 +146,42 @@ bool clua_block_clear(clua_block *block, size_t size, clua_error *error) {
     size_t width = sizeof zeros;
     while (size % width) width /= 2;
     return clua_block_fill(block, 0, size, zeros, width, (clua_order){0}, error);
+}
+
+typedef struct {
+    transfer range;
+    const void **mapped;
+} mapping;
+
+static cl_int enqueue_map(const void *details, cl_command_queue queue, cl_uint wait_count,
+                          const cl_event *wait_for, cl_event *event) {
+    const mapping *job = details;
+    cl_int status;
+    *job->mapped =
+        clEnqueueMapBuffer(queue, job->range.block->memory, CL_TRUE, CL_MAP_READ, job->range.offset,
+                           job->range.size, wait_count, wait_for, event, &status);
+    return status;
+}
+
+static cl_int enqueue_unmap(const void *details, cl_command_queue queue, cl_uint wait_count,
+                            const cl_event *wait_for, cl_event *event) {
+    const transfer *job = details;
+    return clEnqueueUnmapMemObject(queue, job->block->memory, job->host, wait_count, wait_for, event);
+}
+
+bool clua_block_map(clua_block *block, size_t offset, size_t size, clua_order order, const void **bytes,
+                    clua_error *error) {
+    mapping job = {{block, offset, .size = size}, bytes};
+    clua_last_use *use = &block->last_use;
+    return clua_queue_submit(
+        block->context, &(clua_command){"clEnqueueMapBuffer", enqueue_map, &job, &use, 1, .order = order},
+        error);
+}
+
+bool clua_block_unmap(clua_block *block, const void *bytes, clua_error *error) {
+    transfer job = {block, .host = (void *)bytes};
+    clua_last_use *use = &block->last_use;
+    return clua_queue_submit(
+        block->context, &(clua_command){"clEnqueueUnmapMemObject", enqueue_unmap, &job, &use, .use_count = 1},
+        error);
 }
