@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-/* Below this size, a second copy costs less than the ways around it. */
-enum { LARGE = 1 << 20 };
+/* Below this size, a second copy costs less than a second command. */
+enum { LEAST_MAPPED = 1 << 20 };
 
 typedef struct {
     lua_Alloc allocate;
@@ -56,7 +56,7 @@ static bool push_mapped(lua_State *L, download *job, clua_error *error) {
 }
 
 static bool push_copied(lua_State *L, download *job, clua_error *error) {
-    void *bytes = malloc(job->size);
+    void *bytes = malloc(job->size + 1);
     if (!bytes) return clua_fail_memory(error, "out of host memory: %zu bytes wanted", job->size);
     clua_memory_prefer_huge_pages(bytes, job->size);
     bool fetched = clua_block_fetch(job->block, job->offset, job->size, bytes, job->order, error);
@@ -66,23 +66,17 @@ static bool push_copied(lua_State *L, download *job, clua_error *error) {
 }
 
 /* The block is held, since a finalizer could overwrite its array and so release it. */
-static bool push_large(lua_State *L, download *job, clua_error *error) {
+static bool push(lua_State *L, download *job, clua_error *error) {
+    bool mapped = job->size >= LEAST_MAPPED && clua_context_tuned_for_cpu(job->block->context);
     clua_block_retain(job->block);
-    bool done = (clua_context_tuned_for_cpu(job->block->context) ? push_mapped : push_copied)(L, job, error);
+    bool done = mapped ? push_mapped(L, job, error) : push_copied(L, job, error);
     clua_block_release(job->block);
     if (done && !job->pushed) lua_error(L);
     return done;
 }
 
 void clua_push_bytes(lua_State *L, clua_block *block, size_t offset, size_t size, clua_order order) {
+    download job = {block, offset, size, order, false};
     clua_error error = {0};
-    if (size >= LARGE) {
-        download job = {block, offset, size, order, false};
-        while (!push_large(L, &job, &error)) clua_recover(L, &error);
-        return;
-    }
-    luaL_Buffer string;
-    char *bytes = luaL_buffinitsize(L, &string, size);
-    while (!clua_block_fetch(block, offset, size, bytes, order, &error)) clua_recover(L, &error);
-    luaL_pushresultsize(&string, size);
+    while (!push(L, &job, &error)) clua_recover(L, &error);
 }

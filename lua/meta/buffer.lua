@@ -1,0 +1,105 @@
+---@meta
+-- # Buffers, queues and events
+
+---@class clua
+local cl = require "clua"
+
+---Bytes of device memory. Offsets start at 0. Its transfers take the options `queue`, `wait_for` (a list of events)
+---and `blocking`; with `blocking = false` they return an event.
+---@class clua.Buffer
+---@field size integer in bytes
+local Buffer = {}
+
+---An in-order command queue. Commands on one buffer or image keep program order across queues.
+---@class clua.Queue
+local Queue = {}
+
+---A launch or a transfer that may still be running.
+---@class clua.Event
+local Event = {}
+
+---A buffer of that many bytes, of undefined content, or a copy of a string. Options: `pinned` (page-locked host
+---memory), `access` (`r`, `w` or `rw`; it restricts nothing), `context`.
+---@param content integer|string
+---@param options? table
+---@return clua.Buffer
+function cl.buffer(content, options) end
+
+---A row-major array that shares the buffer's memory; by default 1-D, over all that follows the offset. Option:
+---`offset`, in bytes, which must leave the elements aligned.
+---@param buffer clua.Buffer
+---@param dtype string
+---@param shape? integer|table
+---@param options? table
+---@return clua.Array
+function cl.asarray(buffer, dtype, shape, options) end
+
+---Uploads a string. Option: `offset`.
+---@param data string
+---@param options? table
+---@return clua.Event?
+function Buffer:write(data, options) end
+
+---Downloads a string. Options: `offset`, `size` (all that follows).
+---@param options? table
+---@return string
+---@overload fun(self: clua.Buffer, options: {blocking: false}): clua.Event
+function Buffer:read(options) end
+
+---Repeats a string, or a byte given as a number. Options: `offset`, `size` (a multiple of the pattern's).
+---@param pattern string|integer
+---@param options? table
+---@return clua.Event?
+function Buffer:fill(pattern, options) end
+
+---Copies from a buffer of the same context; the two ranges may overlap. Options: `src_offset`, `dst_offset`, `size`
+---(as much as both have).
+---@param source clua.Buffer
+---@param options? table
+---@return clua.Event?
+function Buffer:copy_from(source, options) end
+
+---A buffer that shares part of this one's memory, from any offset.
+---@param offset integer
+---@param size integer
+---@return clua.Buffer
+function Buffer:sub(offset, size) end
+
+---Lets go of the memory. Arrays, parts and commands that use it stay valid.
+function Buffer:free() end
+
+---Another queue on a context's device. Option: `context`.
+---@param options? table
+---@return clua.Queue
+function cl.queue(options) end
+
+---Waits for the queue's commands.
+function Queue:finish() end
+
+---Hands the queue's commands to the device, without waiting.
+function Queue:flush() end
+
+---Drops the queue. Its commands still run.
+function Queue:free() end
+
+---Waits for every event, of any contexts.
+---@param events clua.Event[]
+function cl.wait(events) end
+
+---Waits for the command.
+function Event:wait() end
+
+---Whether the command has ended.
+---@return boolean
+function Event:done() end
+
+---Waits, and returns the seconds that the command took on the device.
+---@return number
+function Event:elapsed() end
+
+---Waits, and returns the string of a read made with `blocking = false`.
+---@return string
+function Event:result() end
+
+---Drops the event. For a read or a write, this waits for the command.
+function Event:free() end
