@@ -20,15 +20,15 @@ typedef struct {
     clua_dataset *data;
     uint64_t limit;
     clua_error *error;
-    size_t capacity;    /* in rows of `survey.cells` elements */
-    size_t rows;        /* up to the last that has a number */
-    size_t empty_rows;  /* after those; they count only if another number follows */
-    size_t columns;     /* up to the last that has a number or a name */
-    place point, comma; /* the first number with each mark */
-    bool comma_is_decimal;
-    place gap;       /* the leftmost empty cell */
-    place empty_row; /* the first of `empty_rows` */
-    place short_row; /* the first that lacks the last cell, which is fine if that is always empty */
+    size_t capacity;      /* in rows of `survey.cells` elements */
+    size_t rows;          /* up to the last that has a number */
+    size_t empty_rows;    /* after those; they count only if another number follows */
+    size_t columns;       /* up to the last that has a number or a name */
+    place point, comma;   /* the first number with each mark */
+    bool mark_is_decimal; /* some number shows that its mark does not separate thousands */
+    place gap;            /* the leftmost empty cell */
+    place empty_row;      /* the first of `empty_rows` */
+    place short_row;      /* the first that lacks the last cell, which is fine if that is always empty */
 } reader;
 
 static bool fail_at(const reader *self, place where, const char *complaint) {
@@ -45,11 +45,24 @@ static bool fail_at(const reader *self, place where, const char *complaint) {
     return false;
 }
 
+/* Digits and marks alone, with a run of exactly three: 1,234.5 or 1 234. */
+static bool has_thousands(clua_span text) {
+    bool three = false;
+    clua_span_skip(&text, "-");
+    for (size_t run = 0; text.begin < text.end; text.begin++) {
+        if (!strchr("0123456789.,' \xc2\xa0\xe2\x80\xaf", *text.begin)) return false;
+        run = clua_is_digit(*text.begin) ? run + 1 : 0;
+        three |= run == 3 && (text.begin + 1 == text.end || !clua_is_digit(text.begin[1]));
+    }
+    return three;
+}
+
 static bool fail_word(const reader *self, place where) {
-    bool could_be_title = self->rows == 0 && !self->survey.names.begin;
-    return fail_at(self, where,
-                   could_be_title ? "is not a number (if the line is a title or names, begin it with #)"
-                                  : "is not a number");
+    if (has_thousands(where.text))
+        return fail_at(self, where, "is not a number: save the table without thousands separators");
+    if (self->rows == 0 && !self->survey.names.begin)
+        return fail_at(self, where, "is not a number (if the line is a title or names, begin it with #)");
+    return fail_at(self, where, "is not a number");
 }
 
 static bool fail_width(const reader *self, size_t line, size_t cells) {
@@ -68,7 +81,7 @@ static bool fail_dtype(const reader *self, place where) {
 static bool note_mark(reader *self, const clua_number *number, place where) {
     place *same = number->mark == '.' ? &self->point : &self->comma;
     const place *other = number->mark == '.' ? &self->comma : &self->point;
-    if (number->mark == ',' && !number->groupable) self->comma_is_decimal = true;
+    if (!number->groupable) self->mark_is_decimal = true;
     if (same->line) return true;
     *same = where;
     if (!other->line) return true;
@@ -181,16 +194,26 @@ static bool read_rows(reader *self) {
     return true;
 }
 
-/* What only the whole table can show. Semicolons are what a spreadsheet writes when commas are decimal. */
-static bool check_whole(const reader *self) {
+/* Spreadsheets write semicolons where commas are decimal, so there it is the point that is in doubt. */
+static bool check_mark(const reader *self) {
+    if (self->mark_is_decimal) return true;
+    if (self->survey.separator != ';')
+        return !self->comma.line ||
+               fail_at(self, self->comma,
+                       "is ambiguous, since the comma may be decimal or separate thousands: "
+                       "save the table with decimal points, and no thousands separators");
+    return !self->point.line || self->survey.declared ||
+           fail_at(self, self->point,
+                   "is ambiguous between semicolons: if the point is decimal add the first line "
+                   "'sep=;', and if it separates thousands save the table without");
+}
+
+/* Rows may lack cells, or leave them empty, in last columns that turn out to hold nothing. */
+static bool check_gaps(const reader *self) {
     if (self->short_row.line && self->short_row.column < self->columns)
         return fail_width(self, self->short_row.line, self->short_row.column);
-    if (self->gap.line && self->gap.column <= self->columns && clua_dtype_is_integer(self->data->dtype))
-        return fail_dtype(self, self->gap);
-    return !self->comma.line || self->comma_is_decimal || self->survey.separator == ';' ||
-           fail_at(self, self->comma,
-                   "is ambiguous, since the comma may be decimal or separate thousands: save the table with "
-                   "decimal points, and no thousands separators");
+    bool needs_nan = self->gap.line && self->gap.column <= self->columns;
+    return !needs_nan || !clua_dtype_is_integer(self->data->dtype) || fail_dtype(self, self->gap);
 }
 
 /* Drops the columns that separators at the ends of the lines made. */
@@ -208,7 +231,7 @@ static void finish(const reader *self) {
 static bool parse(reader *self, clua_span text) {
     if (!clua_survey_table(text, &self->survey, self->error)) return false;
     self->columns = self->survey.named;
-    if (!read_rows(self) || !check_whole(self)) return false;
+    if (!read_rows(self) || !check_gaps(self) || !check_mark(self)) return false;
     finish(self);
     return clua_text_check(&self->data->header, self->error);
 }

@@ -23,9 +23,11 @@ static bool is_unit(clua_span cell) {
     return *cell.begin == '(' || *cell.begin == '[' || clua_span_is_one_of(cell, units);
 }
 
+/* 12kg, (3), <0.1, or full-width digits. */
 static bool begins_as_number(clua_span cell) {
-    clua_span_skip(&cell, "-");
-    return !clua_span_is_empty(cell) && clua_is_digit(*cell.begin);
+    while (cell.begin < cell.end && strchr("-(<>~$", *cell.begin)) cell.begin++;
+    if (clua_span_skip(&cell, "\xef\xbc")) return cell.begin < cell.end && (*cell.begin & 0xf0) == 0x90;
+    return cell.begin < cell.end && clua_is_digit(*cell.begin);
 }
 
 static tally count_cells(clua_cells cells) {
@@ -127,11 +129,17 @@ static bool fits(const walk *self, tally text) {
     return text.cells >= self->row.last_filled && text.last_filled <= self->row.cells;
 }
 
+/* A title in a spreadsheet has a cell for each column too, but only fills the first. */
+static bool under_full_names(const walk *self) {
+    return self->under_names && self->survey->named >= self->row.last_filled;
+}
+
 /* A row with a word in it must be refused, not skipped as a title. Between spaces, "Run 7" is a title. */
-static bool is_faulty_row(const walk *self, tally text) {
-    if (text.numbers == 0) return self->under_names && text.spoiled == text.filled;
-    if (self->survey->separator == ' ') return fits(self, text) && (self->under_names || text.number_first);
-    return fits(self, text) || text.number_first;
+static bool is_faulty_row(const walk *self, clua_span line, tally text) {
+    if (self->row.cells == 1 && self->lone_title && count_row(line, ' ').numbers > 0) return true;
+    if (text.numbers == 0) return under_full_names(self) && text.spoiled == text.filled;
+    if (self->survey->separator != ' ') return fits(self, text) || text.number_first || self->under_names;
+    return (fits(self, text) || text.numbers >= self->row.cells) && (self->under_names || text.number_first);
 }
 
 /* The last text with a cell for each column has the names, unless it gives their units. */
@@ -152,28 +160,28 @@ static void enter_rows(walk *self, clua_lines before) {
     self->in_rows = true;
 }
 
-static void visit_empty(walk *self, tally text, clua_lines before) {
+static void visit_empty(walk *self, clua_span line, tally text, clua_lines before) {
     if (!self->under_names)
         self->in_rows = false; /* what a gap sets apart is a title, such as "Rate,1000" */
-    else if (text.cells > 1 && self->survey->named >= self->row.last_filled)
+    else if (under_full_names(self) && (text.cells > 1 || !clua_span_is_empty(clua_line_trim(line))))
         enter_rows(self, before);
 }
 
 static void visit(walk *self, clua_span line, clua_lines before) {
     tally text = count_row(line, self->survey->separator);
-    self->lone_title = text.cells == 1 && text.filled == 1 ? before.number + 1 : 0;
     if (clua_line_is_comment(line)) {
         line = clua_line_trim(line);
         while (clua_span_skip(&line, "#")) continue;
         consider_names(self, clua_line_trim(line), true);
     } else if (text.filled == 0) {
-        visit_empty(self, text, before);
-    } else if (is_faulty_row(self, text)) {
+        visit_empty(self, line, text, before);
+    } else if (is_faulty_row(self, line, text)) {
         enter_rows(self, before);
     } else {
         self->in_rows = false;
         consider_names(self, line, false);
     }
+    self->lone_title = text.cells == 1 && text.filled == 1 ? before.number + 1 : 0;
 }
 
 /* Fills in the survey, and returns the number of a one-cell line right above the numbers, or 0. */
@@ -217,6 +225,7 @@ bool clua_survey_table(clua_span text, clua_survey *survey, clua_error *error) {
     if (worth == any_numbers) find_row(&numbers, (char[]){separator, '\0'}, worth);
 
     size_t title = walk_down(top, numbers, separator, survey);
+    survey->declared = declared;
     bool uneven = false;
     if (declared || separator != ',' || !title || !could_be_one_column(numbers, &uneven)) return true;
     if (uneven) walk_down(top, numbers, '\t', survey);

@@ -7,6 +7,7 @@
 
 typedef struct {
     char separator;
+    bool declared;   /* by a first line such as "sep=;" */
     clua_lines body; /* from the first row, which may yet turn out to hold a word */
     size_t cells;    /* in a row */
     clua_span names; /* the line that has them; its `begin` is NULL without one */
