@@ -1,5 +1,6 @@
 #include "io/table/number.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -77,14 +78,19 @@ static double round_slowly(decimal self) {
     return strtod(text, NULL);
 }
 
-/* One operation on two exact doubles is correctly rounded. */
-static double to_double(decimal self) {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (!self.exact || self.digits > (uint64_t)1 << 53 || self.exponent < -22 || self.exponent > 22)
-        return round_slowly(self);
-    double digits = (double)self.digits;
-    return self.exponent < 0 ? digits / powers[-self.exponent] : digits * powers[self.exponent];
+/* With 64 bits of precision the digits and these powers are exact, so their product or quotient is correctly
+ * rounded. Rounding that again, to a double, can only go wrong from exactly halfway between two. */
+static bool round_quickly(decimal self, double *value) {
+    static const long double powers[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
+                                         1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
+                                         1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+    bool precise = LDBL_MANT_DIG == 64 || LDBL_MANT_DIG == 113;
+    if (!precise || !self.exact || llabs(self.exponent) >= (int64_t)CLUA_COUNT(powers)) return false;
+    long double wide =
+        self.exponent < 0 ? self.digits / powers[-self.exponent] : self.digits * powers[self.exponent];
+    *value = (double)wide;
+    long double mirrored = wide + (wide - *value);
+    return wide == *value || mirrored != (double)mirrored;
 }
 
 static bool to_integer(decimal self, uint64_t *magnitude) {
@@ -116,7 +122,8 @@ bool clua_number_parse(clua_span text, clua_number *number) {
 
     normalize(&self);
     number->whole = to_integer(self, &number->magnitude);
-    number->value = number->negative ? -to_double(self) : to_double(self);
+    if (!round_quickly(self, &number->value)) number->value = round_slowly(self);
+    if (number->negative) number->value = -number->value;
     return true;
 }
 
