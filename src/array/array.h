@@ -45,6 +45,9 @@ bool clua_array_empty(clua_context *context, clua_dtype dtype, const clua_shape 
 bool clua_array_upload(clua_context *context, clua_dtype dtype, const clua_shape *shape, const void *elements,
                        clua_array *result, clua_error *error);
 
+/* Ends a function that has a `result`: moves the array there if `ok`, else releases it. Returns `ok`. */
+bool clua_array_deliver(bool ok, clua_array *array, clua_array *result);
+
 /* Another reference to the same view, whose layout the caller may then narrow. */
 clua_array clua_array_share(const clua_array *array);
 

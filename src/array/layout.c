@@ -1,6 +1,7 @@
 #include "array/layout.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -106,6 +107,13 @@ clua_extent clua_layout_extent(const clua_layout *layout) {
         *(reach < 0 ? &extent.begin : &extent.end) += reach;
     }
     return extent;
+}
+
+double clua_layout_reach(const clua_layout *layout) {
+    double reach = 0;
+    for (int axis = 0; axis < layout->shape.ndim; axis++)
+        reach += fabs((double)(layout->shape.lengths[axis] - 1) * (double)layout->strides[axis]);
+    return reach;
 }
 
 /* How far the elements spread once their offsets are taken modulo `period`, at most. */

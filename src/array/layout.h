@@ -54,6 +54,9 @@ typedef struct {
 } clua_extent;
 clua_extent clua_layout_extent(const clua_layout *layout);
 
+/* The distance between those two elements, as a double so that no strides overflow it. */
+double clua_layout_reach(const clua_layout *layout);
+
 /* False only if no byte is in both. The sizes are those of their elements. */
 bool clua_layout_may_overlap(const clua_layout *a, size_t a_size, const clua_layout *b, size_t b_size);
 

@@ -1,0 +1,88 @@
+#include "array/array.h"
+
+#include "runtime/transfer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+bool clua_array_check(const clua_context *context, clua_dtype dtype, const clua_shape *shape,
+                      clua_error *error) {
+    if (clua_dtype_is_double(dtype) && !context->device.has_double)
+        return clua_fail(error, "%s needs double precision, which %s lacks", clua_dtypes[dtype].name,
+                         context->device.name);
+    return clua_shape_check(shape, error);
+}
+
+bool clua_array_create(clua_context *context, clua_block *block, clua_dtype dtype, const clua_shape *shape,
+                       clua_array *result, clua_error *error) {
+    if (!clua_array_check(context, dtype, shape, error)) return false;
+    clua_storage *storage = clua_allocate(sizeof *storage, error);
+    if (!storage) return false;
+    *result = (clua_array){.storage = storage, .dtype = dtype, .layout = clua_layout_row_major(shape)};
+    storage->references = 1;
+    storage->context = clua_context_retain(context);
+    storage->size = clua_array_bytes(result);
+    storage->block = block ? clua_block_retain(block) : NULL;
+    return true;
+}
+
+bool clua_array_empty(clua_context *context, clua_dtype dtype, const clua_shape *shape, clua_array *result,
+                      clua_error *error) {
+    if (!clua_array_check(context, dtype, shape, error)) return false;
+    clua_block *block =
+        clua_block_allocate(context, (size_t)clua_shape_size(shape) * clua_dtypes[dtype].size, error);
+    bool ok = block && clua_array_create(context, block, dtype, shape, result, error);
+    clua_block_release(block);
+    return ok;
+}
+
+bool clua_array_upload(clua_context *context, clua_dtype dtype, const clua_shape *shape, const void *elements,
+                       clua_array *result, clua_error *error) {
+    clua_array array = {0};
+    bool ok = clua_array_empty(context, dtype, shape, &array, error) &&
+              clua_block_write(array.storage->block, 0, array.storage->size, elements, error);
+    return clua_array_deliver(ok, &array, result);
+}
+
+bool clua_array_deliver(bool ok, clua_array *array, clua_array *result) {
+    if (ok)
+        *result = *array;
+    else
+        clua_array_release(array);
+    return ok;
+}
+
+clua_array clua_array_share(const clua_array *array) {
+    array->storage->references++;
+    return *array;
+}
+
+bool clua_array_restride(const clua_array *array, clua_dtype dtype, const clua_layout *layout,
+                         clua_array *result, clua_error *error) {
+    if (!clua_array_check(clua_array_context(array), dtype, &layout->shape, error)) return false;
+    int64_t capacity = (int64_t)(array->storage->size / clua_dtypes[dtype].size);
+    bool empty = clua_shape_size(&layout->shape) == 0;
+    bool inside = layout->offset >= 0 && layout->offset < capacity &&
+                  clua_layout_reach(layout) <= (double)capacity && clua_layout_extent(layout).begin >= 0 &&
+                  clua_layout_extent(layout).end <= capacity;
+    if (!empty && !inside)
+        return clua_fail(error, "a %s view of shape %s at element %" PRId64 " reaches outside its %zu bytes",
+                         clua_dtypes[dtype].name, clua_shape_format(&layout->shape).text, layout->offset,
+                         array->storage->size);
+    clua_layout distinct = clua_layout_distinct(layout);
+    *result = clua_array_share(array);
+    result->dtype = dtype;
+    result->layout = empty ? clua_layout_row_major(&layout->shape) : *layout;
+    result->read_only |= !empty && !clua_shape_equal(&distinct.shape, &layout->shape);
+    return true;
+}
+
+void clua_array_release(clua_array *array) {
+    clua_storage *storage = array->storage;
+    *array = (clua_array){0};
+    if (!storage || --storage->references) return;
+    if (storage->pending) storage->release_pending(storage->pending);
+    clua_block_release(storage->block);
+    clua_context_release(storage->context);
+    free(storage);
+}
