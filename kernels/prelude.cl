@@ -1,0 +1,17 @@
+/* What every generated kernel, and every snippet in one, begins with. */
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+/* The first bad index that a kernel met. src/jit/fault.c reads it. */
+typedef struct {
+    long index, length;
+    int raised;
+} Fault;
+
+static inline void report_index(global Fault *fault, long index, long length) {
+    if (atomic_xchg(&fault->raised, 1)) return;
+    fault->index = index;
+    fault->length = length;
+}
