@@ -1,7 +1,5 @@
 /* Shares out work that goes down columns. There are `slabs` of `size` elements, each in rows of `span`, of which
- * the last may be short. The rows are cut into `parts` of `part`, and an item takes one run's columns of one.
- *
- * Holes: COLUMNS_ON_CPU. */
+ * the last may be short. The rows are cut into `parts` of `part`, and an item takes one run's columns of one. */
 
 typedef struct {
     FlatIndex slot;     /* which part of which slab */
@@ -18,7 +16,7 @@ RUN_INLINE bool find_column_share(long slabs, long size, long span, long part, l
     const FlatIndex self = get_global_id(0), width = span, runs = (width + RUN_WIDTH - 1) / RUN_WIDTH;
     share->slot = self / runs;
     share->column = self % runs * RUN_WIDTH;
-    share->count = COLUMNS_ON_CPU ? min((FlatIndex)RUN_WIDTH, width - share->column) : RUN_WIDTH;
+    share->count = TUNED_FOR_CPU ? min((FlatIndex)RUN_WIDTH, width - share->column) : RUN_WIDTH;
     share->part = share->slot % (FlatIndex)parts;
 
     const long slab = share->slot / (FlatIndex)parts, skipped = share->part * part * span + share->column;

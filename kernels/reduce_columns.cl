@@ -1,6 +1,6 @@
 /* Folds down columns, on either kind of device. RUN_UNROLL rows are folded before they join the totals. */
 
-#if COLUMNS_ON_CPU
+#if TUNED_FOR_CPU
 #define FOR_BATCH(u, count) _Pragma("unroll 1") for (int u = 0; u < (count); u++)
 #else
 #define FOR_BATCH FOR_UNROLLED
@@ -28,7 +28,7 @@ SKELETON void reduce(KERNEL_PARAMETERS, global void *results, long finished, lon
     }
 #pragma unroll 1
     for (; row < share.rows + (share.rest > 0); row++) {
-        const int columns = COLUMNS_ON_CPU && row == share.rows ? share.rest : count;
+        const int columns = TUNED_FOR_CPU && row == share.rows ? share.rest : count;
         produce_run(&o, share.position + row * (FlatIndex)span, columns, &run);
         FOR_RUN(k, columns) totals[k] = add_to_total(totals[k], run.items[k]);
     }

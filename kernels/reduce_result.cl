@@ -1,11 +1,11 @@
 /* Where a reduction's items go: as they are, for another pass, or finished.
  *
- * Holes: FoldResult and store_result(value), unless the items are the result. */
+ * Holes: FOLD_RESULT, the type that `finish` returns, unless the items are the result. */
 
 RUN_INLINE void deliver_item(global void *results, long finished, FlatIndex place, Item item) {
-#ifdef store_result
+#ifdef FOLD_RESULT
     if (finished) {
-        ((global FoldResult *)results)[place] = store_result(finish(item));
+        ((global FOLD_RESULT *)results)[place] = finish(item);
         return;
     }
 #endif

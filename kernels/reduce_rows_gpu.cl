@@ -41,7 +41,7 @@ SKELETON void reduce(KERNEL_PARAMETERS, global void *results, long finished, lon
     const FlatIndex size = row < rows ? min(part, length - skipped) : 0;
 
     /* A fold that keeps its order gives each item one stretch; otherwise neighbouring items read side by side. */
-    const FlatIndex share = FOLD_COMMUTES ? RUN_WIDTH : ((size + team - 1 >> team_shift) + RUN_WIDTH - 1) & -RUN_WIDTH;
+    const FlatIndex share = FOLD_COMMUTES ? RUN_WIDTH : (((size + team - 1) >> team_shift) + RUN_WIDTH - 1) & -RUN_WIDTH;
     const FlatIndex end = FOLD_COMMUTES ? size : min(size, (lane + 1) * share);
     Item item = fold_share(&o, begin + lane * share, begin + end, FOLD_COMMUTES ? team * RUN_WIDTH : RUN_WIDTH);
 

@@ -183,6 +183,13 @@ bool clua_layout_reshape(clua_layout *layout, const clua_shape *shape) {
     return true;
 }
 
+void clua_layout_drop_axis(clua_layout *layout, int axis) {
+    for (layout->shape.ndim--; axis < layout->shape.ndim; axis++) {
+        layout->shape.lengths[axis] = layout->shape.lengths[axis + 1];
+        layout->strides[axis] = layout->strides[axis + 1];
+    }
+}
+
 void clua_layout_permute(clua_layout *layout, const int *order) {
     clua_layout before = *layout;
     for (int axis = 0; axis < before.shape.ndim; axis++) {

@@ -64,6 +64,9 @@ bool clua_layout_may_overlap(const clua_layout *a, size_t a_size, const clua_lay
 bool clua_layout_broadcast(clua_layout *layout, const clua_shape *shape);
 bool clua_layout_reshape(clua_layout *layout, const clua_shape *shape);
 
+/* Keeps the first element along the axis. */
+void clua_layout_drop_axis(clua_layout *layout, int axis);
+
 /* Axis k becomes what axis `order[k]` was. */
 void clua_layout_permute(clua_layout *layout, const int *order);
 

@@ -17,30 +17,30 @@ bool clua_graph_add(clua_graph *graph, clua_node *root) {
     return true;
 }
 
-clua_bulk clua_graph_measure(const clua_graph *graph, int *blocks, size_t *largest) {
-    clua_bulk bulk = {.nodes = (uint64_t)graph->count};
+clua_census clua_graph_measure(const clua_graph *graph) {
+    clua_census census = {.bulk.nodes = (uint64_t)graph->count};
+    clua_bulk *bulk = &census.bulk;
     const clua_node *inputs[CLUA_MAX_NODES];
-    *blocks = 0;
-    *largest = 0;
     for (int k = 0; k < graph->count; k++) {
         const clua_node *node = graph->nodes[k];
-        bulk.operations += clua_node_is_computed(node);
-        if (node->kind == CLUA_NODE_OP) bulk.cost += (uint64_t)clua_ops[node->op].cost;
-        if (node->kind == CLUA_NODE_CALL) bulk.cost += (uint64_t)node->snippet->cost;
+        census.links += node->arity;
+        bulk->operations += clua_node_is_computed(node);
+        if (node->kind == CLUA_NODE_OP) bulk->cost += (uint64_t)clua_ops[node->op].cost;
+        if (node->kind == CLUA_NODE_CALL) bulk->cost += (uint64_t)node->snippet->cost;
         if (!clua_node_is_input(node)) continue;
 
         bool new_input = true, new_block = node->block != NULL;
-        for (uint64_t other = 0; other < bulk.inputs && new_input; other++) {
+        for (uint64_t other = 0; other < bulk->inputs && new_input; other++) {
             new_block &= inputs[other]->block != node->block;
             new_input = !clua_node_same_input(inputs[other], node);
         }
-        if (new_input) inputs[bulk.inputs++] = node;
+        if (new_input) inputs[bulk->inputs++] = node;
         if (!new_block) continue;
-        ++*blocks;
-        bulk.pinned += node->block->size;
-        if (node->block->size > *largest) *largest = node->block->size;
+        census.blocks++;
+        bulk->pinned += node->block->size;
+        if (node->block->size > census.largest) census.largest = node->block->size;
     }
-    return bulk;
+    return census;
 }
 
 static bool reshape_input(const clua_node *input, const clua_shape *from, const clua_shape *to,

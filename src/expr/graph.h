@@ -4,7 +4,7 @@
 
 #include "expr/node.h"
 
-enum { CLUA_MAX_NODES = 1024 };
+enum { CLUA_MAX_NODES = 1024, CLUA_MAX_LINKS = 2048 };
 
 /* Distinct nodes, borrowed, each after its arguments. A node's `slot` is its place here until the next walk. */
 typedef struct {
@@ -18,8 +18,14 @@ void clua_graph_begin(clua_graph *graph, clua_context *context);
 /* Adds the nodes under `root` that are not there yet. False if they do not fit. */
 bool clua_graph_add(clua_graph *graph, clua_node *root);
 
-/* Exact, unlike a node's own. `blocks` receives how many it reads, and `largest` the size of the largest. */
-clua_bulk clua_graph_measure(const clua_graph *graph, int *blocks, size_t *largest);
+typedef struct {
+    clua_bulk bulk;   /* exact, unlike a node's own */
+    int links;        /* from nodes to their arguments */
+    int blocks;       /* that it reads, */
+    uint64_t largest; /* and the size of the largest */
+} clua_census;
+
+clua_census clua_graph_measure(const clua_graph *graph);
 
 /* Whether strides can give every input the new shape, which has as many elements as the root's. */
 bool clua_graph_can_reshape(clua_node *root, const clua_shape *shape);

@@ -66,7 +66,7 @@ typedef struct {
     bool cpu; /* the tuning */
 
     clua_step steps[CLUA_MAX_NODES];
-    uint16_t links[4 * CLUA_MAX_NODES];
+    uint16_t links[CLUA_MAX_LINKS];
     int step_count, link_count;
     int sink_begin;                /* the steps from here on are the sink's */
     int results[CLUA_MAX_TARGETS]; /* the step of each root, then the sink's */
@@ -85,7 +85,7 @@ typedef struct {
  * `long`. */
 typedef struct {
     const char *file, *kernel;
-    const char *helper; /* another file to put before it, or NULL */
+    const char *helpers[2]; /* other files to put before it, or NULL */
     int group_size, unroll;
     const char *defines; /* static text for its other holes, or NULL */
     clua_block *blocks[CLUA_MAX_EXTRAS];

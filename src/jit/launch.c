@@ -10,7 +10,7 @@
 /* Everything that the source depends on. The strings in it are static, so their addresses stand for them. */
 typedef struct {
     size_t size;
-    unsigned char bytes[256 + CLUA_MAX_NODES * (4 + sizeof(clua_digest) + 8) + CLUA_MAX_OPERANDS * 8];
+    unsigned char bytes[512 + CLUA_MAX_NODES * (4 + sizeof(clua_digest)) + CLUA_MAX_LINKS * 2 + CLUA_MAX_OPERANDS * 8];
 } job_key;
 
 static void add(job_key *key, const void *bytes, size_t size) {
@@ -28,7 +28,7 @@ static void add_step(job_key *key, const clua_step *step) {
 }
 
 static void make_key(job_key *key, const clua_job *job, const clua_skeleton *skeleton, bool by_value) {
-    const char *texts[] = {skeleton->file, skeleton->helper, skeleton->defines};
+    const char *texts[] = {skeleton->file, skeleton->helpers[0], skeleton->helpers[1], skeleton->defines};
     const int traits[] = {skeleton->group_size, skeleton->unroll,  job->cpu,
                           job->wide,            job->width,        job->shape.ndim,
                           job->index_aligned,   job->step_count,   job->sink_begin,

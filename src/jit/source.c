@@ -73,6 +73,7 @@ static void add_libraries(clua_text *text, const clua_job *job) {
 static void add_holes(clua_text *text, const clua_job *job, const clua_skeleton *skeleton) {
     clua_text_format(text, "\n#define AXIS_COUNT %d\n#define RUN_WIDTH %d\n", job->shape.ndim, job->width);
     clua_text_format(text, "#define RUN_UNROLL %d\n#define GROUP_SIZE %d\n", skeleton->unroll, skeleton->group_size);
+    clua_text_format(text, "#define TUNED_FOR_CPU %d\n", job->cpu);
     if (job->work.fold)
         clua_text_format(text, "#define FOLD_COMMUTES %d\n#define FOLD_EXACT %d\n", job->work.fold->commutes,
                          job->work.fold->exact);
@@ -120,6 +121,7 @@ void clua_source_write(clua_text *text, const clua_job *job, const clua_skeleton
     add_operands(text, job);
     clua_body_write(text, job);
     if (job->work.fold) add_file(text, "kernels/total.cl");
-    if (skeleton->helper) add_file(text, skeleton->helper);
+    for (size_t k = 0; k < CLUA_COUNT(skeleton->helpers); k++)
+        if (skeleton->helpers[k]) add_file(text, skeleton->helpers[k]);
     add_file(text, skeleton->file);
 }

@@ -1,0 +1,27 @@
+/* Making pending arrays. Shapes and dtypes are checked now; the work waits until something needs it. */
+#ifndef CLUA_JIT_COMPOSE_H
+#define CLUA_JIT_COMPOSE_H
+
+#include "jit/operand.h"
+
+/* `context` serves when no operand is an array. */
+bool clua_array_apply(clua_context *context, clua_op op, const clua_operand *operands, clua_array *result,
+                      clua_error *error);
+
+/* Always an independent, row-major array. */
+bool clua_array_cast(const clua_array *array, clua_dtype dtype, clua_array *result, clua_error *error);
+
+/* Refuses a value that does not fit. */
+bool clua_array_full(clua_context *context, clua_dtype dtype, const clua_shape *shape, clua_scalar value,
+                     clua_array *result, clua_error *error);
+
+/* An int64 array of the offsets that the layout gives its elements. */
+bool clua_array_offsets(clua_context *context, const clua_layout *layout, clua_array *result, clua_error *error);
+
+bool clua_array_call(clua_snippet *snippet, clua_dtype dtype, const clua_operand *operands, int count,
+                     clua_array *result, clua_error *error);
+
+/* A view if strides can express it, else a view of a copy. The sizes are equal. */
+bool clua_array_reshape(const clua_array *array, const clua_shape *shape, clua_array *result, clua_error *error);
+
+#endif
