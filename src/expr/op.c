@@ -8,6 +8,6 @@ const clua_op_info clua_ops[CLUA_OPS] = {
 };
 
 const char *clua_op_form(clua_op op, clua_dtype dtype) {
-    if (clua_dtype_is_integer(dtype)) return clua_ops[op].integer;
-    return clua_dtypes[dtype].kind == CLUA_KIND_FLOAT ? clua_ops[op].real : clua_ops[op].complex;
+    if (clua_dtype_is_integer(dtype)) return clua_ops[op].for_integers;
+    return clua_dtypes[dtype].kind == CLUA_KIND_FLOAT ? clua_ops[op].for_floats : clua_ops[op].for_complex;
 }

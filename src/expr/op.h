@@ -121,7 +121,7 @@ typedef struct {
     int arity;
     clua_rule rule;
     int cost;
-    const char *integer, *real, *complex;
+    const char *for_integers, *for_floats, *for_complex;
 } clua_op_info;
 
 extern const clua_op_info clua_ops[CLUA_OPS];
