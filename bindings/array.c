@@ -201,13 +201,14 @@ static void release(void *array) {
     clua_array_release(array);
 }
 
-static const clua_function fields[] = {
-    {"shape", field, 1, SHAPE},     {"dtype", field, 1, DTYPE},       {"ndim", field, 1, NDIM},
-    {"size", field, 1, SIZE},       {"itemsize", field, 1, ITEMSIZE}, {"nbytes", field, 1, NBYTES},
-    {"context", field, 1, CONTEXT}, {"offset", field, 1, OFFSET},     {"strides", field, 1, STRIDES},
-    {0}};
+static const clua_function fields[] = {{"shape", field, 1, SHAPE},       {"dtype", field, 1, DTYPE},
+                                       {"ndim", field, 1, NDIM},         {"size", field, 1, SIZE},
+                                       {"itemsize", field, 1, ITEMSIZE}, {"nbytes", field, 1, NBYTES},
+                                       {"context", field, 1, CONTEXT},   {"offset", field, 1, OFFSET},
+                                       {"strides", field, 1, STRIDES},   {0}};
 
-static const clua_function methods[] = {{"to", to, 2, 0}, {"assign", assign, 2, 0}, {"fill", assign, 2, 0}, {0}};
+static const clua_function methods[] = {
+    {"to", to, 2, 0}, {"assign", assign, 2, 0}, {"fill", assign, 2, 0}, {0}};
 
 static const clua_function metamethods[] = {{"__add", clua_array_operator, 2, CLUA_OP_ADD},
                                             {"__sub", clua_array_operator, 2, CLUA_OP_SUBTRACT},
@@ -230,12 +231,15 @@ static const clua_function metamethods[] = {{"__add", clua_array_operator, 2, CL
                                             {"__tostring", to_string, 1, 0},
                                             {0}};
 
-const clua_class clua_array_class = {"array",     sizeof(clua_array), release,          methods,
-                                     fields,      metamethods,        clua_array_index, clua_array_newindex};
+const clua_class clua_array_class = {"array", sizeof(clua_array), release,          methods,
+                                     fields,  metamethods,        clua_array_index, clua_array_newindex};
 
 void clua_open_array(lua_State *L) {
-    static const clua_function functions[] = {
-        {"array", array, 2, 0}, {"empty", empty, 2, 0}, {"full", full, 3, 0}, {"explain", explain, 1, 0}, {0}};
+    static const clua_function functions[] = {{"array", array, 2, 0},
+                                              {"empty", empty, 2, 0},
+                                              {"full", full, 3, 0},
+                                              {"explain", explain, 1, 0},
+                                              {0}};
     static const clua_function both[] = {
         {"copy", copy, 1, 0}, {"astype", astype, 2, 0}, {"eval", eval, CLUA_ANY_COUNT, 0}, {0}};
     clua_class_register(L, &text_class);

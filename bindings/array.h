@@ -13,7 +13,8 @@ extern const clua_class clua_array_class;
 clua_array *clua_push_array(lua_State *L, clua_context *context);
 
 /* Pushes a view of the array's memory. */
-clua_array *clua_push_view(lua_State *L, const clua_array *array, clua_dtype dtype, const clua_layout *layout);
+clua_array *clua_push_view(lua_State *L, const clua_array *array, clua_dtype dtype,
+                           const clua_layout *layout);
 
 /* Borrowed from the stack. The first gives NULL for another type. */
 clua_array *clua_test_array(lua_State *L, int index);

@@ -87,7 +87,8 @@ static int make(lua_State *L) {
     lua_settop(L, 2);
     if (lua_isnil(L, 2)) lua_pushinteger(L, 0), lua_replace(L, 2);
     if (lua_type(L, 1) != LUA_TNUMBER || lua_type(L, 2) != LUA_TNUMBER) return clua_array_operator(L);
-    clua_push_scalar(L, (clua_scalar){.kind = CLUA_KIND_COMPLEX, .re = lua_tonumber(L, 1), .im = lua_tonumber(L, 2)});
+    clua_push_scalar(
+        L, (clua_scalar){.kind = CLUA_KIND_COMPLEX, .re = lua_tonumber(L, 1), .im = lua_tonumber(L, 2)});
     return 1;
 }
 

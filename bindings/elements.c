@@ -15,8 +15,8 @@ static void download(lua_State *L, const clua_array *array, void *elements) {
     while (!clua_array_download(array, elements, &error)) clua_recover(L, &error);
 }
 
-/* Pushes the array, evaluated and contiguous. A view too large for the device is refused before the host takes
- * any memory for it. */
+/* Pushes the array, evaluated and contiguous. A view too large for the device is refused before the host
+ * takes any memory for it. */
 static const clua_array *push_contiguous(lua_State *L, const clua_array *array) {
     clua_array *packed = clua_push_array(L, clua_array_context(array));
     clua_error error = {0};
@@ -49,7 +49,8 @@ static int item(lua_State *L) {
 }
 
 /* Returns the element after those that it took. */
-static const unsigned char *push_nested(lua_State *L, const clua_array *array, int axis, const unsigned char *next) {
+static const unsigned char *push_nested(lua_State *L, const clua_array *array, int axis,
+                                        const unsigned char *next) {
     if (axis == array->layout.shape.ndim) {
         clua_push_scalar(L, clua_scalar_load(array->dtype, next));
         return next + clua_dtypes[array->dtype].size;
@@ -69,7 +70,8 @@ static int totable(lua_State *L) {
     int64_t entries = 1;
     for (int axis = 0; axis < shape->ndim && shape->lengths[axis]; axis++) entries *= shape->lengths[axis];
     if (entries > INT_MAX)
-        clua_raise(L, "shape %s is too large for a table: the limit is 2^31 - 1 entries", clua_shape_format(shape).text);
+        clua_raise(L, "shape %s is too large for a table: the limit is 2^31 - 1 entries",
+                   clua_shape_format(shape).text);
     push_nested(L, array, 0, push_elements(L, array));
     return 1;
 }
@@ -122,7 +124,8 @@ static int next_entry(lua_State *L) {
     if (done < 0 || done >= array->layout.shape.lengths[0]) return 0;
     lua_pushinteger(L, done + 1);
     if (elements)
-        clua_push_scalar(L, clua_scalar_load(array->dtype, elements + (size_t)done * clua_dtypes[array->dtype].size));
+        clua_push_scalar(
+            L, clua_scalar_load(array->dtype, elements + (size_t)done * clua_dtypes[array->dtype].size));
     else
         lua_geti(L, lua_upvalueindex(2), done + 1);
     return 2;

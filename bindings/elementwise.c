@@ -17,7 +17,8 @@ static void coerce_table(lua_State *L, int index, const clua_array *beside) {
 int clua_array_operator(lua_State *L) {
     clua_op op = (clua_op)clua_function_tag(L);
     int arity = clua_ops[op].arity;
-    if (lua_gettop(L) < arity) clua_raise(L, "expected %d argument%s, got %d", arity, arity > 1 ? "s" : "", lua_gettop(L));
+    if (lua_gettop(L) < arity)
+        clua_raise(L, "expected %d argument%s, got %d", arity, arity > 1 ? "s" : "", lua_gettop(L));
     clua_operand operands[CLUA_MAX_ARITY] = {{0}};
     const clua_array *beside = NULL;
     for (int k = 0; k < arity; k++)
@@ -48,8 +49,9 @@ static int promote(lua_State *L) {
         if (clua_test_scalar(L, index, &value))
             clua_promotion_add_weak(&promotion, value.kind);
         else
-            clua_promotion_add(&promotion, lua_type(L, index) == LUA_TSTRING ? clua_check_dtype(L, index)
-                                                                             : clua_check_array(L, index)->dtype);
+            clua_promotion_add(&promotion, lua_type(L, index) == LUA_TSTRING
+                                               ? clua_check_dtype(L, index)
+                                               : clua_check_array(L, index)->dtype);
     }
     clua_dtype dtype = CLUA_BOOL;
     clua_error error;
@@ -89,9 +91,9 @@ static void push_dtypes(lua_State *L) {
 
 void clua_open_elementwise(lua_State *L) {
 #define X(id, name, arity, ...) {name, clua_array_operator, arity, CLUA_OP_##id},
-    static const clua_function functions[] = {X(LESS, "lt", 2, ) X(LESS_EQUAL, "le", 2, ) X(GREATER, "gt", 2, )
-                                                  X(GREATER_EQUAL, "ge", 2, ) X(EQUAL, "eq", 2, )
-                                                      X(NOT_EQUAL, "ne", 2, ) CLUA_PUBLIC_OPS(X){0}};
+    static const clua_function functions[] = {
+        X(LESS, "lt", 2, ) X(LESS_EQUAL, "le", 2, ) X(GREATER, "gt", 2, ) X(GREATER_EQUAL, "ge", 2, )
+            X(EQUAL, "eq", 2, ) X(NOT_EQUAL, "ne", 2, ) CLUA_PUBLIC_OPS(X){0}};
     static const clua_function private_ops[] = {CLUA_PRIVATE_OPS(X){0}};
 #undef X
     static const clua_function private[] = {

@@ -20,8 +20,8 @@ static int64_t resolve(int64_t index, int64_t length) {
 static int64_t check_position(lua_State *L, const selection *self, int64_t index) {
     int64_t length = self->layout.shape.lengths[self->axis], resolved = resolve(index, length);
     if (resolved < 1 || resolved > length)
-        clua_raise(L, "%" PRId64 " is out of range for axis %d of length %" PRId64 "%s", index, self->number, length,
-                   index == 0 ? ": indices count from 1" : "");
+        clua_raise(L, "%" PRId64 " is out of range for axis %d of length %" PRId64 "%s", index, self->number,
+                   length, index == 0 ? ": indices count from 1" : "");
     return resolved - 1;
 }
 
@@ -41,7 +41,8 @@ static void select_range(lua_State *L, selection *self, int range) {
     int64_t step = entries == 3 ? check_range_entry(L, range, 3) : 1;
     int64_t *length = &self->layout.shape.lengths[self->axis], *stride = &self->layout.strides[self->axis];
     if (step == 0) clua_raise(L, "a range's step cannot be 0");
-    if (step > 0 ? resolve(lo, *length) > resolve(hi, *length) : resolve(lo, *length) < resolve(hi, *length)) {
+    if (step > 0 ? resolve(lo, *length) > resolve(hi, *length)
+                 : resolve(lo, *length) < resolve(hi, *length)) {
         *length = 0;
         return;
     }
@@ -61,7 +62,8 @@ static bool is_empty_table(lua_State *L, int index) {
 
 static void refuse_boolean(lua_State *L, int index) {
     if (lua_isboolean(L, index))
-        clua_raise(L, "a Lua boolean is not an index: == and ~= compare identity, so make a mask with a:eq(x) or a:ne(x)");
+        clua_raise(L, "a Lua boolean is not an index: == and ~= compare identity, so make a mask with "
+                      "a:eq(x) or a:ne(x)");
 }
 
 static void select_axis(lua_State *L, selection *self, int selector) {
@@ -74,7 +76,8 @@ static void select_axis(lua_State *L, selection *self, int selector) {
         if (!is_empty_table(L, selector)) select_range(L, self, selector);
         self->axis++;
     } else {
-        clua_raise(L, "expected a number or a range for axis %d, got %s%s", self->number, clua_describe(L, selector),
+        clua_raise(L, "expected a number or a range for axis %d, got %s%s", self->number,
+                   clua_describe(L, selector),
                    clua_test_array(L, selector) ? ": to pick along one axis, use take" : "");
     }
     self->number++;
@@ -82,7 +85,8 @@ static void select_axis(lua_State *L, selection *self, int selector) {
 
 static void refuse_surplus(lua_State *L, const clua_array *array, lua_Unsigned count) {
     if (count > (lua_Unsigned)array->layout.shape.ndim)
-        clua_raise(L, "%llu indices are too many for shape %s", count, clua_shape_format(&array->layout.shape).text);
+        clua_raise(L, "%llu indices are too many for shape %s", count,
+                   clua_shape_format(&array->layout.shape).text);
 }
 
 /* The selectors are the stack's values from `first` on. Pops them. */
@@ -119,7 +123,8 @@ static int push_selected(lua_State *L, const clua_array *selected) {
 
 static bool is_just_past_end(lua_State *L, const clua_array *array, int key) {
     const clua_shape *shape = &array->layout.shape;
-    return shape->ndim > 0 && lua_type(L, key) == LUA_TNUMBER && lua_tointeger(L, key) == shape->lengths[0] + 1;
+    return shape->ndim > 0 && lua_type(L, key) == LUA_TNUMBER &&
+           lua_tointeger(L, key) == shape->lengths[0] + 1;
 }
 
 int clua_array_index(lua_State *L) {

@@ -18,6 +18,13 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(loader)         \
     X(device)         \
     X(context)        \
+    X(array)          \
+    X(elements)       \
+    X(elementwise)    \
+    X(complex)        \
+    X(index)          \
+    X(view)           \
+    X(snippet)        \
     X(queue)          \
     X(event)          \
     X(sampler)

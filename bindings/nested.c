@@ -38,9 +38,11 @@ static clua_shape find_shape(lua_State *L, int index) {
     /* Tables that share their rows can promise more than any walk would finish. */
     const double most = 0x1p33;
     double entries = 1;
-    for (int axis = 0; axis < shape.ndim && shape.lengths[axis]; axis++) entries *= (double)shape.lengths[axis];
+    for (int axis = 0; axis < shape.ndim && shape.lengths[axis]; axis++)
+        entries *= (double)shape.lengths[axis];
     if (entries > most)
-        clua_raise(L, "a table of shape %s is too large: the limit is 2^33 entries", clua_shape_format(&shape).text);
+        clua_raise(L, "a table of shape %s is too large: the limit is 2^33 entries",
+                   clua_shape_format(&shape).text);
     return shape;
 }
 
@@ -49,11 +51,12 @@ _Noreturn static void refuse_entry(lua_State *L, const walk *self, int depth) {
     for (int axis = 0, used = 0; axis < depth; axis++)
         used += snprintf(place + used, sizeof place - (size_t)used, "[%" PRId64 "]", self->place[axis]);
     const clua_array *array = clua_test_array(L, -1);
-    const char *found = array                ? lua_pushfstring(L, "an array of shape %s",
-                                                               clua_shape_format(&array->layout.shape).text)
-                        : lua_istable(L, -1) ? lua_pushfstring(L, "a table of %I", (lua_Integer)lua_rawlen(L, -1))
-                                             : clua_describe(L, -1);
-    if (depth == self->shape.ndim) clua_raise(L, "entry %s of the table should be a number, got %s", place, found);
+    const char *found =
+        array ? lua_pushfstring(L, "an array of shape %s", clua_shape_format(&array->layout.shape).text)
+        : lua_istable(L, -1) ? lua_pushfstring(L, "a table of %I", (lua_Integer)lua_rawlen(L, -1))
+                             : clua_describe(L, -1);
+    if (depth == self->shape.ndim)
+        clua_raise(L, "entry %s of the table should be a number, got %s", place, found);
     clua_raise(L, "the table is ragged: entry %s should hold %" PRId64 " entries, got %s", place,
                self->shape.lengths[depth], found);
 }
@@ -96,7 +99,8 @@ static void take(lua_State *L, walk *self, int depth) {
     } else if ((array = clua_test_array(L, -1))) {
         take_array(L, self, array, depth);
     } else {
-        if (depth == self->shape.ndim || !lua_istable(L, -1) || (int64_t)lua_rawlen(L, -1) != self->shape.lengths[depth])
+        if (depth == self->shape.ndim || !lua_istable(L, -1) ||
+            (int64_t)lua_rawlen(L, -1) != self->shape.lengths[depth])
             refuse_entry(L, self, depth);
         for (self->place[depth] = 1; self->place[depth] <= self->shape.lengths[depth]; self->place[depth]++) {
             lua_rawgeti(L, -1, self->place[depth]);
@@ -141,13 +145,15 @@ static clua_array *push_from_table(lua_State *L, int index, clua_context *contex
     take_all(L, &self, index);
     clua_array *result = clua_push_array(L, context);
     clua_error error = {0};
-    while (!clua_array_upload(context, self.dtype, &self.shape, elements, result, &error)) clua_recover(L, &error);
+    while (!clua_array_upload(context, self.dtype, &self.shape, elements, result, &error))
+        clua_recover(L, &error);
     lua_replace(L, -3);
     lua_pop(L, 1);
     return result;
 }
 
-static clua_array *push_from_scalar(lua_State *L, clua_scalar value, clua_context *context, clua_dtype dtype) {
+static clua_array *push_from_scalar(lua_State *L, clua_scalar value, clua_context *context,
+                                    clua_dtype dtype) {
     if (!context) context = clua_current_context(L);
     if (dtype == CLUA_DTYPES) dtype = clua_scalar_dtype(value.kind);
     clua_array *result = clua_push_array(L, context);

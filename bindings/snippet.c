@@ -10,7 +10,8 @@ static void release(void *snippet) {
     clua_snippet_release(*(clua_snippet **)snippet);
 }
 
-static const clua_class snippet_class = {.name = "snippet", .size = sizeof(clua_snippet *), .release = release};
+static const clua_class snippet_class = {
+    .name = "snippet", .size = sizeof(clua_snippet *), .release = release};
 
 static clua_snippet *check_snippet(lua_State *L, int index) {
     return *(clua_snippet **)clua_object_check(L, index, &snippet_class);
@@ -47,7 +48,8 @@ static clua_operand check_table_operand(lua_State *L, int index) {
         operand.array = clua_check_array(L, -1);
     } else {
         lua_getfield(L, index, "value");
-        if (!clua_test_scalar(L, -1, &operand.value)) clua_raise(L, "expected a number, got %s", clua_describe(L, -1));
+        if (!clua_test_scalar(L, -1, &operand.value))
+            clua_raise(L, "expected a number, got %s", clua_describe(L, -1));
         operand.dtype = clua_option_dtype(L, index, clua_scalar_dtype(operand.value.kind));
         clua_error error;
         if (!clua_scalar_check(operand.value, operand.dtype, &error)) clua_raise(L, "%s", error.message);
@@ -88,7 +90,8 @@ static int call(lua_State *L) {
     check_whole_call(L, 3, &checked);
     clua_array *result = clua_push_array(L, checked.context);
     clua_error error = {0};
-    while (!clua_array_call(checked.call.snippet, dtype, checked.operands, checked.call.count, result, &error))
+    while (
+        !clua_array_call(checked.call.snippet, dtype, checked.operands, checked.call.count, result, &error))
         clua_recover(L, &error);
     return 1;
 }
@@ -125,7 +128,8 @@ static int scan(lua_State *L) {
     check_whole_call(L, 5, &checked);
     clua_array *result = clua_push_array(L, checked.context);
     clua_error error = {0};
-    while (!clua_array_scan(&checked.call, dtype, axis, lua_toboolean(L, 4), result, &error)) clua_recover(L, &error);
+    while (!clua_array_scan(&checked.call, dtype, axis, lua_toboolean(L, 4), result, &error))
+        clua_recover(L, &error);
     return 1;
 }
 
@@ -158,14 +162,11 @@ static int tuning(lua_State *L) {
 }
 
 void clua_open_snippet(lua_State *L) {
-    static const clua_function private[] = {{"snippet", snippet, 1, 0},
-                                            {"call", call, CLUA_ANY_COUNT, 0},
-                                            {"run", run, CLUA_ANY_COUNT, 0},
-                                            {"reduce", reduce, CLUA_ANY_COUNT, 0},
-                                            {"scan", scan, CLUA_ANY_COUNT, 0},
-                                            {"scan_into", scan_into, 4, 0},
-                                            {"tuning", tuning, 1, 0},
-                                            {0}};
+    static const clua_function private[] = {
+        {"snippet", snippet, 1, 0},        {"call", call, CLUA_ANY_COUNT, 0},
+        {"run", run, CLUA_ANY_COUNT, 0},   {"reduce", reduce, CLUA_ANY_COUNT, 0},
+        {"scan", scan, CLUA_ANY_COUNT, 0}, {"scan_into", scan_into, 4, 0},
+        {"tuning", tuning, 1, 0},          {0}};
     clua_class_register(L, &snippet_class);
     clua_function_set_all(L, CLUA_PRIVATE, private);
 }

@@ -8,7 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-clua_array *clua_push_view(lua_State *L, const clua_array *array, clua_dtype dtype, const clua_layout *layout) {
+clua_array *clua_push_view(lua_State *L, const clua_array *array, clua_dtype dtype,
+                           const clua_layout *layout) {
     clua_array *view = clua_object_push(L, &clua_array_class);
     clua_error error;
     if (!clua_array_restride(array, dtype, layout, view, &error)) clua_raise(L, "%s", error.message);
@@ -137,8 +138,10 @@ static int checked_shape(lua_State *L) {
 }
 
 void clua_open_view(lua_State *L) {
-    static const clua_function functions[] = {
-        {"reshape", reshape, 2, 0}, {"transpose", transpose, 2, 0}, {"broadcast_to", broadcast_to, 2, 0}, {0}};
+    static const clua_function functions[] = {{"reshape", reshape, 2, 0},
+                                              {"transpose", transpose, 2, 0},
+                                              {"broadcast_to", broadcast_to, 2, 0},
+                                              {0}};
     static const clua_function fields[] = {{"T", transpose, 1, 0}, {0}};
     static const clua_function private[] = {{"restride", restride, 5, 0},
                                             {"index", offsets, 4, 0},

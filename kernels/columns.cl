@@ -1,5 +1,6 @@
-/* Shares out work that goes down columns. There are `slabs` of `size` elements, each in rows of `span`, of which
- * the last may be short. The rows are cut into `parts` of `part`, and an item takes one run's columns of one. */
+/* Shares out work that goes down columns. There are `slabs` of `size` elements, each in rows of `span`, of
+ * which the last may be short. The rows are cut into `parts` of `part`, and an item takes one run's columns
+ * of one. */
 
 typedef struct {
     FlatIndex slot;     /* which part of which slab */
@@ -12,7 +13,8 @@ typedef struct {
 } ColumnShare;
 
 /* False for an item that has none. */
-RUN_INLINE bool find_column_share(long slabs, long size, long span, long part, long parts, ColumnShare *share) {
+RUN_INLINE bool find_column_share(long slabs, long size, long span, long part, long parts,
+                                  ColumnShare *share) {
     const FlatIndex self = get_global_id(0), width = span, runs = (width + RUN_WIDTH - 1) / RUN_WIDTH;
     share->slot = self / runs;
     share->column = self % runs * RUN_WIDTH;

@@ -1,5 +1,5 @@
-/* Elementwise work on a GPU when an input lies transposed. A group takes a tile, and 32 neighbouring items take
- * a patch of it that is whole cache sectors in both directions. `columns` is a multiple of RUN_WIDTH.
+/* Elementwise work on a GPU when an input lies transposed. A group takes a tile, and 32 neighbouring items
+ * take a patch of it that is whole cache sectors in both directions. `columns` is a multiple of RUN_WIDTH.
  *
  * Holes: GROUP_SIZE is 256. */
 

@@ -1,5 +1,5 @@
-/* Folds each of `rows` stretches of `length` neighbours on a CPU. A row is cut into `parts` of `part` elements,
- * and an item takes `batch` of those. */
+/* Folds each of `rows` stretches of `length` neighbours on a CPU. A row is cut into `parts` of `part`
+ * elements, and an item takes `batch` of those. */
 
 /* Overwrites the items, of which there is at least one. Halving vectorises, and keeps sums accurate. */
 RUN_INLINE Item fold_items(Item *items, int count) {
@@ -14,15 +14,16 @@ RUN_INLINE Item fold_items(Item *items, int count) {
     return item;
 }
 
-SKELETON void reduce(KERNEL_PARAMETERS, global void *results, long finished, long rows, long length, long part,
-                     long parts, long batch) {
+SKELETON void reduce(KERNEL_PARAMETERS, global void *results, long finished, long rows, long length,
+                     long part, long parts, long batch) {
     const KernelOperands o = KERNEL_OPERANDS;
     const FlatIndex first = get_global_id(0) * batch, last = min(rows * parts, first + batch);
     const int together = length > 0 && 2 * length <= RUN_WIDTH ? RUN_WIDTH / length : 1;
     for (FlatIndex slot = first; slot < last; slot += together) {
         /* Short rows share one run; a long one takes many. */
         const int slots = min((FlatIndex)together, last - slot);
-        const FlatIndex skipped = slot % (FlatIndex)parts * part, begin = slot / (FlatIndex)parts * length + skipped;
+        const FlatIndex skipped = slot % (FlatIndex)parts * part,
+                        begin = slot / (FlatIndex)parts * length + skipped;
         const FlatIndex end = begin + slots * min(part, length - skipped);
         FoldTotal total = empty_total();
         ElementRun run;
@@ -36,10 +37,12 @@ SKELETON void reduce(KERNEL_PARAMETERS, global void *results, long finished, lon
         } else if (length < 16) {
             Item folded[RUN_WIDTH / 2 + 1];
             FOR_RUN(j, slots) folded[j] = run.items[j * length];
-            for (int k = 1; k < length; k++) FOR_RUN(j, slots) folded[j] = combine(folded[j], run.items[j * length + k]);
+            for (int k = 1; k < length; k++)
+                FOR_RUN(j, slots) folded[j] = combine(folded[j], run.items[j * length + k]);
             FOR_RUN(j, slots) deliver_item(results, finished, slot + j, folded[j]);
         } else {
-            FOR_RUN(j, slots) deliver_item(results, finished, slot + j, fold_items(run.items + j * length, length));
+            FOR_RUN(j, slots)
+            deliver_item(results, finished, slot + j, fold_items(run.items + j * length, length));
         }
     }
 }

@@ -1,5 +1,5 @@
-/* Folds each of `rows` stretches of `length` neighbours on a GPU. A row is cut into `parts` of `part` elements,
- * and each is one team's: 2^`team_shift` items that fold their shares, then join them in a tree. */
+/* Folds each of `rows` stretches of `length` neighbours on a GPU. A row is cut into `parts` of `part`
+ * elements, and each is one team's: 2^`team_shift` items that fold their shares, then join them in a tree. */
 
 RUN_INLINE Item fold_run(const ElementRun *run) {
     Item item = run->items[0];
@@ -30,8 +30,8 @@ RUN_INLINE Item fold_share(const KernelOperands *o, FlatIndex position, FlatInde
     return value_of_total(total);
 }
 
-SKELETON void reduce(KERNEL_PARAMETERS, global void *results, long finished, long rows, long length, long part,
-                     long parts, long team_shift) {
+SKELETON void reduce(KERNEL_PARAMETERS, global void *results, long finished, long rows, long length,
+                     long part, long parts, long team_shift) {
     local Item shares[GROUP_SIZE];
     const KernelOperands o = KERNEL_OPERANDS;
     const int self = get_local_id(0), team = 1 << team_shift, lane = self & (team - 1);
@@ -40,15 +40,19 @@ SKELETON void reduce(KERNEL_PARAMETERS, global void *results, long finished, lon
     const FlatIndex begin = row < rows ? row * (FlatIndex)length + skipped : 0;
     const FlatIndex size = row < rows ? min(part, length - skipped) : 0;
 
-    /* A fold that keeps its order gives each item one stretch; otherwise neighbouring items read side by side. */
-    const FlatIndex share = FOLD_COMMUTES ? RUN_WIDTH : (((size + team - 1) >> team_shift) + RUN_WIDTH - 1) & -RUN_WIDTH;
+    /* A fold that keeps its order gives each item one stretch; otherwise neighbouring items read side by
+     * side. */
+    const FlatIndex share =
+        FOLD_COMMUTES ? RUN_WIDTH : (((size + team - 1) >> team_shift) + RUN_WIDTH - 1) & -RUN_WIDTH;
     const FlatIndex end = FOLD_COMMUTES ? size : min(size, (lane + 1) * share);
-    Item item = fold_share(&o, begin + lane * share, begin + end, FOLD_COMMUTES ? team * RUN_WIDTH : RUN_WIDTH);
+    Item item =
+        fold_share(&o, begin + lane * share, begin + end, FOLD_COMMUTES ? team * RUN_WIDTH : RUN_WIDTH);
 
     for (int reach = 1; reach < team; reach *= 2) {
         if ((lane & (2 * reach - 1)) == reach) shares[self] = item;
         barrier(CLK_LOCAL_MEM_FENCE);
-        if ((lane & (2 * reach - 1)) == 0 && (lane + reach) * share < size) item = combine(item, shares[self + reach]);
+        if ((lane & (2 * reach - 1)) == 0 && (lane + reach) * share < size)
+            item = combine(item, shares[self + reach]);
     }
     if (lane == 0 && row < rows) deliver_item(results, finished, slot, item);
 }

@@ -10,7 +10,8 @@
  * and a skeleton decides who calls them, and when. On a CPU `count` is up to RUN_WIDTH. On a GPU it is the
  * literal 1, or the literal RUN_WIDTH at an aligned position.
  *
- * Holes: FlatIndex, AXIS_COUNT, RUN_WIDTH, RUN_UNROLL, GROUP_SIZE, TUNED_FOR_CPU, FOLD_COMMUTES, FOLD_EXACT. */
+ * Holes: FlatIndex, AXIS_COUNT, RUN_WIDTH, RUN_UNROLL, GROUP_SIZE, TUNED_FOR_CPU, FOLD_COMMUTES, FOLD_EXACT.
+ */
 
 #define RUN_INLINE static inline __attribute__((always_inline))
 #define SKELETON kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))

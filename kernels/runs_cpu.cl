@@ -8,8 +8,8 @@
     if ((count) % 8) FOR_UNROLLED(k, 7) values[(count) + k] = 0.5f
 
 /* Some libraries spoil the small angles in a vector that also holds a huge one, so the two go apart. */
-#define PERIODIC(Type, function, x)                                                         \
-    select(function(select((Type)0, x, fabs(x) < 0x1p22f)),                                 \
+#define PERIODIC(Type, function, x)                                                            \
+    select(function(select((Type)0, x, fabs(x) < 0x1p22f)),                                    \
            all(fabs(x) < 0x1p22f) ? x : function(select(x, (Type)0x1p24f, fabs(x) < 0x1p22f)), \
            !(fabs(x) < 0x1p22f))
 
@@ -23,10 +23,10 @@
 #endif
 
 /* A large result goes around the cache, which saves reading each line before it is overwritten. */
-#define WRITE_WORDS(Word, pack, to, count, streaming)                                                  \
-    if ((streaming) && (count) == RUN_WIDTH && (size_t)(to) % sizeof(Word) == 0) {                     \
-        FOR_RUN(w, sizeof pack / sizeof(Word)) STREAM(pack.words[w], (global Word *)(to) + w);        \
-    } else                                                                                             \
+#define WRITE_WORDS(Word, pack, to, count, streaming)                                          \
+    if ((streaming) && (count) == RUN_WIDTH && (size_t)(to) % sizeof(Word) == 0) {             \
+        FOR_RUN(w, sizeof pack / sizeof(Word)) STREAM(pack.words[w], (global Word *)(to) + w); \
+    } else                                                                                     \
         FOR_RUN(k, count)(to)[k] = pack.at[k]
 
 /* How many of the `count` elements from `position` on lie in its row. */
@@ -36,10 +36,10 @@ RUN_INLINE int within_row(const FlatAxis *axes, FlatIndex position, int count) {
     return min((FlatIndex)count, (quotient_of(position, row) + 1) * row.length - position);
 }
 
-#define FOR_ROWS(done, piece, place, axes, strides, position, count)                     \
-    for (FlatIndex done = 0, piece, place;                                               \
-         done < (count) && (piece = within_row(axes, (position) + done, (count)-done),   \
-                            place = place_of(axes, strides, (position) + done), true); \
+#define FOR_ROWS(done, piece, place, axes, strides, position, count)                   \
+    for (FlatIndex done = 0, piece, place;                                             \
+         done < (count) && (piece = within_row(axes, (position) + done, (count)-done), \
+                           place = place_of(axes, strides, (position) + done), true);  \
          done += piece)
 
 #define READ_ROWS(pack, from, axes, strides, step, position, count) \

@@ -1,5 +1,5 @@
-/* Scans each of `rows` stretches of `length` neighbours on a CPU. An item takes `batch` whole rows, or one of a
- * row's `parts`. `carries` holds the running fold at the end of each part. */
+/* Scans each of `rows` stretches of `length` neighbours on a CPU. An item takes `batch` whole rows, or one of
+ * a row's `parts`. `carries` holds the running fold at the end of each part. */
 
 /* Continues `total`, whose value `last` was, through the items. A fold that rounds starts a fresh chain in
  * each run, so that small items are not lost beside a large total. */
@@ -15,8 +15,8 @@ RUN_INLINE void scan_items(FoldTotal *total, Item *last, Item *items, Item *prev
     *last = before;
 }
 
-SKELETON void scan(KERNEL_PARAMETERS, global const Item *carries, long rows, long length, long part, long parts,
-                   long batch) {
+SKELETON void scan(KERNEL_PARAMETERS, global const Item *carries, long rows, long length, long part,
+                   long parts, long batch) {
     const KernelOperands o = KERNEL_OPERANDS;
     const long slot = get_global_id(0) * batch, row = slot / parts, skipped = slot % parts * part;
     const FlatIndex begin = row * length + skipped;

@@ -1,8 +1,8 @@
 /* Scans each stretch of `length` neighbours on a GPU. A group takes one of a row's `tiles`, a team a slice of
  * that, and the team's items the runs of the slice in turn. `length` is at least RUN_WIDTH.
  *
- * Holes, from the file before this one: TEAM_SIZE; team_scan(item), team_before(item) and team_last(item); and
- * tile_carry(links, tile, total), which gives the first team the fold of the row's earlier tiles. */
+ * Holes, from the file before this one: TEAM_SIZE; team_scan(item), team_before(item) and team_last(item);
+ * and tile_carry(links, tile, total), which gives the first team the fold of the row's earlier tiles. */
 
 #define TEAM_COUNT (GROUP_SIZE / TEAM_SIZE)
 #define RUN_STEP (TEAM_SIZE * RUN_WIDTH)
@@ -10,7 +10,8 @@
 /* A run past the end repeats the last whole one: no load waits for a branch, and only later items see it. */
 RUN_INLINE void produce_runs(const KernelOperands *o, FlatIndex first, FlatIndex whole_end, FlatIndex end,
                              ElementRun *runs) {
-    FOR_UNROLLED(u, RUN_UNROLL) produce_run(o, min(first + u * RUN_STEP, whole_end - RUN_WIDTH), RUN_WIDTH, &runs[u]);
+    FOR_UNROLLED(u, RUN_UNROLL)
+    produce_run(o, min(first + u * RUN_STEP, whole_end - RUN_WIDTH), RUN_WIDTH, &runs[u]);
     if (RUN_WIDTH == 1 || whole_end == end || first + (RUN_UNROLL - 1) * RUN_STEP < whole_end) return;
 #pragma unroll 1
     for (FlatIndex position = whole_end; position < end; position++) {
@@ -60,7 +61,8 @@ SKELETON void scan(KERNEL_PARAMETERS, global void *links, long length, long tile
     const int team = get_local_id(0) / TEAM_SIZE, lane = get_local_id(0) % TEAM_SIZE;
     const uint tile = (uint)get_group_id(0) % (uint)tiles, row = (uint)get_group_id(0) / (uint)tiles;
     const FlatIndex begin = row * length, end = begin + length, whole_end = end - length % RUN_WIDTH;
-    const FlatIndex first = begin + ((FlatIndex)tile * TEAM_COUNT + team) * (RUN_UNROLL * RUN_STEP) + lane * RUN_WIDTH;
+    const FlatIndex first =
+        begin + ((FlatIndex)tile * TEAM_COUNT + team) * (RUN_UNROLL * RUN_STEP) + lane * RUN_WIDTH;
 
     ElementRun runs[RUN_UNROLL];
     produce_runs(&o, first, whole_end, end, runs);

@@ -51,8 +51,8 @@ RUN_INLINE Item team_scan_from(Item item, int first) {
 #endif
 
 #if LOOK_BACK
-/* Each tile posts its own fold, then the fold of its row so far. A post is a state beside each word of the item,
- * so that one 64-bit store delivers both, and it is whole once all its states agree. */
+/* Each tile posts its own fold, then the fold of its row so far. A post is a state beside each word of the
+ * item, so that one 64-bit store delivers both, and it is whole once all its states agree. */
 enum { POSTED_NOTHING, POSTED_OWN, POSTED_ALL };
 
 RUN_INLINE void post_item(volatile global ulong *posts, uint state, Item item) {

@@ -1,5 +1,5 @@
-/* A Total is what a long chain of items is added to. A fold that rounds can define CLUA_OWN_TOTAL and supply a
- * more accurate one. */
+/* A Total is what a long chain of items is added to. A fold that rounds can define CLUA_OWN_TOTAL and supply
+ * a more accurate one. */
 
 #ifndef CLUA_OWN_TOTAL
 typedef Item FoldTotal;

@@ -14,8 +14,9 @@ static inline ushort half_to_bits(float x) {
     const uint magnitude = as_uint(x) & 0x7fffffff;
     const uint bits = magnitude > 0x7f800000    ? 0x7e00
                       : magnitude >= 0x477ff000 ? 0x7c00
-                      : magnitude < 0x38800000  ? as_uint(as_float(magnitude) + 0.5f) - as_uint(0.5f)
-                                                : (magnitude - (112 << 23) + 0xfff + (magnitude >> 13 & 1)) >> 13;
+                      : magnitude < 0x38800000
+                          ? as_uint(as_float(magnitude) + 0.5f) - as_uint(0.5f)
+                          : (magnitude - (112 << 23) + 0xfff + (magnitude >> 13 & 1)) >> 13;
     return bits | (as_uint(x) >> 16 & 0x8000);
 }
 
@@ -24,7 +25,8 @@ static inline float round_to_half(float x) {
 }
 
 #ifdef cl_khr_fp64
-/* A float that rounds to the same half as `x` does: what the first rounding loses stays as an odd last bit. */
+/* A float that rounds to the same half as `x` does: what the first rounding loses stays as an odd last bit.
+ */
 static inline float double_to_half(double x) {
     const float nearest = x;
     if (nearest == x || x != x) return nearest;

@@ -1,4 +1,5 @@
 -- Adds the functions that are written in Lua to the module. Each file defines its own, through clua.api.
+require "clua.reduce"
 require "clua.make"
 require "clua.views"
 require "clua.compare"

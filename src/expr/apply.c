@@ -64,7 +64,8 @@ static void fit_comparison(application *self) {
 static clua_node *compare_mixed_signs(const application *self, clua_error *error) {
     clua_node *left = self->terms[0].node, *right = self->terms[1].node;
     clua_scalar below = {.kind = CLUA_KIND_BOOL, .integer = holds_below(self->op)};
-    clua_node *sides[] = {clua_node_cast(clua_node_retain(left), CLUA_UINT64, error), clua_node_retain(right)};
+    clua_node *sides[] = {clua_node_cast(clua_node_retain(left), CLUA_UINT64, error),
+                          clua_node_retain(right)};
     clua_node *choice[] = {
         clua_node_op(CLUA_OP_SIGNBIT, CLUA_BOOL, self->shape, (clua_node *[]){clua_node_retain(left)}, error),
         clua_node_scalar(self->context, below, CLUA_BOOL, error),
@@ -114,8 +115,9 @@ static bool simplify_power(application *self, clua_error *error) {
     double power = exponent.kind < CLUA_KIND_FLOAT ? (double)exponent.integer : exponent.re;
     bool is_integer = clua_dtype_is_integer(self->operand);
     if (is_integer && self->operand != CLUA_UINT64 && power < 0)
-        return clua_fail(error, "an integer array cannot take the negative power %" PRId64 ": convert it with astype",
-                         exponent.integer);
+        return clua_fail(
+            error, "an integer array cannot take the negative power %" PRId64 ": convert it with astype",
+            exponent.integer);
     if (exponent.im != 0) return true;
     if (power == 1) self->op = CLUA_OP_POSITIVE;
     if (power == 2) self->op = CLUA_OP_SQUARE;
@@ -142,8 +144,8 @@ static clua_node *build(application *self, clua_error *error) {
     if (self->op == CLUA_OP_POW && !self->terms[1].node && !simplify_power(self, error)) return NULL;
     clua_node *arguments[CLUA_MAX_ARITY] = {0};
     for (int k = 0; k < clua_ops[self->op].arity; k++) arguments[k] = convert(self, k, error);
-    return clua_node_op(self->op, result_dtype(clua_ops[self->op].rule, self->operand), self->shape, arguments,
-                        error);
+    return clua_node_op(self->op, result_dtype(clua_ops[self->op].rule, self->operand), self->shape,
+                        arguments, error);
 }
 
 static bool is_signed_node(const clua_term *term) {

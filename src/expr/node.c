@@ -37,8 +37,8 @@ static void detach(clua_node *node) {
     node->block = NULL;
 }
 
-clua_node *clua_node_memory(clua_node_kind kind, clua_block *block, clua_dtype dtype, const clua_layout *layout,
-                            clua_error *error) {
+clua_node *clua_node_memory(clua_node_kind kind, clua_block *block, clua_dtype dtype,
+                            const clua_layout *layout, clua_error *error) {
     clua_node *node = create(block->context, kind, dtype, 0, error);
     if (node) attach(node, clua_block_retain(block), layout);
     return node;
@@ -103,8 +103,9 @@ clua_node *clua_node_cast(clua_node *node, clua_dtype dtype, clua_error *error) 
     return clua_node_op(CLUA_OP_CAST, dtype, &node->layout.shape, &node, error);
 }
 
-clua_node *clua_node_call(clua_snippet *snippet, const char *function, clua_dtype dtype, const clua_shape *shape,
-                          clua_node *const *arguments, int arity, clua_error *error) {
+clua_node *clua_node_call(clua_snippet *snippet, const char *function, clua_dtype dtype,
+                          const clua_shape *shape, clua_node *const *arguments, int arity,
+                          clua_error *error) {
     clua_node *node = create_computed(CLUA_NODE_CALL, dtype, shape, arguments, arity, error);
     if (!node) return NULL;
     node->snippet = clua_snippet_retain(snippet);

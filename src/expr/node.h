@@ -60,8 +60,8 @@ typedef struct clua_node {
 } clua_node;
 
 /* LOAD, POINTER or TARGET. It retains the block. */
-clua_node *clua_node_memory(clua_node_kind kind, clua_block *block, clua_dtype dtype, const clua_layout *layout,
-                            clua_error *error);
+clua_node *clua_node_memory(clua_node_kind kind, clua_block *block, clua_dtype dtype,
+                            const clua_layout *layout, clua_error *error);
 
 clua_node *clua_node_index(clua_context *context, const clua_layout *layout, clua_error *error);
 clua_node *clua_node_scalar(clua_context *context, clua_scalar value, clua_dtype dtype, clua_error *error);
@@ -77,8 +77,8 @@ clua_node *clua_node_op(clua_op op, clua_dtype dtype, const clua_shape *shape, c
 clua_node *clua_node_cast(clua_node *node, clua_dtype dtype, clua_error *error);
 
 /* It retains the snippet, and borrows `function` for as long. There is at least one argument. */
-clua_node *clua_node_call(clua_snippet *snippet, const char *function, clua_dtype dtype, const clua_shape *shape,
-                          clua_node *const *arguments, int arity, clua_error *error);
+clua_node *clua_node_call(clua_snippet *snippet, const char *function, clua_dtype dtype,
+                          const clua_shape *shape, clua_node *const *arguments, int arity, clua_error *error);
 
 clua_node *clua_node_retain(clua_node *node);
 

@@ -5,7 +5,8 @@
 /* `low` is of an earlier kind than `high`. Gives CLUA_DTYPES for uint64 with a signed dtype. */
 static clua_dtype join_kinds(clua_dtype low, clua_dtype high) {
     const clua_dtype_info *a = &clua_dtypes[low], *b = &clua_dtypes[high];
-    bool doubles = (a->kind == CLUA_KIND_UNSIGNED && b->kind == CLUA_KIND_SIGNED) || a->kind == CLUA_KIND_FLOAT;
+    bool doubles =
+        (a->kind == CLUA_KIND_UNSIGNED && b->kind == CLUA_KIND_SIGNED) || a->kind == CLUA_KIND_FLOAT;
     return doubles && 2 * a->size > b->size ? clua_dtype_find(b->kind, 2 * a->size) : high;
 }
 
@@ -26,7 +27,8 @@ void clua_promotion_add_weak(clua_promotion *promotion, clua_kind kind) {
 
 bool clua_promotion_result(clua_promotion promotion, clua_dtype *dtype, clua_error *error) {
     clua_kind kind = clua_dtypes[promotion.dtype].kind;
-    bool holds_weak = kind >= promotion.weak || (kind == CLUA_KIND_UNSIGNED && promotion.weak == CLUA_KIND_SIGNED);
+    bool holds_weak =
+        kind >= promotion.weak || (kind == CLUA_KIND_UNSIGNED && promotion.weak == CLUA_KIND_SIGNED);
     *dtype = holds_weak ? promotion.dtype : join(promotion.dtype, clua_scalar_dtype(promotion.weak));
     if (promotion.mixes_signs && clua_dtype_is_integer(*dtype))
         return clua_fail(error, "no dtype holds both uint64 and a signed integer: convert one with astype");

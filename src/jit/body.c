@@ -1,6 +1,6 @@
 /* On a GPU a run's steps are one loop. On a CPU the compiler vectorises such a loop unless it calls the math
- * library, so the steps are split into stages: a plain loop, then library calls on whole vectors, then a plain
- * loop again. A value that outlives its stage is kept in a private array. */
+ * library, so the steps are split into stages: a plain loop, then library calls on whole vectors, then a
+ * plain loop again. A value that outlives its stage is kept in a private array. */
 #include "jit/body.h"
 
 #include "jit/form.h"
@@ -46,7 +46,11 @@ static bool is_copied(const clua_job *job, const clua_job_operand *operand) {
 static const char *word_type(const clua_job *job, clua_dtype dtype) {
     size_t bytes = (size_t)job->width * clua_job_element_size(job, dtype);
     if (job->cpu && bytes % 32 == 0) return "uint8";
-    return bytes % 16 == 0 ? "uint4" : bytes % 8 == 0 ? "uint2" : bytes % 4 == 0 ? "uint" : bytes % 2 ? "uchar" : "ushort";
+    return bytes % 16 == 0  ? "uint4"
+           : bytes % 8 == 0 ? "uint2"
+           : bytes % 4 == 0 ? "uint"
+           : bytes % 2      ? "uchar"
+                            : "ushort";
 }
 
 static void write_pack(writer *self, int number) {
@@ -65,13 +69,16 @@ static void write_place(writer *self, const clua_job_operand *operand, const cha
 /* `verb` is READ or WRITE, and `owner` what holds the private copy. */
 static void write_transfer(writer *self, const char *verb, const char *owner, int number) {
     const clua_job_operand *operand = &self->job->operands[number];
-    bool whole = operand->access == CLUA_ACCESS_FLAT || (operand->access == CLUA_ACCESS_UNIT && !self->job->cpu);
+    bool whole =
+        operand->access == CLUA_ACCESS_FLAT || (operand->access == CLUA_ACCESS_UNIT && !self->job->cpu);
     if (whole && self->job->width > 1) {
-        say(self, "    %s_WORDS(%s, %sa%d, o->a%d + ", verb, word_type(self->job, operand->dtype), owner, number, number);
+        say(self, "    %s_WORDS(%s, %sa%d, o->a%d + ", verb, word_type(self->job, operand->dtype), owner,
+            number, number);
         write_place(self, operand, "position");
         say(self, ", count, o->n.streaming);\n");
     } else if (operand->access > CLUA_ACCESS_LOCATED) {
-        say(self, "    %s_ROWS(%sa%d, o->a%d, o->n.axes, o->n.strides%d, ", verb, owner, number, number, operand->strides);
+        say(self, "    %s_ROWS(%sa%d, o->a%d, o->n.axes, o->n.strides%d, ", verb, owner, number, number,
+            operand->strides);
         if (operand->access == CLUA_ACCESS_STRIDED)
             say(self, "o->n.strides%d[AXIS_COUNT - 1], position, count);\n", operand->strides);
         else
@@ -125,7 +132,8 @@ static void write_value(writer *self, int number) {
 static void write_form(writer *self, const clua_step *step, bool vectors) {
     const clua_job *job = self->job;
     clua_dtype dtype = clua_form_dtype(step->node);
-    for (const char *at = clua_form_of(step->node, job->context->settings.fast_math && !job->cpu); *at; at++) {
+    for (const char *at = clua_form_of(step->node, job->context->settings.fast_math && !job->cpu); *at;
+         at++) {
         if (*at != '$')
             clua_text_append(self->text, at, 1);
         else if (*++at == 'T')
@@ -154,7 +162,9 @@ static void write_statement(writer *self, int number) {
     const clua_step *step = &self->job->steps[number];
     clua_dtype dtype = step->node->dtype;
     bool is_call = step->node->kind == CLUA_NODE_CALL;
-    const char *finisher = dtype == CLUA_FLOAT16 ? "round_to_half" : dtype == CLUA_BOOL && is_call ? "!!" : NULL;
+    const char *finisher = dtype == CLUA_FLOAT16           ? "round_to_half"
+                           : dtype == CLUA_BOOL && is_call ? "!!"
+                                                           : NULL;
     say(self, "        ");
     if (self->kept[number])
         say(self, "v%d[k] = ", number);
@@ -183,8 +193,8 @@ static void write_staged_call(writer *self, int number) {
     for (int k = 0; k < step->node->arity; k++) say(self, "    PAD_VECTORS(%c%d, count);\n", "vw"[k], number);
     say(self, "    FOR_VECTORS(k, count) {\n");
     for (int k = 0; k < step->node->arity; k++)
-        say(self, "        const %s8 x%d = vload8(0, %c%d + k);\n", clua_dtypes[step->node->dtype].computed, k, "vw"[k],
-            number);
+        say(self, "        const %s8 x%d = vload8(0, %c%d + k);\n", clua_dtypes[step->node->dtype].computed,
+            k, "vw"[k], number);
     say(self, "        vstore8(");
     write_form(self, step, true);
     say(self, ", 0, v%d + k);\n    }\n", number);
@@ -220,7 +230,8 @@ static void write_steps(writer *self, const int *results, int result_count, bool
     for (int loop = 0; loop < loops; loop++) {
         say(self, "    FOR_RUN(k, count) {\n");
         for (int k = self->begin; k < self->end; k++) {
-            if (!clua_node_is_computed(self->job->steps[k].node) || self->stage[k] != loop + is_staged(self, k))
+            if (!clua_node_is_computed(self->job->steps[k].node) ||
+                self->stage[k] != loop + is_staged(self, k))
                 continue;
             (is_staged(self, k) ? write_staged_arguments : write_statement)(self, k);
         }
@@ -233,7 +244,9 @@ static void write_steps(writer *self, const int *results, int result_count, bool
 }
 
 static void write_heading(writer *self, const char *name) {
-    say(self, "\nRUN_INLINE void %s(const KernelOperands *o, FlatIndex position, int count, ElementRun *run) {\n", name);
+    say(self,
+        "\nRUN_INLINE void %s(const KernelOperands *o, FlatIndex position, int count, ElementRun *run) {\n",
+        name);
 }
 
 void clua_body_write(clua_text *text, const clua_job *job) {

@@ -1,4 +1,5 @@
-/* The generated heart of a kernel: ElementRun, produce_run and consume_run, as kernels/runs.cl describes them. */
+/* The generated heart of a kernel: ElementRun, produce_run and consume_run, as kernels/runs.cl describes
+ * them. */
 #ifndef CLUA_JIT_BODY_H
 #define CLUA_JIT_BODY_H
 

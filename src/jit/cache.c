@@ -37,8 +37,8 @@ cl_kernel clua_kernel_add(clua_context *context, const void *key, size_t key_siz
     return clua_cache_insert(cache->state, key, key_size, kernel, error) ? kernel : NULL;
 }
 
-static cl_kernel add_embedded(clua_context *context, const clua_text *key, const char *file, const char *defines,
-                              const char *name, clua_error *error) {
+static cl_kernel add_embedded(clua_context *context, const clua_text *key, const char *file,
+                              const char *defines, const char *name, clua_error *error) {
     clua_text source = {0};
     clua_text_format(&source, "%s\n#line 1 \"%s\"\n%s", defines, file, clua_embedded_find(file));
     cl_kernel kernel = NULL;

@@ -11,7 +11,8 @@ bool clua_array_apply(clua_context *context, clua_op op, const clua_operand *ope
     bool ok = clua_operands_join(operands, arity, &common, error);
     for (int k = 0; k < arity && ok; k++) {
         terms[k].value = operands[k].value;
-        if (operands[k].array) ok = (terms[k].node = clua_operand_node(operands[k].array, &common.shape, error));
+        if (operands[k].array)
+            ok = (terms[k].node = clua_operand_node(operands[k].array, &common.shape, error));
     }
     clua_node *node = ok ? clua_op_apply(context, op, terms, &common.shape, error) : NULL;
     for (int k = 0; k < arity; k++) clua_node_release(terms[k].node);
@@ -27,7 +28,8 @@ static bool from_source(clua_node *source, clua_dtype dtype, const clua_shape *s
 
 bool clua_array_cast(const clua_array *array, clua_dtype dtype, clua_array *result, clua_error *error) {
     const clua_shape *shape = &array->layout.shape;
-    return from_source(clua_operand_node(array, shape, error), dtype, shape, array->storage->shared, result, error);
+    return from_source(clua_operand_node(array, shape, error), dtype, shape, array->storage->shared, result,
+                       error);
 }
 
 bool clua_array_full(clua_context *context, clua_dtype dtype, const clua_shape *shape, clua_scalar value,
@@ -36,8 +38,10 @@ bool clua_array_full(clua_context *context, clua_dtype dtype, const clua_shape *
            from_source(clua_node_scalar(context, value, dtype, error), dtype, shape, false, result, error);
 }
 
-bool clua_array_offsets(clua_context *context, const clua_layout *layout, clua_array *result, clua_error *error) {
-    return from_source(clua_node_index(context, layout, error), CLUA_INT64, &layout->shape, false, result, error);
+bool clua_array_offsets(clua_context *context, const clua_layout *layout, clua_array *result,
+                        clua_error *error) {
+    return from_source(clua_node_index(context, layout, error), CLUA_INT64, &layout->shape, false, result,
+                       error);
 }
 
 bool clua_array_call(clua_snippet *snippet, clua_dtype dtype, const clua_operand *operands, int count,
@@ -55,9 +59,11 @@ bool clua_array_call(clua_snippet *snippet, clua_dtype dtype, const clua_operand
     return clua_array_from_node(node, common.urgent, result, error);
 }
 
-bool clua_array_reshape(const clua_array *array, const clua_shape *shape, clua_array *result, clua_error *error) {
+bool clua_array_reshape(const clua_array *array, const clua_shape *shape, clua_array *result,
+                        clua_error *error) {
     clua_layout layout = array->layout;
-    if (clua_layout_reshape(&layout, shape)) return clua_array_restride(array, array->dtype, &layout, result, error);
+    if (clua_layout_reshape(&layout, shape))
+        return clua_array_restride(array, array->dtype, &layout, result, error);
     if (!clua_array_cast(array, array->dtype, result, error)) return false;
     result->layout = clua_layout_row_major(shape);
     return true;

@@ -16,12 +16,14 @@ bool clua_array_full(clua_context *context, clua_dtype dtype, const clua_shape *
                      clua_array *result, clua_error *error);
 
 /* An int64 array of the offsets that the layout gives its elements. */
-bool clua_array_offsets(clua_context *context, const clua_layout *layout, clua_array *result, clua_error *error);
+bool clua_array_offsets(clua_context *context, const clua_layout *layout, clua_array *result,
+                        clua_error *error);
 
 bool clua_array_call(clua_snippet *snippet, clua_dtype dtype, const clua_operand *operands, int count,
                      clua_array *result, clua_error *error);
 
 /* A view if strides can express it, else a view of a copy. The sizes are equal. */
-bool clua_array_reshape(const clua_array *array, const clua_shape *shape, clua_array *result, clua_error *error);
+bool clua_array_reshape(const clua_array *array, const clua_shape *shape, clua_array *result,
+                        clua_error *error);
 
 #endif

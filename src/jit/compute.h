@@ -4,7 +4,8 @@
 
 #include "expr/node.h"
 
-/* Nodes of one context. Those of one shape share a kernel while they fit; those that are leaves are skipped. */
+/* Nodes of one context. Those of one shape share a kernel while they fit; those that are leaves are skipped.
+ */
 bool clua_compute_nodes(clua_node *const *nodes, int count, clua_error *error);
 
 /* Call this before a kernel takes these graphs. It computes and keeps the parts that kernels keep asking for,

@@ -19,9 +19,11 @@ static bool evaluate_together(const clua_array *const *arrays, size_t count, clu
     size_t end = 0;
     for (; end < count && found < MOST; end++) {
         const clua_storage *storage = arrays[end]->storage;
-        if (storage->pending && storage->context == arrays[0]->storage->context) roots[found++] = storage->pending;
+        if (storage->pending && storage->context == arrays[0]->storage->context)
+            roots[found++] = storage->pending;
     }
-    bool ok = found == 0 || (clua_compute_popular(roots, found, error) && clua_compute_nodes(roots, found, error));
+    bool ok =
+        found == 0 || (clua_compute_popular(roots, found, error) && clua_compute_nodes(roots, found, error));
     for (size_t k = 0; k < end; k++) clua_storage_settle(arrays[k]->storage);
     return ok;
 }
@@ -55,8 +57,8 @@ bool clua_array_contiguous(const clua_array *array, clua_array *result, clua_err
 bool clua_array_download(const clua_array *array, void *elements, clua_error *error) {
     clua_array packed = {0};
     bool ok = clua_array_contiguous(array, &packed, error) &&
-              clua_block_read(packed.storage->block, clua_array_byte_offset(&packed), clua_array_bytes(&packed),
-                              elements, error) &&
+              clua_block_read(packed.storage->block, clua_array_byte_offset(&packed),
+                              clua_array_bytes(&packed), elements, error) &&
               clua_fault_check(clua_array_context(array), error);
     clua_array_release(&packed);
     return ok;

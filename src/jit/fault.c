@@ -48,6 +48,6 @@ bool clua_fault_check(clua_context *context, clua_error *error) {
     if (record.raised && !clua_block_clear(state->block, sizeof record, error)) return false;
     state->armed = false;
     return !record.raised ||
-           clua_fail(error, "index %" PRId64 " in an index array is out of range for length %" PRId64, record.index,
-                     record.length);
+           clua_fail(error, "index %" PRId64 " in an index array is out of range for length %" PRId64,
+                     record.index, record.length);
 }

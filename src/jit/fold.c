@@ -40,7 +40,8 @@ clua_fold_cut clua_fold_cut_columns(clua_job *job, clua_fold_space space, bool m
 
 clua_skeleton clua_fold_columns_skeleton(const clua_job *job, clua_fold_space space, clua_fold_cut cut,
                                          int first_number) {
-    int64_t span = cut.stacked * space.columns, items = space.slabs * cut.parts * clua_divide_up(span, job->width);
+    int64_t span = cut.stacked * space.columns,
+            items = space.slabs * cut.parts * clua_divide_up(span, job->width);
     clua_skeleton skeleton = {.helpers = {"kernels/columns.cl"}, .number_count = first_number};
     skeleton.group_size = job->cpu ? 1 : (clua_job_group_size(job, 0) + 1) / 2;
     skeleton.groups = clua_divide_up(items, skeleton.group_size);
@@ -51,7 +52,8 @@ clua_skeleton clua_fold_columns_skeleton(const clua_job *job, clua_fold_space sp
 
 clua_fold_cut clua_fold_cut_rows(clua_job *job, clua_fold_space space) {
     clua_job_pack(job, CPU_ROW_WIDTH, space.slabs > 1 ? space.length : 0);
-    int64_t wanted = clua_divide_up(units(job) * (job->cpu ? CPU_ITEMS_A_CORE : GPU_GROUPS_A_UNIT), space.slabs);
+    int64_t wanted =
+        clua_divide_up(units(job) * (job->cpu ? CPU_ITEMS_A_CORE : GPU_GROUPS_A_UNIT), space.slabs);
     if (job->cpu) return cut_length(space.length, wanted, CPU_LEAST_PART, job->width);
     return cut_length(space.length, wanted, GPU_LEAST_PART, GPU_LEAST_PART / 4);
 }

@@ -1,5 +1,5 @@
-/* What reductions and scans share: they see their elements as slabs of rows of columns, and fold down the rows.
- * With one column the folded elements are neighbours, and the skeletons for "rows" take over. */
+/* What reductions and scans share: they see their elements as slabs of rows of columns, and fold down the
+ * rows. With one column the folded elements are neighbours, and the skeletons for "rows" take over. */
 #ifndef CLUA_JIT_FOLD_H
 #define CLUA_JIT_FOLD_H
 

@@ -44,7 +44,8 @@ clua_dtype clua_form_dtype(const clua_node *node) {
 
 const char *clua_form_of(const clua_node *node, bool native) {
     if (node->op == CLUA_OP_CAST) return cast_form(node->arguments[0]->dtype, node->dtype);
-    if (native && clua_form_dtype(node) == CLUA_FLOAT32 && native_forms[node->op]) return native_forms[node->op];
+    if (native && clua_form_dtype(node) == CLUA_FLOAT32 && native_forms[node->op])
+        return native_forms[node->op];
     return clua_op_form(node->op, clua_form_dtype(node));
 }
 

@@ -21,7 +21,8 @@ static bool too_large(clua_error *error) {
 /* The step from `first` on that already reads the same input, or -1. */
 static int find_input(const clua_job *job, const clua_node *node, int first) {
     for (int k = first; k < job->step_count; k++)
-        if (clua_node_is_input(job->steps[k].node) && clua_node_same_input(job->steps[k].node, node)) return k;
+        if (clua_node_is_input(job->steps[k].node) && clua_node_same_input(job->steps[k].node, node))
+            return k;
     return -1;
 }
 
@@ -43,7 +44,8 @@ static bool add_step(clua_job *job, clua_node *node, int first, clua_error *erro
     node->slot = job->step_count++;
     job->steps[node->slot] = (clua_step){node, job->operand_count, &job->links[job->link_count]};
     for (int k = 0; k < node->arity; k++) job->links[job->link_count++] = (uint16_t)node->arguments[k]->slot;
-    if (clua_node_is_input(node)) add_operand(job, node, &(clua_target){node->block, node->dtype, node->layout, 0});
+    if (clua_node_is_input(node))
+        add_operand(job, node, &(clua_target){node->block, node->dtype, node->layout, 0});
     job->faults |= node->snippet && node->snippet->faults;
     return true;
 }
@@ -107,7 +109,8 @@ static void merge_axes(clua_job *job, const clua_shape *shape) {
     for (int axis = 0; axis < shape->ndim && job->size > 1; axis++) {
         int64_t length = shape->lengths[axis];
         if (length == 1) continue;
-        if (merged.ndim == 0 || !continues(job, merged.ndim - 1, axis, length)) merged.lengths[merged.ndim++] = 1;
+        if (merged.ndim == 0 || !continues(job, merged.ndim - 1, axis, length))
+            merged.lengths[merged.ndim++] = 1;
         merged.lengths[merged.ndim - 1] *= length;
         for (int k = 0; k < job->operand_count; k++)
             job->operands[k].layout.strides[merged.ndim - 1] = job->operands[k].layout.strides[axis];
@@ -135,7 +138,8 @@ void clua_job_arrange(clua_job *job, const int *order) {
     clua_layout space = {.shape = job->work.shape};
     if (order) clua_layout_permute(&space, order);
     for (int k = 0; k < job->operand_count && order; k++)
-        if (job->operands[k].access != CLUA_ACCESS_POINTER) clua_layout_permute(&job->operands[k].layout, order);
+        if (job->operands[k].access != CLUA_ACCESS_POINTER)
+            clua_layout_permute(&job->operands[k].layout, order);
     merge_axes(job, &space.shape);
 
     double positions = 1;
@@ -186,7 +190,8 @@ static int choose_width(const clua_job *job, int cpu_width, int64_t period) {
     enum { WIDE_LOAD = 16, GPU_ITEM_BYTES = 64, CPU_ITEM_BYTES = 32768 };
     size_t widest = widest_element(job), item_size = job->work.fold ? job->work.fold->item_size : 1;
     size_t width = job->cpu ? (size_t)cpu_width * (widest < 4 ? 4 / widest : 1) : WIDE_LOAD;
-    while (!job->cpu && width > 1 && (width * widest > WIDE_LOAD || !allows_wide_loads(job, (int64_t)width, period)))
+    while (!job->cpu && width > 1 &&
+           (width * widest > WIDE_LOAD || !allows_wide_loads(job, (int64_t)width, period)))
         width /= 2;
     while (width > 1 && width * item_size > (job->cpu ? CPU_ITEM_BYTES : GPU_ITEM_BYTES)) width /= 2;
     return (int)width;

@@ -81,8 +81,8 @@ typedef struct {
     bool index_aligned; /* flat indices begin their runs at multiples of the width */
 } clua_job;
 
-/* A file of kernels/ and how to launch it. Its kernel takes KERNEL_PARAMETERS, the blocks, then the numbers as
- * `long`. */
+/* A file of kernels/ and how to launch it. Its kernel takes KERNEL_PARAMETERS, the blocks, then the numbers
+ * as `long`. */
 typedef struct {
     const char *file, *kernel;
     const char *helpers[2]; /* other files to put before it, or NULL */

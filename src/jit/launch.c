@@ -1,4 +1,5 @@
-/* Launching a job: its key, its kernel and its arguments. On a hit this allocates nothing and writes no text. */
+/* Launching a job: its key, its kernel and its arguments. On a hit this allocates nothing and writes no text.
+ */
 #include "jit/cache.h"
 #include "jit/fault.h"
 #include "jit/numbers.h"
@@ -10,7 +11,8 @@
 /* Everything that the source depends on. The strings in it are static, so their addresses stand for them. */
 typedef struct {
     size_t size;
-    unsigned char bytes[512 + CLUA_MAX_NODES * (4 + sizeof(clua_digest)) + CLUA_MAX_LINKS * 2 + CLUA_MAX_OPERANDS * 8];
+    unsigned char
+        bytes[512 + CLUA_MAX_NODES * (4 + sizeof(clua_digest)) + CLUA_MAX_LINKS * 2 + CLUA_MAX_OPERANDS * 8];
 } job_key;
 
 static void add(job_key *key, const void *bytes, size_t size) {
@@ -29,11 +31,20 @@ static void add_step(job_key *key, const clua_step *step) {
 
 static void make_key(job_key *key, const clua_job *job, const clua_skeleton *skeleton, bool by_value) {
     const char *texts[] = {skeleton->file, skeleton->helpers[0], skeleton->helpers[1], skeleton->defines};
-    const int traits[] = {skeleton->group_size, skeleton->unroll,  job->cpu,
-                          job->wide,            job->width,        job->shape.ndim,
-                          job->index_aligned,   job->step_count,   job->sink_begin,
-                          job->operand_count,   job->target_begin, job->work.root_count,
-                          by_value,             job->context->settings.fast_math};
+    const int traits[] = {skeleton->group_size,
+                          skeleton->unroll,
+                          job->cpu,
+                          job->wide,
+                          job->width,
+                          job->shape.ndim,
+                          job->index_aligned,
+                          job->step_count,
+                          job->sink_begin,
+                          job->operand_count,
+                          job->target_begin,
+                          job->work.root_count,
+                          by_value,
+                          job->context->settings.fast_math};
     key->size = 0;
     add(key, texts, sizeof texts);
     add(key, traits, sizeof traits);
@@ -129,7 +140,8 @@ bool clua_job_launch(const clua_job *job, const clua_skeleton *skeleton, clua_er
     }
     if (skeleton->groups == 0) return true;
     if (skeleton->groups > INT32_MAX)
-        return clua_fail(error, "shape %s is too large for one kernel", clua_shape_format(&job->work.shape).text);
+        return clua_fail(error, "shape %s is too large for one kernel",
+                         clua_shape_format(&job->work.shape).text);
     clua_numbers numbers;
     clua_numbers_lay_out(&numbers, job, NULL);
     if (clua_numbers_fit(&numbers, job)) return enqueue(job, skeleton, &numbers, NULL, error);

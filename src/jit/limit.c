@@ -20,7 +20,8 @@ static bool within_counts(const clua_bulk *bulk) {
 
 static bool within_limits(const clua_census *census, uint64_t memory) {
     uint64_t pinned = census->bulk.pinned;
-    bool pins_much = pinned > memory / 3 || (pinned > PINNED_BYTES && pinned > PINNED_BLOCKS * census->largest);
+    bool pins_much =
+        pinned > memory / 3 || (pinned > PINNED_BYTES && pinned > PINNED_BLOCKS * census->largest);
     return within_counts(&census->bulk) && census->links <= CLUA_MAX_LINKS / 2 &&
            (census->blocks <= FEW_BLOCKS || !pins_much);
 }
@@ -68,7 +69,8 @@ static bool cut(const clua_graph *graph, clua_error *error) {
     uint64_t least = UINT64_MAX;
     int best = -1;
     for (int moment = past.count - 2; moment >= 0 && moment >= past.count / 2 - 1; moment--) {
-        uint64_t rank = (uint64_t)find_frontier(&past, moment, frontier) << 32 | past.nodes[moment]->signature;
+        uint64_t rank =
+            (uint64_t)find_frontier(&past, moment, frontier) << 32 | past.nodes[moment]->signature;
         if (rank < least) least = rank, best = moment;
     }
     return clua_compute_nodes(frontier, find_frontier(&past, best, frontier), error);

@@ -19,7 +19,8 @@ static uint64_t pace(const clua_layout *layout, int axis) {
 void clua_order_by_stride(const clua_layout *layout, int *axes, int count) {
     for (int k = 1; k < count; k++) {
         int axis = axes[k], place = k;
-        for (; place > 0 && pace(layout, axes[place - 1]) < pace(layout, axis); place--) axes[place] = axes[place - 1];
+        for (; place > 0 && pace(layout, axes[place - 1]) < pace(layout, axis); place--)
+            axes[place] = axes[place - 1];
         axes[place] = axis;
     }
 }
@@ -32,7 +33,8 @@ static int find_transposed(const clua_job *job, const int *order) {
     if (last < 1 || shape->lengths[order[last]] < TILE_SIDE) return -1;
     for (int k = 0; k < job->target_begin; k++) {
         const int64_t *strides = job->operands[k].layout.strides;
-        if (job->operands[k].node->kind != CLUA_NODE_LOAD || llabs(strides[order[last]]) < TILE_SIDE) continue;
+        if (job->operands[k].node->kind != CLUA_NODE_LOAD || llabs(strides[order[last]]) < TILE_SIDE)
+            continue;
         for (int place = 0; place < last; place++)
             if (llabs(strides[order[place]]) == 1 && shape->lengths[order[place]] >= TILE_SIDE) return place;
     }
@@ -44,12 +46,21 @@ static clua_skeleton plan_tiles(clua_job *job, int64_t columns) {
     clua_job_pack(job, CPU_TILE_WIDTH, columns);
     int64_t rows = job->size / columns;
     if (job->cpu)
-        return (clua_skeleton){"kernels/map_tiles_cpu.cl", "map", .group_size = 1, .unroll = 1,
-                               .numbers = {rows, columns, CPU_TILE_BAND}, .number_count = 3,
+        return (clua_skeleton){"kernels/map_tiles_cpu.cl",
+                               "map",
+                               .group_size = 1,
+                               .unroll = 1,
+                               .numbers = {rows, columns, CPU_TILE_BAND},
+                               .number_count = 3,
                                .groups = clua_divide_up(rows, CPU_TILE_BAND)};
-    int64_t patch_runs = job->width > 1 ? 4 : 8, across = clua_divide_up(columns, 4 * patch_runs * job->width);
-    return (clua_skeleton){"kernels/map_tiles_gpu.cl", "map", .group_size = 256, .unroll = UNROLL,
-                           .numbers = {rows, columns, across}, .number_count = 3,
+    int64_t patch_runs = job->width > 1 ? 4 : 8,
+            across = clua_divide_up(columns, 4 * patch_runs * job->width);
+    return (clua_skeleton){"kernels/map_tiles_gpu.cl",
+                           "map",
+                           .group_size = 256,
+                           .unroll = UNROLL,
+                           .numbers = {rows, columns, across},
+                           .number_count = 3,
                            .groups = across * clua_divide_up(rows, 32 / patch_runs * 2 * UNROLL)};
 }
 
@@ -68,16 +79,25 @@ static int choose_unroll(const clua_job *job) {
 static clua_skeleton plan_line(clua_job *job) {
     clua_job_pack(job, CPU_WIDTH, 0);
     if (job->cpu) {
-        int64_t part = clua_divide_up(job->size, (int64_t)job->context->device.compute_units * CPU_PARTS_A_CORE);
+        int64_t part =
+            clua_divide_up(job->size, (int64_t)job->context->device.compute_units * CPU_PARTS_A_CORE);
         int64_t least = CPU_LEAST_PART / clua_clamp((int64_t)job->work.roots[0]->bulk.cost / 16, 1, 256);
         part = clua_round_up(part < least ? least : part, job->width);
-        return (clua_skeleton){"kernels/map_cpu.cl", "map", .group_size = 1, .unroll = 1,
-                               .numbers = {job->size, part}, .number_count = 2,
+        return (clua_skeleton){"kernels/map_cpu.cl",
+                               "map",
+                               .group_size = 1,
+                               .unroll = 1,
+                               .numbers = {job->size, part},
+                               .number_count = 2,
                                .groups = clua_divide_up(job->size, part)};
     }
     int group_size = clua_job_group_size(job, 0), unroll = choose_unroll(job);
-    return (clua_skeleton){"kernels/map_gpu.cl", "map", .group_size = group_size, .unroll = unroll,
-                           .numbers = {job->size}, .number_count = 1,
+    return (clua_skeleton){"kernels/map_gpu.cl",
+                           "map",
+                           .group_size = group_size,
+                           .unroll = unroll,
+                           .numbers = {job->size},
+                           .number_count = 1,
                            .groups = clua_divide_up(job->size, (int64_t)group_size * unroll * job->width)};
 }
 
@@ -93,7 +113,8 @@ bool clua_map_launch(clua_context *context, const clua_work *work, clua_text *li
         order[last - 1] = axis;
     }
     clua_job_arrange(&job, order);
-    clua_skeleton skeleton = transposed >= 0 ? plan_tiles(&job, work->shape.lengths[order[last]]) : plan_line(&job);
+    clua_skeleton skeleton =
+        transposed >= 0 ? plan_tiles(&job, work->shape.lengths[order[last]]) : plan_line(&job);
     skeleton.listing = listing;
     return clua_job_launch(&job, &skeleton, error);
 }

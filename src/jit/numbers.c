@@ -17,8 +17,10 @@ static void put_position(clua_numbers *numbers, const clua_job *job, int64_t val
     put(numbers, job->wide ? (void *)&value : &narrow, job->wide ? sizeof value : sizeof narrow);
 }
 
-static void declare(clua_numbers *numbers, const char *type, const char *name, int number, const char *suffix) {
-    if (numbers->declaration) clua_text_format(numbers->declaration, "    %s %s%d%s;\n", type, name, number, suffix);
+static void declare(clua_numbers *numbers, const char *type, const char *name, int number,
+                    const char *suffix) {
+    if (numbers->declaration)
+        clua_text_format(numbers->declaration, "    %s %s%d%s;\n", type, name, number, suffix);
 }
 
 /* For n below 2^31, n / length is n * multiplier >> shift. */
@@ -39,7 +41,8 @@ static void put_operand(clua_numbers *numbers, const clua_job *job, int number) 
     put(numbers, &operand->layout.offset, sizeof operand->layout.offset);
     if (operand->access < CLUA_ACCESS_LOCATED || operand->strides != number) return;
     declare(numbers, "FlatIndex", "strides", number, "[AXIS_COUNT]");
-    for (int axis = 0; axis < job->shape.ndim; axis++) put_position(numbers, job, operand->layout.strides[axis]);
+    for (int axis = 0; axis < job->shape.ndim; axis++)
+        put_position(numbers, job, operand->layout.strides[axis]);
 }
 
 static bool streams(const clua_job *job) {

@@ -13,7 +13,8 @@ bool clua_operands_join(const clua_operand *operands, int count, clua_common *co
             return clua_fail(error, "the arrays are in different contexts: move one with a:to(context)");
         common->context = clua_array_context(array);
         common->urgent |= array->storage->shared;
-        if (operands[k].kind == CLUA_OPERAND_ARRAY && !clua_shape_broadcast(&common->shape, &array->layout.shape, error))
+        if (operands[k].kind == CLUA_OPERAND_ARRAY &&
+            !clua_shape_broadcast(&common->shape, &array->layout.shape, error))
             return false;
     }
     return true;
@@ -29,7 +30,8 @@ clua_node *clua_operand_node(const clua_array *array, const clua_shape *shape, c
 static clua_node *pointer_node(const clua_array *array, clua_error *error) {
     clua_array packed = {0};
     if (!clua_array_contiguous(array, &packed, error)) return NULL;
-    clua_node *node = clua_node_memory(CLUA_NODE_POINTER, packed.storage->block, packed.dtype, &packed.layout, error);
+    clua_node *node =
+        clua_node_memory(CLUA_NODE_POINTER, packed.storage->block, packed.dtype, &packed.layout, error);
     clua_array_release(&packed);
     return node;
 }
@@ -54,9 +56,11 @@ bool clua_operands_claim(const clua_operand *operands, int count, clua_node **no
     for (int k = 0; k < count; k++) {
         if (operands[k].kind != CLUA_OPERAND_WRITE) continue;
         const clua_array *array = operands[k].array;
-        if (!clua_layout_is_contiguous(&array->layout)) return clua_fail(error, "a written array must be contiguous");
+        if (!clua_layout_is_contiguous(&array->layout))
+            return clua_fail(error, "a written array must be contiguous");
         if (!clua_array_prepare_write(array, error)) return false;
-        nodes[k] = clua_node_memory(CLUA_NODE_TARGET, array->storage->block, array->dtype, &array->layout, error);
+        nodes[k] =
+            clua_node_memory(CLUA_NODE_TARGET, array->storage->block, array->dtype, &array->layout, error);
         if (!nodes[k]) return false;
     }
     return true;

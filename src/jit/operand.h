@@ -31,8 +31,8 @@ typedef struct {
 /* Refuses shapes that do not broadcast, and mixed contexts. */
 bool clua_operands_join(const clua_operand *operands, int count, clua_common *common, clua_error *error);
 
-/* Fills `nodes`, which the caller releases whether or not this succeeds. The operands that are written are left
- * NULL for `clua_operands_claim`, which has to come after every node that reads. */
+/* Fills `nodes`, which the caller releases whether or not this succeeds. The operands that are written are
+ * left NULL for `clua_operands_claim`, which has to come after every node that reads. */
 bool clua_operands_read(const clua_operand *operands, int count, const clua_common *common, clua_node **nodes,
                         clua_error *error);
 bool clua_operands_claim(const clua_operand *operands, int count, clua_node **nodes, clua_error *error);

@@ -27,8 +27,10 @@ clua_node *clua_array_node(const clua_array *array, clua_error *error) {
         clua_layout distinct = clua_layout_distinct(&array->layout);
         if (clua_shape_size(&distinct.shape) == clua_shape_size(&root->layout.shape) &&
             clua_layout_is_contiguous(&distinct)) {
-            if (same_but_for_leading_ones(&root->layout.shape, &distinct.shape)) return clua_node_retain(root);
-            if (clua_graph_can_reshape(root, &distinct.shape)) return clua_graph_reshape(root, &distinct.shape, error);
+            if (same_but_for_leading_ones(&root->layout.shape, &distinct.shape))
+                return clua_node_retain(root);
+            if (clua_graph_can_reshape(root, &distinct.shape))
+                return clua_graph_reshape(root, &distinct.shape, error);
         }
     }
     if (root && !clua_array_evaluate(array, error)) return NULL;

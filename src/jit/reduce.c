@@ -10,7 +10,8 @@ static const char *const result_holes[] = {
 };
 
 static clua_skeleton plan_gpu_rows(const clua_job *job, clua_fold_space space, clua_fold_cut cut) {
-    int group_size = clua_job_group_size(job, job->work.fold->item_size), unroll = job->step_count > 32 ? 1 : 4;
+    int group_size = clua_job_group_size(job, job->work.fold->item_size),
+        unroll = job->step_count > 32 ? 1 : 4;
     int64_t longest = cut.part < space.length ? cut.part : space.length, shift = 0;
     while (2 << shift <= group_size && ((int64_t)8 * job->width << shift) <= longest) shift++;
     return (clua_skeleton){"kernels/reduce_rows_gpu.cl",
@@ -40,7 +41,9 @@ static clua_skeleton plan_columns(const clua_job *job, clua_fold_space space, cl
 
 bool clua_reduce_pass(const clua_job *job, clua_fold_space space, clua_fold_cut cut, bool by_columns,
                       clua_block *results, clua_dtype dtype, bool finished, clua_error *error) {
-    clua_skeleton skeleton = (by_columns ? plan_columns : job->cpu ? plan_cpu_rows : plan_gpu_rows)(job, space, cut);
+    clua_skeleton skeleton = (by_columns ? plan_columns
+                              : job->cpu ? plan_cpu_rows
+                                         : plan_gpu_rows)(job, space, cut);
     skeleton.kernel = "reduce";
     skeleton.helpers[1] = "kernels/reduce_result.cl";
     skeleton.defines = result_holes[dtype];
@@ -49,8 +52,8 @@ bool clua_reduce_pass(const clua_job *job, clua_fold_space space, clua_fold_cut 
     return clua_job_launch(job, &skeleton, error);
 }
 
-/* The first kept axis that should count among the columns, or the number of axes if none should. Columns suit an
- * input whose neighbours in memory go to different results, unless they are too few to occupy a GPU. */
+/* The first kept axis that should count among the columns, or the number of axes if none should. Columns suit
+ * an input whose neighbours in memory go to different results, unless they are too few to occupy a GPU. */
 static int find_first_column(const clua_job *job, unsigned axes) {
     enum { FEW_COLUMNS = 64, SMALL_INPUT = 1 << 20 };
     const clua_shape *shape = &job->work.shape;

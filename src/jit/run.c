@@ -15,12 +15,13 @@ static clua_node *make_ready(clua_node *node, clua_error *error) {
 }
 
 /* `nodes` has room for the operands after its first `given`, whose references this takes. */
-static clua_node *call_node(const clua_call *call, const char *function, clua_dtype dtype, const clua_common *common,
-                            clua_node **nodes, int given, clua_error *error) {
+static clua_node *call_node(const clua_call *call, const char *function, clua_dtype dtype,
+                            const clua_common *common, clua_node **nodes, int given, clua_error *error) {
     if (clua_operands_read(call->operands, call->count, common, nodes + given, error) &&
         clua_operands_claim(call->operands, call->count, nodes + given, error))
         return make_ready(
-            clua_node_call(call->snippet, function, dtype, &common->shape, nodes, given + call->count, error), error);
+            clua_node_call(call->snippet, function, dtype, &common->shape, nodes, given + call->count, error),
+            error);
     clua_node_release_all(nodes, given + call->count);
     return NULL;
 }
@@ -44,16 +45,19 @@ bool clua_array_run(const clua_call *call, clua_error *error) {
 static bool reduce_node(const clua_snippet *fold, clua_node *root, clua_dtype dtype, unsigned axes,
                         clua_array *result, clua_error *error) {
     clua_shape shape = root->layout.shape;
-    if (axes >> shape.ndim) return clua_fail(error, "an axis is out of range for %s", clua_shape_format(&shape).text);
+    if (axes >> shape.ndim)
+        return clua_fail(error, "an axis is out of range for %s", clua_shape_format(&shape).text);
     for (int axis = 0; axis < shape.ndim; axis++)
         if (axes >> axis & 1) shape.lengths[axis] = 1;
     if (dtype == CLUA_ITEM) {
-        if (!clua_shape_check(&(clua_shape){2, {clua_shape_size(&shape), (int64_t)fold->item_size}}, error)) return false;
+        if (!clua_shape_check(&(clua_shape){2, {clua_shape_size(&shape), (int64_t)fold->item_size}}, error))
+            return false;
         shape = (clua_shape){1, {clua_shape_size(&shape) * (int64_t)fold->item_size}};
     }
     clua_array array = {0};
-    bool ok = clua_array_empty(root->context, dtype == CLUA_ITEM ? CLUA_UINT8 : dtype, &shape, &array, error) &&
-              clua_reduce_launch(fold, root, axes, array.storage->block, dtype, error);
+    bool ok =
+        clua_array_empty(root->context, dtype == CLUA_ITEM ? CLUA_UINT8 : dtype, &shape, &array, error) &&
+        clua_reduce_launch(fold, root, axes, array.storage->block, dtype, error);
     return clua_array_deliver(ok, &array, result);
 }
 

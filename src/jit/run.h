@@ -1,5 +1,5 @@
-/* Array functions that run at once: snippets called for their effect, reductions and scans. In each, at least one
- * operand is an array. lua/clua/core.lua describes them. */
+/* Array functions that run at once: snippets called for their effect, reductions and scans. In each, at least
+ * one operand is an array. lua/clua/core.lua describes them. */
 #ifndef CLUA_JIT_RUN_H
 #define CLUA_JIT_RUN_H
 

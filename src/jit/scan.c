@@ -1,5 +1,5 @@
-/* A scan that is cut into parts first reduces each part, scans those totals, and starts each part from the one
- * before. Where look-back is known to work, and cannot change the result, one pass does it all. */
+/* A scan that is cut into parts first reduces each part, scans those totals, and starts each part from the
+ * one before. Where look-back is known to work, and cannot change the result, one pass does it all. */
 #include "jit/scan.h"
 
 #include "jit/reduce.h"
@@ -42,7 +42,8 @@ static scan_plan plan_gpu_rows(clua_job *job, clua_fold_space space) {
     int unroll = (int)clua_clamp(BYTES_AN_ITEM / (job->width * (int64_t)fold->item_size), 1, most_unroll);
     int group_size = clua_job_group_size(job, fold->item_size);
     /* Many short rows get smaller tiles, so that few items idle. */
-    if (space.slabs >= MANY_ROWS && group_size > WARP && space.length * 4 <= (int64_t)group_size * unroll * job->width)
+    if (space.slabs >= MANY_ROWS && group_size > WARP &&
+        space.length * 4 <= (int64_t)group_size * unroll * job->width)
         group_size = WARP, unroll = unroll > 4 ? 4 : unroll;
 
     int64_t tile = (int64_t)group_size * unroll * job->width, tiles = clua_divide_up(space.length, tile);
@@ -61,7 +62,8 @@ static scan_plan plan_gpu_rows(clua_job *job, clua_fold_space space) {
 }
 
 /* Replaces the totals in `block` by their running fold. */
-static bool scan_totals(const clua_snippet *fold, clua_block *block, clua_fold_space space, clua_error *error) {
+static bool scan_totals(const clua_snippet *fold, clua_block *block, clua_fold_space space,
+                        clua_error *error) {
     clua_node *totals = clua_fold_items(block, space, error);
     clua_node *item = totals ? clua_node_item(block->context, CLUA_NODE_ITEM, error) : NULL;
     bool ok = item != NULL;
@@ -75,10 +77,11 @@ static bool scan_totals(const clua_snippet *fold, clua_block *block, clua_fold_s
     return ok;
 }
 
-static bool reduce_parts(const clua_job *scan, clua_fold_space space, const scan_plan *plan, clua_block *totals,
-                         clua_error *error) {
+static bool reduce_parts(const clua_job *scan, clua_fold_space space, const scan_plan *plan,
+                         clua_block *totals, clua_error *error) {
     clua_job job;
-    clua_work work = {.shape = scan->work.shape, .roots = scan->work.roots, .root_count = 1, .fold = scan->work.fold};
+    clua_work work = {
+        .shape = scan->work.shape, .roots = scan->work.roots, .root_count = 1, .fold = scan->work.fold};
     if (!clua_job_begin(&job, scan->context, &work, error)) return false;
     clua_job_arrange(&job, NULL);
     int64_t row_period = plan->cut.part | (space.slabs > 1 ? space.length : 0);
@@ -86,7 +89,8 @@ static bool reduce_parts(const clua_job *scan, clua_fold_space space, const scan
     return clua_reduce_pass(&job, space, plan->cut, plan->by_columns, totals, CLUA_ITEM, false, error);
 }
 
-bool clua_scan_launch(clua_context *context, const clua_work *work, clua_fold_space space, clua_error *error) {
+bool clua_scan_launch(clua_context *context, const clua_work *work, clua_fold_space space,
+                      clua_error *error) {
     clua_job job;
     if (!clua_job_begin(&job, context, work, error)) return false;
     if (job.size == 0) return true;

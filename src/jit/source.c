@@ -53,8 +53,8 @@ static void add_library(clua_text *text, clua_dtype dtype) {
         clua_text_add(text, "#include <clua/complex.h>\n");
         return;
     }
-    clua_text_format(text, "\n#define T %s\n#define U %s\n#define BITS %zu\n#define TYPED(name) %s_##name", type->computed,
-                     clua_form_unsigned_type(dtype), 8 * type->size, type->name);
+    clua_text_format(text, "\n#define T %s\n#define U %s\n#define BITS %zu\n#define TYPED(name) %s_##name",
+                     type->computed, clua_form_unsigned_type(dtype), 8 * type->size, type->name);
     add_file(text, clua_dtype_is_integer(dtype) ? "kernels/ops/integer.cl" : "kernels/ops/float.cl");
     clua_text_add(text, "#undef T\n#undef U\n#undef BITS\n#undef TYPED\n");
 }
@@ -72,7 +72,8 @@ static void add_libraries(clua_text *text, const clua_job *job) {
 
 static void add_holes(clua_text *text, const clua_job *job, const clua_skeleton *skeleton) {
     clua_text_format(text, "\n#define AXIS_COUNT %d\n#define RUN_WIDTH %d\n", job->shape.ndim, job->width);
-    clua_text_format(text, "#define RUN_UNROLL %d\n#define GROUP_SIZE %d\n", skeleton->unroll, skeleton->group_size);
+    clua_text_format(text, "#define RUN_UNROLL %d\n#define GROUP_SIZE %d\n", skeleton->unroll,
+                     skeleton->group_size);
     clua_text_format(text, "#define TUNED_FOR_CPU %d\n", job->cpu);
     if (job->work.fold)
         clua_text_format(text, "#define FOLD_COMMUTES %d\n#define FOLD_EXACT %d\n", job->work.fold->commutes,
@@ -104,14 +105,17 @@ static void add_operands(clua_text *text, const clua_job *job) {
     clua_text_format(text, "} KernelOperands;\n\n#define KERNEL_PARAMETERS %s",
                      by_value ? "KernelNumbers numbers" : "global const KernelNumbers *numbers");
     add_pointers(text, job, ", ", "");
-    clua_text_format(text, "\n#define KERNEL_OPERANDS {%snumbers%s", by_value ? "" : "*", job->faults ? ", fault" : "");
+    clua_text_format(text, "\n#define KERNEL_OPERANDS {%snumbers%s", by_value ? "" : "*",
+                     job->faults ? ", fault" : "");
     for (int k = 0; k < job->operand_count; k++)
-        if (job->operands[k].block) clua_text_format(text, ", a%d + numbers%soffset%d", k, by_value ? "." : "->", k);
+        if (job->operands[k].block)
+            clua_text_format(text, ", a%d + numbers%soffset%d", k, by_value ? "." : "->", k);
     clua_text_add(text, "}\n");
 }
 
 void clua_source_write(clua_text *text, const clua_job *job, const clua_skeleton *skeleton) {
-    clua_text_format(text, "#pragma OPENCL FP_CONTRACT %s\n", job->context->settings.fast_math ? "ON" : "OFF");
+    clua_text_format(text, "#pragma OPENCL FP_CONTRACT %s\n",
+                     job->context->settings.fast_math ? "ON" : "OFF");
     add_file(text, "kernels/prelude.cl");
     add_libraries(text, job);
     add_snippets(text, job);

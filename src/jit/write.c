@@ -1,5 +1,5 @@
-/* Lua's dead temporaries look alive until they are collected, so nearly every write meets pending readers. None of
- * them is ever run for it: they are left the old block, or given a copy. */
+/* Lua's dead temporaries look alive until they are collected, so nearly every write meets pending readers.
+ * None of them is ever run for it: they are left the old block, or given a copy. */
 #include "jit/write.h"
 
 #include "jit/compute.h"
@@ -13,8 +13,8 @@
 
 enum {
     MOST_VIEW_COPIES = 8,
-    /* Looking at a reader costs about what copying 16 bytes does. Once the looking has cost as much as one copy
-     * of the block would, that copy is made, which keeps a loop over rows linear. */
+    /* Looking at a reader costs about what copying 16 bytes does. Once the looking has cost as much as one
+     * copy of the block would, that copy is made, which keeps a loop over rows linear. */
     BYTES_A_CHECK = 16,
     FREE_CHECKS = 65536,
 };
@@ -32,7 +32,8 @@ static bool move_readers_to_copy(const clua_storage *storage, clua_error *error)
     return ok;
 }
 
-/* Copies the distinct elements that the reader reads into `copy`, and gives the layout that finds them there. */
+/* Copies the distinct elements that the reader reads into `copy`, and gives the layout that finds them there.
+ */
 static bool copy_view(clua_node *reader, clua_block *copy, clua_layout *layout, clua_error *error) {
     clua_layout distinct = clua_layout_distinct(&reader->layout);
     size_t size = clua_dtypes[reader->dtype].size;
@@ -102,7 +103,8 @@ bool clua_array_prepare_write(const clua_array *view, clua_error *error) {
     return true;
 }
 
-static bool store(const clua_array *target, clua_node *value, clua_block *block, bool fresh, clua_error *error) {
+static bool store(const clua_array *target, clua_node *value, clua_block *block, bool fresh,
+                  clua_error *error) {
     clua_target memory = {block, target->dtype, target->layout, fresh};
     clua_work work = {.shape = target->layout.shape, .roots = &value, .root_count = 1, .targets = &memory};
     return clua_map_launch(value->context, &work, NULL, error);
@@ -125,9 +127,11 @@ static bool store_in_fresh_block(const clua_array *target, clua_node *value, clu
 
 static bool assign_here(const clua_array *target, const clua_array *source, clua_error *error) {
     const clua_storage *storage = target->storage;
-    clua_node *value = clua_node_cast(clua_operand_node(source, &target->layout.shape, error), target->dtype, error);
+    clua_node *value =
+        clua_node_cast(clua_operand_node(source, &target->layout.shape, error), target->dtype, error);
     bool ok = value && clua_compute_popular(&value, 1, error);
-    bool whole = !storage->fixed && clua_array_bytes(target) == storage->size && clua_layout_is_dense(&target->layout);
+    bool whole =
+        !storage->fixed && clua_array_bytes(target) == storage->size && clua_layout_is_dense(&target->layout);
     if (ok && whole && (storage->pending || storage->block->readers))
         ok = store_in_fresh_block(target, value, error);
     else if (ok)
@@ -136,7 +140,8 @@ static bool assign_here(const clua_array *target, const clua_array *source, clua
     return ok;
 }
 
-bool clua_array_transfer(const clua_array *array, clua_context *context, clua_array *result, clua_error *error) {
+bool clua_array_transfer(const clua_array *array, clua_context *context, clua_array *result,
+                         clua_error *error) {
     void *elements = clua_allocate(clua_array_bytes(array) + 1, error);
     bool ok = elements && clua_array_download(array, elements, error) &&
               clua_array_upload(context, array->dtype, &array->layout.shape, elements, result, error);
@@ -152,14 +157,17 @@ bool clua_array_assign(const clua_array *target, const clua_array *source, clua_
     clua_layout spread = given.layout;
     if (!check_writable(target, error)) return false;
     if (!clua_layout_broadcast(&spread, &target->layout.shape))
-        return clua_fail(error, "shape %s does not broadcast to %s", clua_shape_format(&source->layout.shape).text,
+        return clua_fail(error, "shape %s does not broadcast to %s",
+                         clua_shape_format(&source->layout.shape).text,
                          clua_shape_format(&target->layout.shape).text);
-    if (clua_dtypes[source->dtype].kind == CLUA_KIND_COMPLEX && clua_dtypes[target->dtype].kind != CLUA_KIND_COMPLEX)
-        return clua_fail(error, "%s values do not fit %s: take their real() or abs()", clua_dtypes[source->dtype].name,
-                         clua_dtypes[target->dtype].name);
+    if (clua_dtypes[source->dtype].kind == CLUA_KIND_COMPLEX &&
+        clua_dtypes[target->dtype].kind != CLUA_KIND_COMPLEX)
+        return clua_fail(error, "%s values do not fit %s: take their real() or abs()",
+                         clua_dtypes[source->dtype].name, clua_dtypes[target->dtype].name);
     if (clua_shape_size(&target->layout.shape) == 0) return true;
     if (clua_array_context(target) == clua_array_context(source)) return assign_here(target, &given, error);
-    bool ok = clua_array_transfer(&given, clua_array_context(target), &moved, error) && assign_here(target, &moved, error);
+    bool ok = clua_array_transfer(&given, clua_array_context(target), &moved, error) &&
+              assign_here(target, &moved, error);
     clua_array_release(&moved);
     return ok;
 }

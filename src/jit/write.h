@@ -12,6 +12,7 @@ bool clua_array_prepare_write(const clua_array *view, clua_error *error);
 bool clua_array_assign(const clua_array *target, const clua_array *source, clua_error *error);
 
 /* A copy in another context, by way of the host. */
-bool clua_array_transfer(const clua_array *array, clua_context *context, clua_array *result, clua_error *error);
+bool clua_array_transfer(const clua_array *array, clua_context *context, clua_array *result,
+                         clua_error *error);
 
 #endif
