@@ -43,7 +43,6 @@ local function names_after(path, globals)
   local class = catalog.class_of(owner)
   if class then
     for _, name in ipairs(catalog.members(class .. separator)) do names[name] = true end
-    if separator == ":" and type(owner) == "userdata" then names.free = true end
   else
     add_keys(names, owner, separator == ":")
   end

@@ -103,7 +103,6 @@ local function name_of(value)
   if value == cl then return "cl" end
   local name = catalog.class_of(value) or name_within(value, cl, "cl.")
   for class, methods in pairs(core.methods) do
-    if rawequal(methods.free, value) then return "Object:free" end
     name = name or name_within(value, methods, reference.class_name(class) .. ":")
   end
   return name
