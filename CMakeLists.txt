@@ -35,6 +35,9 @@ target_link_libraries(clua_objects PUBLIC OpenCL::OpenCL Threads::Threads m ${CM
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libpng libjpeg libzip)
 target_link_libraries(clua_objects PUBLIC PkgConfig::CODECS)
 
+pkg_check_modules(CLBLAST REQUIRED IMPORTED_TARGET clblast)
+target_link_libraries(clua_objects PUBLIC PkgConfig::CLBLAST)
+
 # Drivers call back into clua and keep threads running, so `dlclose` must not unload either.
 target_link_options(clua_objects INTERFACE LINKER:-z,nodelete)
 

@@ -25,6 +25,7 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(index)          \
     X(view)           \
     X(snippet)        \
+    X(matmul)         \
     X(queue)          \
     X(event)          \
     X(sampler)

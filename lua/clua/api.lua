@@ -31,6 +31,6 @@ function api.namespace(name)
 end
 
 api.functions = api.publisher(cl)
-api.methods = api.publisher(cl, core.methods and core.methods.array)
+api.methods = api.publisher(cl, core.methods.array)
 
 return api
