@@ -28,6 +28,7 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(matmul)         \
     X(queue)          \
     X(event)          \
+    X(files)          \
     X(sampler)
 
 #define X(part) void clua_open_##part(lua_State *L);

@@ -1,0 +1,183 @@
+local cl = require "clua"
+local support = require "spec.support"
+local scratch = require "spec.scratch"
+local same, fails = support.same, support.fails
+
+local NAN = 0 / 0
+
+local function utf16(text, order)
+  return (text:gsub(utf8.charpattern, function(character)
+    local code = utf8.codepoint(character)
+    if code < 0x10000 then return string.pack(order .. "I2", code) end
+    return string.pack(order .. "I2I2", 0xd7c0 + (code >> 10), 0xdc00 + (code & 0x3ff))
+  end))
+end
+
+describe("reading a table", function()
+  local files = scratch.folder()
+
+  local function reads(want, names, text)
+    local a, header = files:load("a.csv", text, {header = true})
+    assert.equal("float64", a.dtype)
+    same(want, a)
+    assert.same(names, header)
+  end
+
+  for form, text in pairs {
+    commas = "x,y\n1.5,2\n3,-40\n",
+    semicolons = "x;y\n1.5;2\n3;-40\n",
+    tabs = "x\ty\n1.5\t2\n3\t-40\n",
+    ["columns of blanks"] = "   x    y\n 1.5    2 \n   3 \t-40\n",
+    ["padded cells"] = "x , y\n1.5,\t2\n 3 , -40 \n",
+    ["decimal commas"] = "x;y\n1,5;2\n3;-4,0e1\n",
+    ["decimal commas between tabs"] = "x\ty\n1,500\t2\n3\t-40,0\n",
+    ["decimal commas between spaces"] = "x y\n1,5 2\n3 -40\n",
+    ["decimal commas in quotes"] = 'x,y\n"1,5",2\n3,-40\n',
+    quotes = '"x","y"\n"1.5"," 2"\n"3", "-40"\n',
+    ["Windows' line ends and mark"] = "\u{feff}x,y\r\n1.5,2\r\n3,-40\r\n",
+    ["mixed line ends"] = "x,y\r1.5,2\r\r\n3,-40",
+    ["UTF-16"] = utf16("\u{feff}x\ty\r\n1.5\t2\r\n3\t-40\r\n", "<"),
+    ["UTF-16 without a mark"] = utf16("x,y\n1.5,2\n3,-40", ">"),
+    ["blank lines and comments"] = "\n# made; today\nx,y\n# a, b\n\n1.5,2 # first\n  \n # 7,8\n3,-40\n\n",
+    ["names in a comment"] = "# run 7 of 9\n# x y\n1.5 2\n3 -40\n",
+    ["a title"] = 'Run 7, with a 5" pipe, cold\n\nx,y\n1.5,2\n3,-40\n',
+    ["a spreadsheet's title"] = "Results,\n,\nx,y\n1.5,2\n3,-40\n",
+    settings = "Operator,Kim\nRate,1000\n\nx,y\n1.5,2\n3,-40\n",
+    units = "x,y\nmm,[N]\n1.5,2\n3,-40\n",
+    ["a declared separator"] = "sep=|\nx|y\n1.5|2\n3|-40\n",
+    ["separators at the ends"] = "x,y,\n1.5,2,\n3,-40\n,,\n,,\n",
+    ["other spellings"] = "x,y\n+.15E1,2.\n0.3D+01,\u{2212}40\n",
+  } do
+    it("takes " .. form, function() reads({{1.5, 2}, {3, -40}}, {"x", "y"}, text) end)
+  end
+
+  it("needs no names", function()
+    for _, above in ipairs {"", "Run 7\n\n", "Rate,1000\n\n", "# 1,2\n"} do reads({{1, 2}}, nil, above .. "1,2") end
+    reads({{1, 2, 3}}, nil, "Run 7\n1 2 3")
+  end)
+
+  it("gives names as UTF-8", function()
+    reads({{1, 2}}, {"a, \"b\"", "two\nlines"}, '"a, ""b""","two\nlines"\n1,2\n')
+    reads({{1, 2}}, {"µ", "Sample #"}, "\xb5;Sample #\n1;2\n")
+    reads({{1, 2}}, {"é", "\u{1d465}"}, utf16("\u{feff}é,\u{1d465}\n1,2", ">"))
+    reads({{1, 2}}, {"nm", "400"}, "#nm,400\n1,2\n")
+  end)
+
+  it("makes empty cells NaN", function()
+    reads({{NAN, 2, NAN}, {NAN, NAN, NAN}, {4, NAN, 6}}, nil, ',2,\n,,\n4,"",6\n')
+    reads({{1, NAN}, {2, 3}}, nil, "1\t\n2\t3\n")
+    reads({{NAN, NAN}, {1, NAN}}, {"x", "y"}, "x,y\n,\n1,\n")
+  end)
+
+  it("reads one column", function()
+    reads({{1}, {2.5}}, {"x, mm"}, "x, mm\n1\n2.5\n")
+    reads({{1.5}, {2}, {3.25}}, {"x"}, "x\n1,5\n2\n3,25\n")
+    reads({{1.5}}, {"x"}, "sep=;\nx\n1,5\n")
+    reads({{NAN}, {1}}, {"x"}, 'x\n""\n1\n')
+    reads({{1}}, {"Sensor 1"}, "Results\n\nSensor 1\n1\n")
+  end)
+
+  it("takes three digits after a mark as decimals where something shows that they are", function()
+    reads({{1.125, 2}}, nil, "1,125;2")
+    reads({{1.125, 0.25}}, nil, "1.125;0.250")
+    reads({{1.125, 2}}, nil, "sep=;\n1.125;2")
+    reads({{1.125, 2}}, nil, "1.125,2")
+  end)
+
+  it("rounds every number correctly", function()
+    local texts = {
+      "0.1", "1e22", "1e23", "9007199254740993", "1.7976931348623157e308", "1e999", "4.9e-324", "2e-324", "-0.0",
+      "123456789012345678901234567890", "0.000000000000000000000000000001e30", "1" .. ("0"):rep(150) .. "e-150",
+    }
+    math.randomseed(1)
+    for k = 1, 2000 do
+      texts[#texts + 1] = ("%." .. k % 20 .. "e"):format((math.random() - 0.5) * 10.0 ^ math.random(-30, 30))
+    end
+    local got = files:load("a.txt", table.concat(texts, "\n")):totable()
+    for k, text in ipairs(texts) do assert.equal(("%a"):format(tonumber(text)), ("%a"):format(got[k][1])) end
+    same({{2 ^ 53 + 2}}, files:load("a.txt", "9007199254740993." .. ("0"):rep(1000) .. "1"))
+    same({{NAN, math.huge, -math.huge}}, files:load("a.txt", "NaN inf -Infinity"))
+  end)
+
+  it("reads integers exactly, and only if they fit", function()
+    same({{math.mininteger, 9007199254740993, 12, 1000}},
+      files:load("a.csv", "-9223372036854775808,9007199254740993,12.0,1e3,", "int64"))
+    same({{-1}}, files:load("a.csv", "18446744073709551615", "uint64"))
+    for _, case in ipairs {{"128", "int8"}, {"-1", "uint32"}, {"1.5", "int32"}, {"nan", "int64"}, {"2", "bool"}} do
+      local path = files:write("a.csv", "0," .. case[1])
+      fails(function() cl.load(path, case[2]) end, ("line 1, cell 2: '%s' does not fit %s"):format(case[1], case[2]))
+    end
+    local path = files:write("a.csv", "1,2\n,4\n")
+    fails(function() cl.load(path, "int32") end, "line 2, cell 1", "empty")
+  end)
+
+  for complaint, text in pairs {
+    ["line 3, cell 2: 'six' is not a number"] = "1,2\r\n3,4\r\n5,six\r\n",
+    ["line 1, cell 2: 'two' is not"] = "1,two\n3,4\n",
+    ["line 2, cell 1: 'about 1' is not"] = "x,y\nabout 1,2\n3,4\n",
+    ["line 2, cell 1: 'about' is not"] = "x y\nabout 1 2\n3 4\n",
+    ["line 2, cell 1: 'one' is not"] = "x y\none 2\n3 4\n",
+    ["line 2, cell 1: '#DIV/0!' is not"] = "1,2\n#DIV/0!,4\n",
+    ["line 2, cell 1: 'n/a' is not"] = "x\nn/a\n2\n",
+    ["line 2, cell 1: '(3)' is not"] = "x\n(3)\n2\n",
+    ["line 3, cell 1: '2024-01-31' is not"] = "Run 7\nday,y\n2024-01-31,2\n",
+    ["line 2, cell 3: 'note' is not"] = "1,2\n3,4,note\n",
+    ["'nm' is not a number (if the line is a title or names, begin it with #)"] = "nm,400\n1,2\n",
+    ["line 2, cell 1: 'about 1' is not a"] = "x\nabout 1\n2\n",
+    ["line 2, cell 1: '\u{ff11}' is not"] = "x\n\u{ff11}\n2\n",
+    ["line 1, cell 1: '1.200' is ambiguous"] = "1.200;3\n",
+    ["line 2, cell 1: '1,234.5' is not a number: save the table without thousands"] = "x;y\n1,234.5;2\n",
+    ["line 2 has 1 cell, but the table has 2"] = "1,2\n3",
+    ["line 2 has 3 cells, but the table has 2"] = "1,2\n3,4,5\n",
+    ["line 2, cell 1: '2,5' has a comma, and line 1, cell 1 a point"] = "1.234;1\n2,5;1\n",
+    ["line 1, cell 2: '1,234' is ambiguous"] = "5\t1,234\n",
+    ["line 2, cell 1: '1,5' is ambiguous"] = "x\n1,5\n2,5\n",
+    ["no numbers"] = "x,y\n",
+    ["cut off"] = utf16("\u{feff}1,2", "<") .. "3",
+    ["byte 2000 is zero"] = ("1\n"):rep(1000) .. "\0",
+  } do
+    it("refuses with " .. complaint, function() files:refuses("a.csv", text, complaint) end)
+  end
+end)
+
+describe("writing a table", function()
+  local files = scratch.folder()
+
+  local function text_of(name, value, header)
+    cl.save(files:path(name), value, {header = header})
+    return files:read(name)
+  end
+
+  it("separates by the extension", function()
+    local a, names = {{0.1, 2}, {NAN, -math.huge}}, {"x", "y z"}
+    assert.equal('x,"y z"\n0.1,2\nnan,-inf\n', text_of("a.csv", a, names))
+    assert.equal('x\t"y z"\n0.1\t2\nnan\t-inf\n', text_of("a.tsv", a, names))
+    assert.equal('# x "y z"\n0.1 2\nnan -inf\n', text_of("a.txt", a, names))
+    assert.equal("1\n0\n", text_of("a.csv", {true, false}))
+    assert.equal("18446744073709551615\n", text_of("a.csv", cl.array({-1}, "uint64")))
+  end)
+
+  it("keeps every bit", function()
+    for _, dtype in ipairs(support.float_dtypes) do
+      local a = cl.array({{1 / 3, 0.1 + 0.2, -0.0, 5e-324, 1e-7, 65504, 1e300}}, dtype)
+      assert.equal(a:tobytes(), files:load("b.csv", text_of("a.csv", a), dtype):tobytes())
+    end
+  end)
+
+  it("keeps names as text in a spreadsheet, and reads them back", function()
+    local names = {"=1+1", "+a", "-b", "@c", "\t=d", "x;=e", "400", "1/2", "'=f", "'g", 'a "b"', "#", "", "nan"}
+    local a = support.sample {1, #names}
+    assert.equal([['=1+1,'+a,'-b,'@c,"']] .. "\t" .. [[=d","x;=e",'400,'1/2,''=f,'g,"a ""b""","#","",'nan]],
+      text_of("a.csv", a, names):match "[^\n]*")
+    for _, name in ipairs {"a.csv", "a.tsv", "a.txt"} do assert.same(names, select(2, files:round_trip(name, a, names))) end
+  end)
+
+  it("refuses what a table cannot hold", function()
+    fails(function() text_of("a.csv", support.sample {1, 1, 1}) end, "1 or 2 axes")
+    fails(function() text_of("a.csv", support.sample(1, "complex64")) end, "complex64")
+    fails(function() text_of("a.csv", {{1, 2}}, {"x"}) end, "1 names", "2 columns")
+    fails(function() text_of("a.csv", {1}, {"x\n=1"}) end, "header[1] holds a line break")
+    fails(function() text_of("a.csv", {1}, {x = "y"}) end, "header[1] must be a string")
+    fails(function() text_of("a.csv", {1}, "x") end, "list of strings")
+  end)
+end)
