@@ -2,6 +2,7 @@
 
 #include "argument.h"
 #include "device.h"
+#include "jit/fault.h"
 #include "module.h"
 #include "queue.h"
 #include "runtime/inventory.h"
@@ -60,6 +61,11 @@ void clua_refuse_fork(lua_State *L) {
 void clua_check_status(lua_State *L, cl_int status, const char *call) {
     clua_error error;
     if (!clua_status_check(status, call, &error)) clua_raise(L, "%s", error.message);
+}
+
+void clua_raise_faults(lua_State *L, clua_context *context) {
+    clua_error error = {0};
+    while (!clua_fault_check(context, &error)) clua_recover(L, &error);
 }
 
 clua_context **clua_push_empty_context(lua_State *L) {
@@ -180,6 +186,7 @@ static int use(lua_State *L) {
 static void finish_context(lua_State *L, clua_context *context) {
     clua_error error;
     if (!clua_context_finish(context, &error)) clua_raise(L, "%s", error.message);
+    clua_raise_faults(L, context);
 }
 
 /* cl.sync() */

@@ -38,6 +38,9 @@ void clua_refuse_fork(lua_State *L);
 /* Raises unless the OpenCL function `call` succeeded. */
 void clua_check_status(lua_State *L, cl_int status, const char *call);
 
+/* Raises what a kernel has reported, if anything. Call it whenever device data reaches the host. */
+void clua_raise_faults(lua_State *L, clua_context *context);
+
 /* Tells Lua's collector what device memory costs. Call it before making anything that may take some: it
  * does nothing until the context has allocated enough, and then runs a step or a full collection. */
 void clua_pace_collector(lua_State *L, clua_context *context);

@@ -148,6 +148,7 @@ static int result(lua_State *L) {
     const event *self = check_self(L);
     if (!self->has_result) clua_raise(L, "only the event of a read has a result");
     await(L, self);
+    clua_raise_faults(L, self->context);
     if (lua_getiuservalue(L, 1, 1) == LUA_TSTRING) return 1;
     lua_pushlstring(L, lua_touserdata(L, -1), lua_rawlen(L, -1));
     lua_pushvalue(L, -1);

@@ -50,7 +50,7 @@ static bool set_memory_limit(clua_settings *settings, const char *text) {
     text += *text == ' ';
     const char *unit = *text ? strchr(units, *text) : NULL;
     if (unit) bytes *= (double)((uint64_t)1024 << (unit - units) / 2 * 10);
-    if (position_of(unit ? text + 1 : text, endings) < 0 || !(bytes <= 0x1p63)) return false;
+    if (position_of(unit ? text + 1 : text, endings) < 0 || !(bytes < 0x1p64)) return false;
     settings->memory_limit = (uint64_t)bytes;
     return true;
 }
