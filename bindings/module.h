@@ -28,10 +28,10 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(matmul)         \
     X(queue)          \
     X(event)          \
-X(files)          \
-X(buffer)
-X(image)          \
-X(sampler)
+    X(files)          \
+    X(buffer)         \
+    X(image)          \
+    X(sampler)
 
 #define X(part) void clua_open_##part(lua_State *L);
 CLUA_PARTS(X)
