@@ -103,7 +103,7 @@ local function cell(upper, lower, bits)
   local first, second = upper or lower, lower or upper
   if not first or not second then return bits == 0 and "?" or "\27[0m " end
   if bits == 0 then
-    local light = (0.3 * (first[1] + second[1]) + 0.59 * (first[2] + second[2]) + 0.11 * (first[3] + second[3])) / 2
+    local light = (3 * (first[1] + second[1]) + 6 * (first[2] + second[2]) + first[3] + second[3]) / 20
     local shade = math.min(#SHADES, 1 + math.floor(light * #SHADES))
     return SHADES:sub(shade, shade)
   end
