@@ -41,6 +41,8 @@ target_link_libraries(clua_objects PUBLIC PkgConfig::CLBLAST)
 # Drivers call back into clua and keep threads running, so `dlclose` must not unload either.
 target_link_options(clua_objects INTERFACE LINKER:-z,nodelete)
 
+include(cmake/Fft.cmake)
+
 add_library(clua_module MODULE)
 target_link_libraries(clua_module PRIVATE clua_objects)
 set_target_properties(clua_module PROPERTIES OUTPUT_NAME clua PREFIX "")

@@ -26,6 +26,7 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(view)           \
     X(snippet)        \
     X(matmul)         \
+    X(fft)            \
     X(queue)          \
     X(event)          \
     X(files)          \

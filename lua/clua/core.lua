@@ -114,6 +114,16 @@ function core.index(context, shape, strides, offset) end
 ---@return clua.Array
 function core.gemm(a, b) end
 
+---The Fourier transform along one axis, as clua.dft describes it; or nil, and what the engine needs instead.
+---@param a clua.Array
+---@param kind clua.dft.Kind
+---@param axis integer
+---@param n integer
+---@param expendable? boolean the result may take over the memory of `a`
+---@return clua.Array?
+---@return "complex"|"rows"|"small_factors"|"shorter"|nil
+function core.fft(a, kind, axis, n, expendable) end
+
 ---OpenCL C for generated kernels. Equal texts are the same snippet to the kernel cache, and appear in a kernel
 ---once. Snippets of one kernel share a name space, so a template's names should carry its types.
 ---@class clua.core.Snippet

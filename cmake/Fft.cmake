@@ -1,0 +1,14 @@
+# The FFT engines: clFFT, and VkFFT where its header is found.
+pkg_check_modules(CLFFT REQUIRED IMPORTED_TARGET clFFT)
+target_link_libraries(clua_objects PUBLIC PkgConfig::CLFFT)
+
+option(CLUA_VKFFT "Build in VkFFT, if it is installed" ON)
+find_path(VKFFT_INCLUDE_DIR vkFFT.h)
+if(CLUA_VKFFT AND VKFFT_INCLUDE_DIR)
+  target_include_directories(clua_objects SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR})
+  target_compile_definitions(clua_objects PRIVATE CLUA_HAS_VKFFT)
+  # Its 30,000 lines only write kernels, so optimising them is not worth the wait.
+  set_source_files_properties(src/algo/fft/vkfft.c PROPERTIES COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
+else()
+  message(STATUS "Building without VkFFT: GPUs will use clFFT, which is several times slower")
+endif()

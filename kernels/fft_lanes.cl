@@ -1,0 +1,233 @@
+/* Fourier transforms on a CPU, along the middle axis of a row-major array of shape (outer, n, inner).
+ *
+ * A work-item takes 16 lines at a time, one to each lane of a vector, so the arithmetic needs no shuffles and
+ * one kernel serves every length. It copies them into its scratch, runs Stockham's passes between the two
+ * halves of that, and copies them out, so a complex transform may be in place. Work-groups have one item.
+ *
+ * DOUBLE: defined for double precision. */
+#ifdef DOUBLE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double Real;
+typedef double2 Complex;
+typedef double16 Lanes;
+#else
+typedef float Real;
+typedef float2 Complex;
+typedef float16 Lanes;
+#endif
+
+#define LANES 16
+
+enum { FORWARD, INVERSE, FROM_REAL, TO_REAL };
+
+/* One element of each line. */
+typedef struct {
+    Lanes re, im;
+} Bundle;
+
+static Bundle plus(Bundle a, Bundle b) {
+    return (Bundle){a.re + b.re, a.im + b.im};
+}
+
+static Bundle minus(Bundle a, Bundle b) {
+    return (Bundle){a.re - b.re, a.im - b.im};
+}
+
+static Bundle times(Bundle a, Complex w) {
+    return (Bundle){a.re * w.x - a.im * w.y, a.re * w.y + a.im * w.x};
+}
+
+/* Each pass turns transforms of length `done` into ones that are `radix` times as long. Frequency k of the
+ * transform number q lies at k * count + q, where `count` is how many there are; here, after the pass. */
+static void pass_of_four(global const Bundle *from, global Bundle *to, global const Complex *roots, int done,
+                         int count) {
+    int quarter = done * count;
+    for (int k = 0; k < done; k++, from += 4 * count, to += count) {
+        Complex w1 = roots[k * count], w2 = roots[2 * k * count], w3 = roots[3 * k * count];
+        for (int q = 0; q < count; q++) {
+            Bundle a = from[q], b = times(from[q + count], w1);
+            Bundle c = times(from[q + 2 * count], w2), d = times(from[q + 3 * count], w3);
+            Bundle even = plus(a, c), odd = plus(b, d), straight = minus(a, c);
+            Bundle turned = {b.im - d.im, d.re - b.re};
+            to[q] = plus(even, odd);
+            to[q + quarter] = plus(straight, turned);
+            to[q + 2 * quarter] = minus(even, odd);
+            to[q + 3 * quarter] = minus(straight, turned);
+        }
+    }
+}
+
+static void pass_of_any(global const Bundle *from, global Bundle *to, global const Complex *roots, int done,
+                        int count, int radix) {
+    int n = done * count * radix;
+    for (int k = 0; k < done; k++, from += radix * count)
+        for (int q = 0; q < count; q++)
+            for (int step = k * count; step < n; step += done * count) {
+                Bundle sum = from[q];
+                for (int j = 1, turn = step; j < radix; j++, turn += step - (turn + step >= n ? n : 0))
+                    sum = plus(sum, times(from[q + j * count], roots[turn]));
+                to[step + q] = sum;
+            }
+}
+
+/* Returns the half of the scratch that holds the result. */
+static global Bundle *transform(global Bundle *from, global Bundle *to, global const Complex *roots, int n) {
+    for (int done = 1, count = n; count > 1;) {
+        int radix = count % 4 == 0 ? 4 : 2;
+        while (count % radix != 0) radix++;
+        count /= radix;
+        if (radix == 4)
+            pass_of_four(from, to, roots, done, count);
+        else
+            pass_of_any(from, to, roots, done, count, radix);
+        done *= radix;
+        global Bundle *result = to;
+        to = from;
+        from = result;
+    }
+    return from;
+}
+
+/* Where a bundle's lines lie in the input or the output, counted in real numbers. Lanes past the last line
+ * repeat it. */
+typedef struct {
+    long start[LANES], step;
+    int length, parts; /* elements in a line; real numbers in an element */
+    bool side_by_side;
+} Lines;
+
+static void locate(Lines *lines, long first, long outer, int length, long inner, int parts) {
+    long slab = first / inner, column = first % inner;
+    lines->step = inner * parts;
+    lines->length = length;
+    lines->parts = parts;
+    lines->side_by_side = parts == 2 && column + LANES <= inner;
+    for (int lane = 0; lane < LANES; lane++) {
+        lines->start[lane] = (slab * length * inner + column) * parts;
+        if (column + 1 < inner)
+            column++;
+        else if (slab + 1 < outer)
+            slab++, column = 0;
+    }
+}
+
+/* Afterwards lane j of tile[k] is what lane k of tile[j] was. */
+static void transpose(Lanes *tile) {
+#pragma unroll
+    for (int round = 0; round < 4; round++) {
+        Lanes next[LANES];
+#pragma unroll
+        for (int k = 0; k < LANES / 2; k++) {
+            next[k] = (Lanes)(tile[2 * k].even, tile[2 * k + 1].even);
+            next[k + LANES / 2] = (Lanes)(tile[2 * k].odd, tile[2 * k + 1].odd);
+        }
+#pragma unroll
+        for (int k = 0; k < LANES; k++) tile[k] = next[k];
+    }
+}
+
+/* How many elements at the start of each line can be moved by whole vectors. */
+static int tiled_length(const Lines *lines) {
+    return lines->step == lines->parts ? lines->length & -(LANES / lines->parts) : 0;
+}
+
+static void load_tiles(global Bundle *to, global const Real *input, const Lines *lines) {
+    int spacing = 2 / lines->parts, end = tiled_length(lines) * lines->parts;
+    for (int at = 0; at < end; at += LANES) {
+        Lanes tile[LANES];
+#pragma unroll
+        for (int k = 0; k < LANES; k++) tile[k] = vload16(0, input + lines->start[k] + at);
+        transpose(tile);
+#pragma unroll
+        for (int k = 0; k < LANES; k++) ((global Lanes *)to)[(at + k) * spacing] = tile[k];
+    }
+}
+
+static void store_tiles(global Real *output, global const Bundle *from, const Lines *lines) {
+    int spacing = 2 / lines->parts, end = tiled_length(lines) * lines->parts;
+    for (int at = 0; at < end; at += LANES) {
+        Lanes tile[LANES];
+#pragma unroll
+        for (int k = 0; k < LANES; k++) tile[k] = ((global const Lanes *)from)[(at + k) * spacing];
+        transpose(tile);
+#pragma unroll
+        for (int k = 0; k < LANES; k++) vstore16(tile[k], 0, output + lines->start[k] + at);
+    }
+}
+
+static void load(global Bundle *to, global const Real *input, const Lines *lines) {
+    load_tiles(to, input, lines);
+    for (int t = tiled_length(lines); t < lines->length; t++) {
+        global const Real *row = input + t * lines->step;
+        if (lines->side_by_side) {
+            Lanes low = vload16(0, row + lines->start[0]), high = vload16(1, row + lines->start[0]);
+            to[t] = (Bundle){(Lanes)(low.even, high.even), (Lanes)(low.odd, high.odd)};
+            continue;
+        }
+        for (int part = 0; part < lines->parts; part++)
+            for (int lane = 0; lane < LANES; lane++)
+                ((global Real *)(to + t))[part * LANES + lane] = row[lines->start[lane] + part];
+    }
+}
+
+static Lanes interleave(Lanes re, Lanes im, bool high) {
+    Lanes pairs;
+    pairs.even = high ? re.hi : re.lo;
+    pairs.odd = high ? im.hi : im.lo;
+    return pairs;
+}
+
+static void store(global Real *output, global const Bundle *from, const Lines *lines) {
+    store_tiles(output, from, lines);
+    for (int t = tiled_length(lines); t < lines->length; t++) {
+        global Real *row = output + t * lines->step;
+        if (lines->side_by_side) {
+            vstore16(interleave(from[t].re, from[t].im, false), 0, row + lines->start[0]);
+            vstore16(interleave(from[t].re, from[t].im, true), 1, row + lines->start[0]);
+            continue;
+        }
+        for (int part = 0; part < lines->parts; part++)
+            for (int lane = 0; lane < LANES; lane++)
+                row[lines->start[lane] + part] = ((global const Real *)(from + t))[part * LANES + lane];
+    }
+}
+
+/* Makes what was loaded into a complex signal whose forward transform is wanted. An inverse transform is
+ * the forward one between two conjugations. */
+static void complete(global Bundle *signal, int n, int kind) {
+    if (kind == FROM_REAL)
+        for (int t = 0; t < n; t++) signal[t].im = 0;
+    if (kind == INVERSE)
+        for (int t = 0; t < n; t++) signal[t].im = -signal[t].im;
+    if (kind != TO_REAL) return;
+    signal[0].im = 0;
+    if (n % 2 == 0) signal[n / 2].im = 0;
+    for (int t = 1; t < n - t; t++) {
+        signal[n - t] = signal[t];
+        signal[t].im = -signal[t].im;
+    }
+}
+
+static void finish_inverse(global Bundle *signal, int n) {
+    Real scale = (Real)1 / n;
+    for (int t = 0; t < n; t++) signal[t] = (Bundle){signal[t].re * scale, 0 - signal[t].im * scale};
+}
+
+kernel void fft(global const Real *input, global Real *output, global Bundle *scratch,
+                global const Complex *roots, long offset, long outer, long n, long inner, long kind) {
+    long item = get_global_id(0), items = get_global_size(0);
+    long bundles = (outer * inner + LANES - 1) / LANES;
+    global Bundle *signal = scratch + item * 2 * n;
+    for (long bundle = bundles * item / items; bundle < bundles * (item + 1) / items; bundle++) {
+        Lines lines;
+        locate(&lines, bundle * LANES, outer, kind == TO_REAL ? n / 2 + 1 : n, inner,
+               kind == FROM_REAL ? 1 : 2);
+        load(signal, input + offset, &lines);
+        complete(signal, n, kind);
+        global Bundle *result = transform(signal, signal + n, roots, n);
+        if (kind == INVERSE || kind == TO_REAL) finish_inverse(result, n);
+        locate(&lines, bundle * LANES, outer, kind == FROM_REAL ? n / 2 + 1 : n, inner,
+               kind == TO_REAL ? 1 : 2);
+        store(output, result, &lines);
+    }
+}
