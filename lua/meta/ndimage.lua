@@ -1,0 +1,79 @@
+---@meta
+-- # Images as arrays
+
+---@class clua
+local cl = require "clua"
+
+cl.ndimage = {}
+
+---Weighted sums around each element, in the dtype of `a`. The weights span up to 3 axes. Options: `mode` (`reflect`,
+---`constant`, `nearest`, `mirror`, `wrap`), `cval` (0), `origin` (0; shifts the weights), `axes` (all).
+---@param a clua.Array
+---@param weights clua.Array|table
+---@param options? table
+---@return clua.Array
+function cl.ndimage.correlate(a, weights, options) end
+
+---`correlate` with the weights reversed, and complex ones not conjugated. It has the same options.
+---@param a clua.Array
+---@param weights clua.Array|table
+---@param options? table
+---@return clua.Array
+function cl.ndimage.convolve(a, weights, options) end
+
+---`correlate` along one axis. Options: `axis` (-1), `mode`, `cval`, `origin`.
+---@param a clua.Array
+---@param weights clua.Array|number[]
+---@param options? table
+---@return clua.Array
+function cl.ndimage.correlate1d(a, weights, options) end
+
+---A Gaussian blur; a `sigma` of 0 skips its axis. Options: `order` (of the derivative, 0 to 32), `truncate` (4 sigmas)
+---or `radius` (up to 2^19), `mode`, `cval`, `axes`. `sigma`, `order`, `radius` and `mode` may differ by axis.
+---@param a clua.Array
+---@param sigma number|number[]
+---@param options? table
+---@return clua.Array
+function cl.ndimage.gaussian_filter(a, sigma, options) end
+
+---The mean over a box. Options: `size` (3; up to 2^20), `origin` and `mode`, which may differ by axis; `cval`, `axes`.
+---@param a clua.Array
+---@param options? table
+---@return clua.Array
+function cl.ndimage.uniform_filter(a, options) end
+
+---The difference along one axis, smoothed along the others. Options: `axis` (-1), `mode`, `cval`.
+---@param a clua.Array
+---@param options? table
+---@return clua.Array
+function cl.ndimage.sobel(a, options) end
+
+---The sum of the second differences. Options: `mode`, `cval`, `axes` (all).
+---@param a clua.Array
+---@param options? table
+---@return clua.Array
+function cl.ndimage.laplace(a, options) end
+
+---The values at points whose coordinates start at 0, and come as a row or an array for each axis. Options: `order` (0
+---for the nearest element, 1 for linear; 1), `mode` (`constant`; also `grid-constant` and `grid-wrap`), `cval` (0).
+---@param a clua.Array
+---@param coordinates clua.Array|table
+---@param options? table
+---@return clua.Array
+function cl.ndimage.map_coordinates(a, coordinates, options) end
+
+---The element at position p, from 0, is the value of `a` at `matrix * p + offset`. The matrix may also be a diagonal,
+---or hold the offset as a last column. Options: `offset` (0), `output_shape`, and those of `map_coordinates`.
+---@param a clua.Array
+---@param matrix clua.Array|table
+---@param options? table
+---@return clua.Array
+function cl.ndimage.affine_transform(a, matrix, options) end
+
+---Resamples to `factor` times the length. The first and last elements stay in place, or with the option `grid_mode`
+---their outer edges do. Its other options are those of `map_coordinates`.
+---@param a clua.Array
+---@param factor number|number[]
+---@param options? table
+---@return clua.Array
+function cl.ndimage.zoom(a, factor, options) end

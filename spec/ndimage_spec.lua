@@ -1,0 +1,251 @@
+local cl = require "clua"
+local grid = require "spec.grid"
+local support = require "spec.support"
+
+local ndimage, sample, same, fails = cl.ndimage, support.sample, support.same, support.fails
+
+local MODES = {"reflect", "constant", "nearest", "mirror", "wrap"}
+
+-- The position inside an axis of length n that has the value for k, one bounce at a time; nil for the constant.
+local function inside(k, n, mode)
+  while k < 0 or k >= n do
+    if mode:find "constant" then return nil end
+    if mode == "nearest" or n == 1 then return k < 0 and 0 or n - 1 end
+    if mode:find "wrap" then k = k % n end
+    if mode == "reflect" then k = k < 0 and -1 - k or 2 * n - 1 - k end
+    if mode == "mirror" then k = k < 0 and -k or 2 * n - 2 - k end
+  end
+  return k
+end
+
+local function extended(list, position, mode, cval)
+  for axis, n in ipairs(list.shape) do
+    position[axis] = inside(position[axis], n, mode)
+    if not position[axis] then return cval end
+  end
+  return grid.at(list, position)
+end
+
+local function correlated(list, weights, mode, cval, origins)
+  local taps = grid.make(weights.shape, function(tap) return tap end)
+  return grid.make(list.shape, function(position)
+    local sum = 0
+    for k, tap in ipairs(taps) do
+      local source = {}
+      for axis, size in ipairs(weights.shape) do
+        source[axis] = position[axis] + tap[axis] - size // 2 - (origins and origins[axis] or 0)
+      end
+      sum = sum + weights[k] * extended(list, source, mode, cval)
+    end
+    return sum
+  end)
+end
+
+local function correlated_along(list, axis, weights, mode, cval)
+  local line = table.move(weights, 1, #weights, 1, {shape = {}})
+  for k = 1, #list.shape do line.shape[k] = k == axis and #weights or 1 end
+  return correlated(list, line, mode or "reflect", cval)
+end
+
+local function bell(sigma, radius)
+  local weights, total = {}, 0
+  for x = -radius, radius do total = total + math.exp(-x * x / (2 * sigma * sigma)) end
+  for x = -radius, radius do weights[#weights + 1] = math.exp(-x * x / (2 * sigma * sigma)) / total end
+  return weights
+end
+
+for _, tuning in ipairs {"cpu", "gpu"} do
+  describe("correlation shaped for a " .. tuning, function()
+    for _, case in ipairs {
+      {{300}, {7}}, {{3}, {20}}, {{1}, {4}}, {{9, 140}, {3, 4}}, {{2, 3}, {7, 9}}, {{4, 5, 6}, {2, 3, 3}},
+      {{3, 60, 3}, {2, 5, 1}}, {{11, 70}, {4, 1}}, {{20, 40}, {21, 1}}, {{2, 3, 4, 2}, {2, 2, 3, 1}},
+    } do
+      it(("takes %s by %s, in every mode"):format(table.concat(case[1], "x"), table.concat(case[2], "x")), function()
+        local a, weights = sample(case[1]), sample(case[2], "float32", 2)
+        for _, mode in ipairs(MODES) do
+          local options = {mode = mode, cval = 3}
+          local got = support.tuned(tuning, function() return ndimage.correlate(a, weights, options) end)
+          grid.same(correlated(grid.of(a), grid.of(weights), mode, 3), got, 1e-6)
+        end
+      end)
+    end
+  end)
+end
+
+describe("filters", function()
+  local a = sample {5, 6}
+  local list = grid.of(a)
+
+  it("shift by origin, and reverse the weights to convolve", function()
+    local weights = sample({3, 4}, "float32", 2)
+    grid.same(correlated(list, grid.of(weights), "reflect", 0, {1, -2}),
+      ndimage.correlate(a, weights, {origin = {1, -2}}), 1e-6)
+    same({0, 1, 2, 3, 4}, ndimage.convolve({0.0, 0, 1, 0, 0}, {0, 1, 2, 3, 4}))
+    same({1, 2, 3, 4, 0}, ndimage.convolve({0.0, 0, 1, 0, 0}, {1, 2, 3, 4}))
+    same({0, 1, 2, 3, 4}, ndimage.convolve({0.0, 0, 1, 0, 0}, {1, 2, 3, 4}, {origin = -1}))
+  end)
+
+  it("work along chosen axes, of any view", function()
+    grid.same(correlated_along(list, 1, {1, 2, 4}), ndimage.correlate1d(a, {1, 2, 4}, {axis = 1}), 1e-6)
+    grid.same(correlated_along(list, 1, {1, 2, 4}), ndimage.correlate(a, {1, 2, 4}, {axes = 1}), 1e-6)
+    grid.same(correlated_along(grid.of(a.T), 2, {1, 2}), ndimage.correlate1d(a.T, {1, 2}), 1e-6)
+    assert.same({0, 3}, ndimage.gaussian_filter(cl.zeros {0, 3}, 1).shape)
+  end)
+
+  it("blur with one pass for each axis", function()
+    grid.same(correlated_along(correlated_along(list, 1, bell(2, 8), "wrap"), 2, bell(0.6, 2), "nearest"),
+      ndimage.gaussian_filter(a, {2, 0.6}, {mode = {"wrap", "nearest"}}), 1e-6)
+    grid.same(correlated_along(list, 2, bell(2, 3)), ndimage.gaussian_filter(a, {0, 2}, {truncate = 1.5}), 1e-6)
+    grid.same(correlated_along(list, 1, bell(2, 1)), ndimage.gaussian_filter(a, 2, {radius = 1, axes = 1}), 1e-6)
+    collectgarbage()
+    local moved = support.cost(function() ndimage.gaussian_filter(a, 3):free() end)
+    assert.same({2, 0, 0}, {moved.launches, moved.programs, moved.live_bytes})
+  end)
+
+  it("take a Gaussian's derivatives", function()
+    local cubes = {}
+    for x = -20, 20 do cubes[#cubes + 1] = x ^ 3 end
+    for order, want in ipairs {3 * (2 ^ 2 + 1.5 ^ 2), 6 * 2, 6} do
+      same(want, ndimage.gaussian_filter(cl.array(cubes, "float64"), 1.5, {order = order, truncate = 10})[23], 1e-9)
+    end
+  end)
+
+  it("include the box, Sobel's and Laplace's", function()
+    local function by(weights, mode) return correlated(list, grid.of(cl.array(weights, "float64")), mode, 0) end
+    grid.same(by({{1 / 6, 1 / 6}, {1 / 6, 1 / 6}, {1 / 6, 1 / 6}}, "reflect"),
+      ndimage.uniform_filter(a, {size = {3, 2}}), 1e-6)
+    grid.same(by({{-1, -2, -1}, {0, 0, 0}, {1, 2, 1}}, "mirror"), ndimage.sobel(a, {axis = 1, mode = "mirror"}), 1e-6)
+    grid.same(by({{0, 1, 0}, {1, -4, 1}, {0, 1, 0}}, "constant"), ndimage.laplace(a, {mode = "constant"}), 1e-6)
+  end)
+
+  it("keep an integer dtype, cutting fractions off and wrapping", function()
+    local bytes = cl.array({10, 20, 41, 0}, "uint8")
+    assert.equal("uint8", ndimage.uniform_filter(bytes).dtype)
+    same({13, 23, 20, 13}, ndimage.uniform_filter(bytes))
+    same({10, 31, 236, 215}, ndimage.sobel(bytes))
+    local white = cl.array({255, 255, 255, 255}, "uint8")
+    for sigma = 0.5, 4, 0.25 do same(white, ndimage.gaussian_filter(white, sigma)) end
+  end)
+
+  it("take complex arrays and weights", function()
+    local i = cl.complex(0, 1)
+    local z = cl.array {1, i, 0}
+    same({3 * i, 2, 3 * i}, ndimage.correlate1d(z, {2, 0, 1}, {mode = "constant", cval = i}))
+    same({-i, 1, 0}, ndimage.correlate(z, {i}))
+    same({i, -1, 0}, ndimage.convolve(z, {i}))
+  end)
+
+  it("hide a NaN behind a weight of zero", function()
+    same({0 / 0, 4, 0 / 0}, ndimage.correlate({1, 0 / 0, 3}, {1, 0, 1}))
+  end)
+
+  it("refuse bad arguments", function()
+    fails(function() ndimage.correlate(a, {1, 2}) end, "correlate: the weights must have 2 axes, got shape (2)")
+    fails(function() ndimage.correlate1d(a, {}) end, "from 1 to 2^30 weights")
+    fails(function() ndimage.correlate(sample {2, 2, 2, 2}, sample {2, 2, 2, 2}) end, "more than 3 axes")
+    fails(function() ndimage.correlate1d(a, {1, 2}, {origin = 1}) end, "origin must be from -1 to 0")
+    fails(function() ndimage.sobel(a, {mode = "edge"}) end, "mode must be one of", "'edge'")
+    fails(function() ndimage.laplace(a, {cval = "0"}) end, "cval must be a number")
+    fails(function() ndimage.gaussian_filter(a) end, "sigma must be a number, got nil")
+    fails(function() ndimage.gaussian_filter(a, -1) end, "must not be negative")
+    fails(function() ndimage.gaussian_filter(a, 0 / 0) end, "must be finite")
+    fails(function() ndimage.gaussian_filter(a, 1e12) end, "at most 2^19")
+    fails(function() ndimage.gaussian_filter(a, {1, 2, 3}) end, "sigma has 3 entries, for 2 axes")
+    fails(function() ndimage.uniform_filter(a, 5) end, "table of options")
+  end)
+end)
+
+describe("interpolation", function()
+  local function interpolated(list, point, mode, order, cval)
+    for axis, n in ipairs(list.shape) do
+      local outside = point[axis] < 0 or point[axis] > n - 1
+      if outside and mode == "constant" then return cval end
+      if outside and mode == "wrap" then point[axis] = point[axis] % (n - 1) end
+    end
+    local sum = 0
+    for corner = 0, (1 << #point) - 1 do
+      local position, weight = {}, 1
+      for axis, at in ipairs(point) do
+        local side, fraction = corner >> axis - 1 & 1, order == 0 and math.floor(at % 1 + 0.5) or at % 1
+        position[axis], weight = math.floor(at) + side, weight * (side == 1 and fraction or 1 - fraction)
+      end
+      sum = sum + weight * extended(list, position, mode, cval)
+    end
+    return sum
+  end
+
+  it("finds values between elements, in every mode", function()
+    for _, shape in ipairs {{4}, {3, 4, 2}} do
+      local a, coordinates = sample(shape), (sample({#shape, 200}, "float32", 2) * 0.5 + 1 / 256):eval()
+      local list, rows = grid.of(a), coordinates:totable()
+      for _, mode in ipairs {"grid-wrap", "grid-constant", table.unpack(MODES)} do
+        for order = 0, 1 do
+          local want = grid.make({200}, function(position)
+            local point = {}
+            for axis, row in ipairs(rows) do point[axis] = row[position[1] + 1] end
+            return interpolated(list, point, mode, order, 3)
+          end)
+          grid.same(want, ndimage.map_coordinates(a, coordinates, {mode = mode, order = order, cval = 3}), 1e-6)
+        end
+      end
+    end
+  end)
+
+  it("is safe with any coordinate", function()
+    local wild = cl.array {{0 / 0, math.huge, -math.huge, 1e30, -1e30}}
+    same({7, 7, 7, 7, 7}, ndimage.map_coordinates({1.0, 1, 1}, wild, {cval = 7}))
+    same({7, 7, 7, 7, 7}, ndimage.map_coordinates({1.0, 1, 1}, wild, {cval = 7, mode = "grid-constant"}))
+    for _, mode in ipairs {"reflect", "mirror", "nearest", "wrap", "grid-wrap"} do
+      same({1, 1, 1, 1, 1}, ndimage.map_coordinates({1.0, 1, 1}, wild, {mode = mode}))
+    end
+  end)
+
+  it("fuses with its coordinates and its result", function()
+    local a, x = cl.array {{0.0, 10}, {20, 30}}, cl.array {0.0, 1}
+    local result = ndimage.map_coordinates(a, {x * 0.5, x}) + 1
+    assert.equal(1, support.cost(function() result:eval() end).launches)
+    same({1, 21}, result)
+  end)
+
+  it("transforms by a matrix in any of its forms, with one kernel", function()
+    local a = sample {5, 6}
+    local list = grid.of(a)
+    local want = grid.make({4, 7}, function(p)
+      return interpolated(list, {0.8 * p[1] - 0.6 * p[2] + 2.05, 0.6 * p[1] + 0.8 * p[2] - 1.1}, "constant", 1, 0)
+    end)
+    grid.same(want, ndimage.affine_transform(a, {{0.8, -0.6}, {0.6, 0.8}},
+      {offset = {2.05, -1.1}, output_shape = {4, 7}}), 1e-6)
+    assert.equal(0, support.cost(function()
+      local homogeneous = cl.array({{0.8, -0.6, 2.05}, {0.6, 0.8, -1.1}, {0, 0, 1}}, "float64")
+      grid.same(want, ndimage.affine_transform(a, homogeneous, {output_shape = {4, 7}}), 1e-6)
+      same({{list[8], list[10]}, {list[14], list[16]}},
+        ndimage.affine_transform(a, {1, 2}, {offset = 1, output_shape = {2, 2}}))
+    end).programs)
+  end)
+
+  it("zooms", function()
+    same({0, 2, 4, 6}, ndimage.zoom({0.0, 6}, 2), 1e-6)
+    same({0, 6}, ndimage.zoom({0.0, 1, 2, 3, 6}, 0.5))
+    same({0, 0, 6, 6}, ndimage.zoom({0.0, 6}, 2, {order = 0}))
+    same({0, 1.5, 4.5, 6}, ndimage.zoom({0.0, 6}, 2, {grid_mode = true, mode = "nearest"}))
+    for n = 2, 60 do assert.equal(1, ndimage.zoom({0.0, 0, 0, 0, 0, 0, 0, 1}, n / 8):totable()[n]) end
+  end)
+
+  it("rounds integers, and keeps them in range", function()
+    local got = ndimage.map_coordinates(cl.array({-2, 1, 2}, "int8"), {{0.5, 1.5, 1.25, 9}}, {cval = 300})
+    assert.equal("int8", got.dtype)
+    same({-1, 2, 1, 127}, got)
+  end)
+
+  it("refuses bad arguments", function()
+    local a = sample {5, 6}
+    fails(function() ndimage.zoom(a, 2, {order = 3}) end, "zoom: order must be 0 or 1, got 3")
+    fails(function() ndimage.zoom(a, -1) end, "out of range")
+    fails(function() ndimage.map_coordinates(a, {{1}}) end, "coordinates for 1 axes, but the array has 2")
+    fails(function() ndimage.map_coordinates(a, 1) end, "a row for each axis")
+    fails(function() ndimage.map_coordinates(cl.zeros(0), {{1}}) end, "nothing to interpolate")
+    fails(function() ndimage.affine_transform(a, {{1, 0}}) end, "a matrix of shape (1, 2)")
+    fails(function() ndimage.affine_transform(a, {{1, 0}, {0}}) end, "row 2 of the matrix")
+    fails(function() ndimage.affine_transform(a, {{1, 0, 0}, {0, 1, 0}, {1, 0, 1}}) end, "last row")
+  end)
+end)
