@@ -118,9 +118,11 @@ static bool submit(clua_context *context, const product *p, clua_error *error) {
                             .uses = uses,
                             .use_count = p->scratch ? 4 : 3};
     context->attached[CLUA_SLOT_BLAS] = (clua_attachment){context, forget_programs};
-    if (!clua_queue_submit(context, &command, error)) return false;
-    context->stats.launches++;
-    return true;
+    clua_foreign_call call = clua_queue_begin_foreign(context);
+    bool submitted = clua_queue_submit(context, &command, error);
+    clua_queue_end_foreign(context, call, "gemm", 0);
+    context->stats.launches += submitted;
+    return submitted;
 }
 
 /* Scratch memory comes from the pool, where it is counted and reused. */

@@ -4,6 +4,7 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "runtime/build.h"
+#include "runtime/process.h"
 
 enum { CAPACITY = 1024 };
 
@@ -17,7 +18,7 @@ static void release_cache(void *cache) {
 
 cl_kernel clua_kernel_find(clua_context *context, const void *key, size_t key_size) {
     clua_cache *cache = context->attached[CLUA_SLOT_KERNELS].state;
-    return cache ? clua_cache_find(cache, key, key_size) : NULL;
+    return cache && !clua_process_is_forked() ? clua_cache_find(cache, key, key_size) : NULL;
 }
 
 cl_kernel clua_kernel_add(clua_context *context, const void *key, size_t key_size, const char *source,

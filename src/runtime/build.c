@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "runtime/disk_cache.h"
+#include "runtime/process.h"
 #include "runtime/profile.h"
 #include "runtime/source.h"
 
@@ -38,7 +39,8 @@ bool clua_build_key(const clua_context *context, const char *purpose, const char
     const char *const fields[] = {CLUA_VERSION, purpose, options, source};
     clua_text text = {0};
     for (size_t k = 0; k < CLUA_COUNT(fields); k++) add_field(&text, fields[k]);
-    bool done = add_driver(&text, &context->device, error) && clua_text_check(&text, error);
+    bool done = clua_process_check(error) && add_driver(&text, &context->device, error) &&
+                clua_text_check(&text, error);
     if (done) *key = clua_digest_of(text.data, text.length);
     clua_text_free(&text);
     return done;

@@ -9,6 +9,9 @@
 /* More commands than a bounded queue holds, so that the oldest has ended by the time it is read. */
 enum { PENDING = 1024, RECENT_BUILDS = 64 };
 
+/* A library's call that takes more nanoseconds than this on the host is taken to have compiled. */
+enum { LONGEST_ENQUEUE = 20000000 };
+
 typedef struct {
     clua_profile_command command;
     clua_profile_row *row;
@@ -110,13 +113,23 @@ static bool read_time(cl_event event, cl_profiling_info moment, cl_ulong *time) 
     return clGetEventProfilingInfo(event, moment, sizeof *time, time, NULL) == CL_SUCCESS;
 }
 
+/* A library may compile between its first marker and its first kernel, while the device is idle. */
+static bool read_start(const clua_profile_command *command, cl_ulong *start) {
+    if (!command->since) return read_time(command->event, CL_PROFILING_COMMAND_START, start);
+    cl_ulong returned;
+    if (!read_time(command->since, CL_PROFILING_COMMAND_END, start) ||
+        !read_time(command->event, CL_PROFILING_COMMAND_QUEUED, &returned))
+        return false;
+    if (returned > *start + LONGEST_ENQUEUE) *start = returned;
+    return true;
+}
+
 static bool account(clua_profile *profile, const pending *entry) {
     const clua_profile_command *command = &entry->command;
     cl_event first = command->since ? command->since : command->event;
     cl_ulong queued, start, end;
     if (clWaitForEvents(1, &command->event) != CL_SUCCESS ||
-        !read_time(first, CL_PROFILING_COMMAND_QUEUED, &queued) ||
-        !read_time(first, command->since ? CL_PROFILING_COMMAND_END : CL_PROFILING_COMMAND_START, &start) ||
+        !read_time(first, CL_PROFILING_COMMAND_QUEUED, &queued) || !read_start(command, &start) ||
         !read_time(command->event, CL_PROFILING_COMMAND_END, &end))
         return false;
     uint64_t duration = end > start ? end - start : 0;
@@ -156,6 +169,8 @@ void clua_profile_add(clua_profile *profile, cl_command_queue queue, const clua_
         profile->result.untimed++;
         return;
     }
+    if (command->since && clua_clock() - command->queued > LONGEST_ENQUEUE)
+        clua_profile_add_build(profile, NULL, command->queued);
     claim_builds(profile, command->kernel, row);
     if (profile->added - profile->collected == PENDING) collect_oldest(profile);
     pending *entry = &profile->waiting[profile->added++ % PENDING];

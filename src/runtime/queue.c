@@ -154,10 +154,8 @@ bool clua_queue_submit(clua_context *context, const clua_command *command, clua_
     uint64_t queued = profile ? clua_clock() : 0;
     if (!enqueue(queue, command, several || profile || command->order.event ? &event : NULL, error))
         return false;
-    if (profile)
-        clua_profile_add(
-            profile, queue->handle,
-            &(clua_profile_command){command->name, command->bytes, queued, command->kernel, event, NULL});
+    clua_profile_command timed = {command->name, command->bytes, queued, command->kernel, event, NULL};
+    if (profile) clua_profile_add(profile, queue->handle, &timed);
     for (size_t k = 0; k < command->use_count; k++)
         become_last_use(queue, several ? event : NULL, command->uses[k]);
     if (several) clFlush(queue->handle);
@@ -195,23 +193,24 @@ bool clua_queue_launch(clua_context *context, const clua_launch *launch, clua_er
     return true;
 }
 
-clua_foreign_call clua_queue_begin_foreign(clua_context *context) {
-    clua_foreign_call call = {0};
-    clua_error ignored;
-    if (!context->settings.profile || clua_process_is_forked()) return call;
-    call.time = clua_clock();
-    return mark(context->queue, &call.marker, &ignored) ? call : (clua_foreign_call){0};
-}
-
 /* The library's commands count towards the queue's bound. A failure is left for the next command to report.
  */
+clua_foreign_call clua_queue_begin_foreign(clua_context *context) {
+    clua_error ignored;
+    clua_foreign_call none = {0};
+    if (clua_process_is_forked() || !keep_bounded(context->queue, &ignored) || !context->settings.profile)
+        return none;
+    clua_foreign_call call = {.time = clua_clock()};
+    return mark(context->queue, &call.marker, &ignored) ? call : none;
+}
+
 void clua_queue_end_foreign(clua_context *context, clua_foreign_call call, const char *name, uint64_t bytes) {
+    if (!call.marker) return;
     clua_error ignored;
     clua_profile_command command = {name, bytes, call.time, .since = call.marker};
-    if (call.marker && mark(context->queue, &command.event, &ignored)) {
+    if (mark(context->queue, &command.event, &ignored)) {
         clua_profile_add(context->settings.profile, context->queue->handle, &command);
         clReleaseEvent(command.event);
     }
-    if (call.marker) clReleaseEvent(call.marker);
-    if (!clua_process_is_forked()) keep_bounded(context->queue, &ignored);
+    clReleaseEvent(call.marker);
 }
