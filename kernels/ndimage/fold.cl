@@ -6,8 +6,9 @@ COORDINATE NAME(COORDINATE at, long length, int mode) {
     if (mode == BORDER_NEAREST) return at > 0 ? length - 1 : 0;
     if (length == 1 || !isfinite(at)) return 0;
     COORDINATE period = mode == BORDER_WRAP ? length - 1 : border_period(length, mode);
-    COORDINATE folded = fmod(at, period) + (at < 0 ? period : 0);
-    if (mode == BORDER_WRAP || mode == BORDER_GRID_WRAP) return folded;
-    bool returning = at < 0 ? folded > length - (mode == BORDER_REFLECT ? 0.5f : 1) : folded >= length;
-    return returning ? period - folded - (mode == BORDER_REFLECT) : folded;
+    COORDINATE rest = fmod(at, period), shift = mode == BORDER_REFLECT;
+    if (mode == BORDER_WRAP || mode == BORDER_GRID_WRAP) return at < 0 ? rest + period : rest;
+    if (at > 0) return rest < length ? rest : period - rest - shift;
+    bool twice = mode == BORDER_REFLECT ? rest < -length : rest <= 1 - length;
+    return twice ? rest + period : -rest - shift;
 }
