@@ -27,6 +27,10 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(snippet)        \
     X(matmul)         \
     X(fft)            \
+    X(value)          \
+    X(declaration)    \
+    X(program)        \
+    X(kernel)         \
     X(queue)          \
     X(event)          \
     X(files)          \

@@ -34,7 +34,13 @@ void clua_object_free(lua_State *L, int index) {
 }
 
 bool clua_object_is_freed(lua_State *L, int index) {
-    return ((const box *)lua_touserdata(L, index))->freed;
+    if (lua_type(L, index) != LUA_TUSERDATA || lua_rawlen(L, index) < sizeof(box)) return false;
+    const box *candidate = lua_touserdata(L, index);
+    if (*(const unsigned char *)&candidate->freed != 1 || !lua_getmetatable(L, index)) return false;
+    lua_rawgetp(L, LUA_REGISTRYINDEX, candidate->class); /* tells ours from another library's userdata */
+    bool ours = lua_rawequal(L, -1, -2);
+    lua_pop(L, 2);
+    return ours;
 }
 
 static box *check_self(lua_State *L) {

@@ -28,7 +28,7 @@ void *clua_object_test(lua_State *L, int index, const clua_class *class);
 /* The same, but another type is an error too. */
 void *clua_object_check(lua_State *L, int index, const clua_class *class);
 
-/* Whether any object has been freed. */
+/* Whether the value is an object, of any class, that has been freed. */
 bool clua_object_is_freed(lua_State *L, int index);
 
 /* Releases any object now, as `:free()` does: for temporaries that should not wait for the collector. */

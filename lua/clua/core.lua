@@ -196,4 +196,103 @@ function core.scan(fold, dtype, axis, exclusive, ...) end
 ---@param outputs clua.core.Operand[]
 function core.scan_into(fold, inputs, sink, outputs) end
 
+---One of OpenCL C's types.
+---@class clua.core.CType
+---@field name string a built-in type's own name; empty for a struct
+---@field size integer 0 if it has none
+---@field dtype? string of a scalar, or of each number of a vector
+---@field lanes? integer how many numbers
+
+---@param name string
+---@return clua.core.CType? # nil unless the name is a built-in type's
+function core.ctype(name) end
+
+---Checks a value as a launch does, and returns its bytes.
+---@param type clua.core.CType
+---@param value any
+---@param what string
+---@return string
+function core.pack(type, value, what) end
+
+---A number, or a vector as a list.
+---@param type clua.core.CType
+---@param bytes string
+---@param offset integer from 0
+---@return any
+function core.unpack(type, bytes, offset) end
+
+---Checks that the value is an array or a buffer.
+---@param value any
+---@param what string
+---@return clua.Context
+function core.context_of(value, what) end
+
+---Checks an array or a buffer for a pointer to the type, as a launch does.
+---@param type clua.core.CType
+---@param value any
+---@param written boolean
+---@param what string
+---@param context clua.Context
+---@return integer count of values of the type
+---@return boolean addressable whether it is contiguous and aligned for the type
+function core.pointee(type, value, written, what, context) end
+
+---@param context clua.Context
+---@param prologue string goes before the source, without moving its line numbers
+---@param text string? nil to read the file at `name`
+---@param name string
+---@param options string
+---@param folders string[] where headers are
+---@return clua.Program
+function core.program(context, prologue, text, name, options, folders) end
+
+---@class clua.core.Declaration
+---@field name string
+---@field type string without qualifiers; for a pointer, what it points at
+---@field pointer boolean
+---@field const boolean
+
+---@param text string such as "float *out, int k"
+---@return clua.core.Declaration[]
+function core.parse_parameters(text) end
+
+---The last function that the text defines.
+---@param text string
+---@return clua.core.Declaration result under the function's name
+---@return clua.core.Declaration[] parameters
+function core.parse_function(text) end
+
+---The names at file scope, separated by spaces.
+---@param text string
+---@return string declared
+---@return string macros
+function core.list_names(text) end
+
+---"at_i" means that the name only occurs as the value `name[i]`.
+---@alias clua.core.Usage "unused"|"at_i"|"freely"
+
+---@param text string
+---@param name string
+---@return clua.core.Usage
+function core.find_usage(text, name) end
+
+---The text with the subscript of each `name[i]` turned into blanks.
+---@param text string
+---@param name string
+---@return string
+function core.blank_subscripts(text, name) end
+
+---SHA-256, in hexadecimal.
+---@param text string
+---@return string
+function core.digest(text) end
+
+---Compiles the source, and asks the compiler about the types with those names.
+---@param context clua.Context
+---@param source string
+---@param names string[]
+---@return clua.core.CType[]?
+---@return string? problem
+function core.probe(context, source, names) end
+
 return core

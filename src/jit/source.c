@@ -25,9 +25,11 @@ static void list_snippet(snippet_list *list, const clua_snippet *snippet) {
     if (list->count < (int)CLUA_COUNT(list->all)) list->all[list->count++] = snippet;
 }
 
-/* A user's `#define k 3` must not reach the generated code. */
+/* A snippet's `#define k 3` must not reach the generated code. One that restores its macros is left alone,
+ * since a driver's built-in functions may be macros too. */
 static void undefine_macros(clua_text *text, const char *source) {
     static const char letters[] = "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    if (strstr(source, "#pragma pop_macro")) return;
     for (const char *at = source; (at = strchr(at, '#'));) {
         at += 1 + strspn(at + 1, " \t");
         if (strncmp(at, "define", 6) != 0) continue;

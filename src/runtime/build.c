@@ -76,6 +76,7 @@ static void explain_failure(const clua_context *context, cl_program program, con
 
 cl_program clua_build_compile(const clua_context *context, const char *source, const char *options,
                               clua_error *error) {
+    if (!clua_process_check(error)) return NULL;
     cl_int status;
     cl_program program = clCreateProgramWithSource(context->handle, 1, &source, NULL, &status);
     if (!clua_status_check(status, "clCreateProgramWithSource", error)) return NULL;

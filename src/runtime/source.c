@@ -244,18 +244,17 @@ static const char *next_line(const char *at) {
     return *at ? at + 1 : at;
 }
 
-/* The last line of the source that claims to be the one that the message points at, or NULL. */
+/* The first line of the source that claims to be the one that the message points at, or NULL. */
 static const char *find_line(const char *expanded, const char *message, const char *end) {
-    const char *found = NULL;
     place here = {.line = 1};
     size_t wanted = 0;
     for (const char *at = expanded; *at; at = next_line(at)) {
         if (*at == '#' && read_line_directive(clua_token_first(at), &here))
             wanted = line_named(message, end, here.name);
         else if (here.line++ == wanted && *at != '\n')
-            found = at;
+            return at;
     }
-    return found;
+    return NULL;
 }
 
 void clua_source_annotate(const char *expanded, const char *log, size_t limit, clua_text *report) {

@@ -1,0 +1,157 @@
+#include "program/program.h"
+
+#include "runtime/build.h"
+#include "runtime/disk_cache.h"
+#include "runtime/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* Names the layout of clua_signature in the disk cache. */
+#define SIGNATURES "signatures 1"
+
+/* The compiler will read a header that we have not seen. It gets the folders, and a source that no cache has.
+ */
+static void leave_headers_to_compiler(clua_program *program, const char *const *folders) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    clua_text_format(&program->source, "// %lld.%09ld\n", (long long)now.tv_sec, now.tv_nsec);
+    for (; folders && *folders; folders++)
+        if (!strpbrk(*folders, " \t\n\"'")) clua_text_format(&program->options, " -I %s", *folders);
+}
+
+static bool compile(clua_program *program, const char *options, clua_error *error) {
+    clua_context *context = program->context;
+    program->handle = clua_build_compile(context, program->source.data, options, error);
+    if (!program->handle || !clua_signatures_describe(context, program->handle, program->source.data, options,
+                                                      &program->signatures, error))
+        return false;
+    context->stats.compiles++;
+    return true;
+}
+
+/* OpenCL describes parameters only for a program built from source, so the binary needs its signatures. */
+static bool build_cached(clua_program *program, const char *options, clua_error *error) {
+    const clua_context *context = program->context;
+    const char *folder = context->settings.cache_dir;
+    clua_digest binary, signatures;
+    if (!clua_build_key(context, "binary", program->source.data, options, &binary, error) ||
+        !clua_build_key(context, SIGNATURES, program->source.data, options, &signatures, error))
+        return false;
+    if (clua_disk_cache_load(folder, &signatures, &program->signatures))
+        program->handle = clua_build_restore(context, &binary, options);
+    if (program->handle) return true;
+
+    clua_text_free(&program->signatures);
+    if (!compile(program, options, error)) return false;
+    if (program->signatures.length == 0) return true;
+    clua_build_save(context, &binary, program->handle);
+    clua_disk_cache_store(folder, &signatures, program->signatures.data, program->signatures.length);
+    return true;
+}
+
+static bool build(clua_program *program, bool cached, clua_error *error) {
+    if (!clua_text_check(&program->source, error) || !clua_text_check(&program->options, error)) return false;
+    clua_text options = {0};
+    const char *given = program->options.data;
+    clua_text_format(&options, "%s -cl-kernel-arg-info%s", given, strstr(given, "-Werror") ? "" : " -w");
+    bool done =
+        clua_text_check(&options, error) && (cached ? build_cached : compile)(program, options.data, error);
+    clua_text_free(&options);
+    return done;
+}
+
+clua_program *clua_program_create(clua_context *context, const char *prologue, const clua_source *source,
+                                  const char *options, clua_error *error) {
+    clua_program *program = clua_allocate(sizeof *program, error);
+    if (!program) return NULL;
+    *program = (clua_program){.references = 1, .context = clua_context_retain(context)};
+    clua_text_add(&program->source, prologue);
+    clua_text_add(&program->options, options);
+    bool complete, expanded = clua_source_expand(source, &program->source, &complete, error);
+    if (expanded && !complete) leave_headers_to_compiler(program, source->folders);
+    if (!expanded || !build(program, complete, error)) {
+        clua_program_release(program);
+        return NULL;
+    }
+    context->stats.programs++;
+    return program;
+}
+
+void clua_program_release(clua_program *program) {
+    if (!program || --program->references) return;
+    if (program->handle && !clua_process_is_forked()) clReleaseProgram(program->handle);
+    clua_context_release(program->context);
+    clua_text_free(&program->source);
+    clua_text_free(&program->options);
+    clua_text_free(&program->signatures);
+    free(program->log);
+    free(program);
+}
+
+const char *clua_program_log(clua_program *program, clua_error *error) {
+    if (program->log) return program->log;
+    cl_program loud =
+        clua_build_compile(program->context, program->source.data, program->options.data, error);
+    if (!loud) return NULL;
+    program->log = clua_build_log(program->context, loud, error);
+    clReleaseProgram(loud);
+    return program->log;
+}
+
+static bool refuse_name(const clua_program *program, const char *name, clua_error *error) {
+    clua_text names = {0};
+    for (const clua_signature *kernel = NULL; (kernel = clua_signatures_next(&program->signatures, kernel));)
+        clua_text_format(&names, "%s%s", names.length ? ", " : "", kernel->name);
+    if (clua_text_check(&names, error))
+        clua_error_set(error, false, "the program has no kernel '%.255s' (it has %s)", name,
+                       names.length ? names.data : "none");
+    clua_text_free(&names);
+    return false;
+}
+
+static bool read_limits(clua_kernel *kernel, cl_device_id device, clua_error *error) {
+    cl_uint bits = 0;
+    size_t largest[16] = {0};
+    cl_int status = clGetKernelWorkGroupInfo(kernel->handle, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                             sizeof kernel->required_group, kernel->required_group, NULL);
+    if (!status)
+        status = clGetKernelWorkGroupInfo(kernel->handle, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof(cl_ulong),
+                                          &kernel->local_bytes, NULL);
+    if (!status)
+        status = clGetDeviceInfo(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof(cl_ulong),
+                                 &kernel->constant_limit, NULL);
+    if (!status)
+        status = clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof largest, largest, NULL);
+    if (!status) status = clGetDeviceInfo(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits, NULL);
+    memcpy(kernel->largest_group, largest, sizeof kernel->largest_group);
+    kernel->alignment = bits / 8 ? bits / 8 : 1;
+    return clua_status_check(status, "asking for the kernel's limits", error);
+}
+
+bool clua_kernel_create(clua_program *program, const char *name, clua_kernel *result, clua_error *error) {
+    const clua_signature *signature = NULL;
+    do signature = clua_signatures_next(&program->signatures, signature);
+    while (signature && strcmp(signature->name, name) != 0);
+    if (!signature) return refuse_name(program, name, error);
+    if (!clua_process_check(error)) return false;
+
+    cl_int status;
+    clua_kernel kernel = {
+        .program = program, .signature = signature, .handle = clCreateKernel(program->handle, name, &status)};
+    if (!clua_status_check(status, "clCreateKernel", error)) return false;
+    program->references++;
+    bool done = read_limits(&kernel, program->context->device.id, error);
+    if (done)
+        *result = kernel;
+    else
+        clua_kernel_release(&kernel);
+    return done;
+}
+
+void clua_kernel_release(clua_kernel *kernel) {
+    if (kernel->handle && !clua_process_is_forked()) clReleaseKernel(kernel->handle);
+    clua_program_release(kernel->program);
+    *kernel = (clua_kernel){0};
+}
