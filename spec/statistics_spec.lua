@@ -1,0 +1,87 @@
+local cl = require "clua"
+local support = require "spec.support"
+local same, fails, sample = support.same, support.fails, support.sample
+
+local nan, inf = 0 / 0, math.huge
+
+local function variance(values, ddof)
+  local mean, squares = 0, 0
+  for _, value in ipairs(values) do mean = mean + (value - values[1]) / #values end
+  for _, value in ipairs(values) do squares = squares + (value - values[1] - mean) ^ 2 end
+  return squares / (#values - (ddof or 0))
+end
+
+describe("var and std", function()
+  it("stay accurate far from zero", function()
+    for _, size in ipairs {1, 2, 1003, 70001} do
+      local a = (sample(size) + 1e7):eval()
+      same(variance(a:totable()), a:var(), 1e-5)
+    end
+    same(0.25, cl.array {1e7, 1e7 + 1}:var())
+    same(2 / 3, cl.array {1 << 60, (1 << 60) + 1, (1 << 60) + 2}:var(), 1e-6)
+  end)
+
+  it("work along an axis", function()
+    local a, want = sample {37, 5}, {}
+    for k, column in ipairs(a.T:totable()) do want[k] = math.sqrt(variance(column, 1)) end
+    same(want, a:std {axis = 1, ddof = 1}, 1e-5)
+    assert.same({1, 5}, a:var {axis = 1, keepdims = true}.shape)
+  end)
+
+  it("are real for complex numbers, and NaN for none", function()
+    same(2, cl.array {cl.complex(1, 1), cl.complex(-1, -1)}:var())
+    same(nan, cl.empty(0):var())
+    fails(function() cl.var({1}, "int32") end, "var: dtype must be a float dtype")
+  end)
+end)
+
+describe("reductions that skip NaN", function()
+  it("give NaN only where there is nothing else", function()
+    local a = cl.array {{4, nan, -2}, {nan, nan, nan}, {inf, nan, inf}}
+    same({2, 0, inf}, a:nansum(2))
+    same({1, nan, inf}, a:nanmean(2))
+    same({-2, nan, inf}, a:nanmin(2))
+    same({4, nan, inf}, a:nanmax(2))
+    assert.equal(1, cl.nanmin {3, 1})
+    fails(function() cl.empty(0):nanmax() end, "nanmax: ")
+  end)
+end)
+
+describe("norm", function()
+  it("measures vectors", function()
+    local v = cl.array {3.0, 0, -4}
+    same({5, 7, 4, 2}, {v:norm(), v:norm {ord = 1}, v:norm {ord = inf}, v:norm {ord = 0}}, 1e-6)
+    same(91 ^ (1 / 3), v:norm {ord = 3}, 1e-5)
+    same(5, cl.array {cl.complex(3, 4)}:norm())
+  end)
+
+  it("measures matrices", function()
+    local m = cl.array {{1.0, -2}, {-3, 4}}
+    same({math.sqrt(30), 6, 7}, {m:norm {ord = "fro"}, m:norm {ord = 1}, m:norm {ord = inf}}, 1e-6)
+    fails(function() m:norm {ord = 2} end, "norm: ord of a matrix must be")
+    fails(function() m:norm(2) end, "expected a table of options")
+  end)
+end)
+
+describe("closeness and bounds", function()
+  it("compares whole arrays", function()
+    local a = cl.array {1, nan}
+    assert.is_false(a:array_equal(a))
+    assert.is_true(a:array_equal({1, nan}, {equal_nan = true}))
+    assert.is_false(cl.array_equal({1, 1}, {1}))
+    assert.is_true(cl.allclose({1, 1.000001}, 1))
+    same({true, false, true, false, false}, cl.isclose({1, 1, inf, 1, nan}, {1.05, 1.2, inf, inf, nan}, {rtol = 0.1}))
+    assert.is_false(cl.allclose({16777217}, {16777216}, {rtol = 0}))
+  end)
+
+  it("replaces what is not finite", function()
+    same({0, 65504, -1, 2}, cl.array({nan, inf, -inf, 2}, "float16"):nan_to_num {neginf = -1})
+    same({cl.complex(7, 1)}, cl.array {cl.complex(nan, 1)}:nan_to_num {nan = 7})
+  end)
+
+  it("clips", function()
+    same({0, 0.5, 1, nan}, cl.clip({-1, 0.5, 2, nan}, 0, 1))
+    same({1, 3}, cl.clip({1, 5}, nil, 3))
+    same({0, 255}, cl.array({0, 255}, "uint8"):clip(-5, 300))
+  end)
+end)
