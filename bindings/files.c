@@ -161,9 +161,9 @@ static void save_archive(lua_State *L, job *self) {
         recover(L, self, &error);
     self->members.count = count;
     for (size_t k = 0; k < count; k++) {
-        lua_rawgeti(L, list, (lua_Integer)(2 * k + 1));
+        lua_rawgeti(L, list, 2 * (lua_Integer)k + 1);
         take_header(L, self, &self->members.datasets[k]);
-        lua_rawgeti(L, list, (lua_Integer)(2 * k + 2));
+        lua_rawgeti(L, list, 2 * (lua_Integer)k + 2);
         download(L, self, clua_check_array(L, -1), &self->members.datasets[k]);
         lua_pop(L, 1);
     }

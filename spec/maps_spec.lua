@@ -52,6 +52,11 @@ describe("MRC", function()
     assert.same(want, header)
   end)
 
+  it("names the kind of an old map's symmetry records", function()
+    local old = mrc("<", 0, "\1\2", {extended = "X, Y, Z "}):gsub("CCP4", "\0\0\0\0")
+    assert.equal("CCP4", select(2, files:load("a.map", old, {header = true})).exttyp)
+  end)
+
   it("completes a header from the array", function()
     local a = sample {2, 3, 4}
     local again, header = files:round_trip("a.mrc", a, {voxel_size = 0.5})
@@ -81,7 +86,9 @@ describe("MRC", function()
 
   it("refuses other modes, cut-off files and false promises", function()
     local whole = mrc("<", 1, "\1\0\2\0", {extended = "12345678"})
-    for _, length in ipairs {16, 500, 1024, 1030, #whole - 1} do files:refuses("a.mrc", whole:sub(1, length), "cut off") end
+    for _, length in ipairs {16, 500, 1024, 1030, #whole - 1} do
+      files:refuses("a.mrc", whole:sub(1, length), "cut off")
+    end
     files:refuses("a.mrc", mrc("<", 3, "12345678"), "mode 3")
     files:refuses("a.mrc", mrc("<", 2, "", {nx = 2000000000}), "8000000000 bytes")
     files:refuses("a.mrc", mrc("<", 2, "", {nx = -1}), "negative")

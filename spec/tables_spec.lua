@@ -169,7 +169,9 @@ describe("writing a table", function()
     local a = support.sample {1, #names}
     assert.equal([['=1+1,'+a,'-b,'@c,"']] .. "\t" .. [[=d","x;=e",'400,'1/2,''=f,'g,"a ""b""","#","",'nan]],
       text_of("a.csv", a, names):match "[^\n]*")
-    for _, name in ipairs {"a.csv", "a.tsv", "a.txt"} do assert.same(names, select(2, files:round_trip(name, a, names))) end
+    for _, name in ipairs {"a.csv", "a.tsv", "a.txt"} do
+      assert.same(names, select(2, files:round_trip(name, a, names)))
+    end
   end)
 
   it("refuses what a table cannot hold", function()

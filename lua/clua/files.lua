@@ -92,6 +92,8 @@ function files.unpack_map_header(bytes)
     if name then header[name] = #values > 1 and values or values[1] end
   end
   header.exttyp = unpad(header.exttyp)
+  -- Maps from before 2014 do not say that their extended header is lines of symmetry operators.
+  if header.exttyp == "" and header.extended:find "^[ -~]+$" then header.exttyp = "CCP4" end
   for axis, sampling in ipairs {header.mx, header.my, header.mz} do
     header.voxel_size[axis] = sampling > 0 and header.cella[axis] / sampling or 0.0
   end
