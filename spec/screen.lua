@@ -5,7 +5,7 @@ local support = require "spec.support"
 local Screen = {}
 Screen.__index = Screen
 
-local SECONDS_ALLOWED = 120
+local SECONDS_ALLOWED = 60
 
 function Screen:tmux(arguments)
   local socket = support.quote(self.folder.path .. "/tmux")

@@ -29,8 +29,8 @@ describe("an array as text", function()
   end)
 
   it("gives floats the digits that their dtype has", function()
-    assert.equal("{0.1, 0.3333333, 16777216.0, 1e+20, -0.0, nan, -inf} float32 (7)",
-      tostring(cl.array {0.1, 1 / 3, 2 ^ 24, 1e20, -0.0, 0 / 0, -math.huge}))
+    assert.equal("{0.1, 0.333333, 123456.7, 16777216.0, 1e+20, -0.0, nan, -inf} float32 (8)",
+      tostring(cl.array {0.1, 1 / 3, 123456.7, 2 ^ 24, 1e20, -0.0, 0 / 0, -math.huge}))
     assert.equal("{0.1, 0.3333} float16 (2)", tostring(cl.array({0.1, 1 / 3}, "float16")))
     assert.equal("{0.3333333333, 1e-300} float64 (2)", tostring(cl.array({1 / 3, 1e-300}, "float64")))
   end)

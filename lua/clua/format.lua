@@ -6,10 +6,11 @@ local format = {}
 
 local LINE = 80 -- columns
 local MOST_SHOWN = 1000 -- elements
+local EDGE = 3 -- entries at each end of an abridged axis
 local GAP = "..."
 
 local PRECISIONS = {
-  float16 = {bits = 11, digits = 5}, float32 = {bits = 24, digits = 7}, float64 = {bits = 53, digits = 10},
+  float16 = {bits = 11, digits = 5}, float32 = {bits = 24, digits = 6}, float64 = {bits = 53, digits = 10},
 }
 
 ---As C's `%g`, with a point whatever the locale.
@@ -20,7 +21,8 @@ function format.significant(x, digits)
   return (("%." .. digits .. "g"):format(x):gsub("[^%w+-]+", "."))
 end
 
----The fewest digits that tell `x` from its neighbours in its dtype, up to what is comfortable to read.
+---The fewest digits that tell `x` from its neighbours in its dtype, up to what is comfortable to read. A fraction
+---is never rounded to a whole number.
 ---@param x number
 ---@param dtype string
 ---@return string
@@ -30,12 +32,13 @@ local function float_text(x, dtype)
   if x % 1 == 0 and math.abs(x) < 1e9 then return ("%.0f.0"):format(x) end
   local precision = PRECISIONS[dtype]
   local half_step = 2 ^ (math.floor(math.log(math.abs(x), 2)) - precision.bits)
-  local text
-  for digits = 3, precision.digits do
+  local digits, text = 2, ""
+  repeat
+    digits = digits + 1
     text = format.significant(x, digits)
-    if math.abs(tonumber(text) - x) < half_step then break end
-  end
-  return text:find "[.e]" and text or text .. ".0"
+    local enough = digits >= precision.digits or math.abs(tonumber(text) - x) < half_step
+  until enough and text:find "[.e]" or digits == 17
+  return text
 end
 
 ---@param bits integer
@@ -62,7 +65,7 @@ end
 ---@param shape integer[]
 ---@return integer
 local function edge_length(shape)
-  for edge = 3, 2, -1 do
+  for edge = EDGE, 2, -1 do
     local shown = 1
     for _, length in ipairs(shape) do shown = shown * math.min(length, 2 * edge) end
     if shown <= MOST_SHOWN then return edge end
@@ -113,6 +116,7 @@ local function measure(texts, widths)
   end
 end
 
+---A long row is wrapped. An abridged one is not, which would only hide its columns.
 ---@param texts string[]
 ---@param widths {before: integer, after: integer}
 ---@param depth integer
@@ -123,7 +127,7 @@ local function row_text(texts, widths, depth)
     local before, after = split_width(text)
     local cell = text .. (k < #texts and "," or "")
     if text ~= GAP then cell = (" "):rep(widths.before - before) .. cell .. (" "):rep(widths.after - after) end
-    if k > 1 and depth + #line + 1 + #cell > LINE then
+    if k > 1 and #texts > 2 * EDGE + 1 and depth + #line + 1 + #cell > LINE then
       lines[#lines + 1], line = line:gsub(" +$", ""), ""
     end
     line = line == "" and cell or line .. " " .. cell
