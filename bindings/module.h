@@ -31,6 +31,7 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(declaration)    \
     X(program)        \
     X(kernel)         \
+    X(order)          \
     X(queue)          \
     X(event)          \
     X(files)          \

@@ -1,12 +1,13 @@
-/* A fold whose sum starts again with each run of equal keys, which are in order. Hole: SUM, the type summed.
- */
+/* A fold whose sum starts again with each run of equal keys. It is associative where the keys are in order.
+ * Holes: SUM, the type summed; KEY, a signed type. */
+typedef SUM Sum;
 typedef struct {
-    SUM sum;
-    long key;
+    Sum sum;
+    KEY key;
 } Item;
 
 Item neutral(void) {
-    Item item = {(SUM)(0), -1};
+    Item item = {(Sum)(0), -1};
     return item;
 }
 
@@ -15,11 +16,11 @@ Item combine(Item a, Item b) {
     return b;
 }
 
-Item lift(long key, SUM value) {
+Item lift(KEY key, Sum value) {
     Item item = {value, key};
     return item;
 }
 
-SUM finish(Item item) {
+Sum finish(Item item) {
     return item.sum;
 }

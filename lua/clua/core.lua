@@ -295,4 +295,20 @@ function core.digest(text) end
 ---@return string? problem
 function core.probe(context, source, names) end
 
+---Sorts a real array stably along its last axis, now.
+---@param a clua.Array
+---@param descending boolean
+---@param with_places boolean gives the elements' indices in place of the elements
+---@return clua.Array
+function core.sort(a, descending, with_places) end
+
+---Adds up the values by their keys from 0 into private tables, now. Keys outside the bins are skipped.
+---@param fold clua.core.Snippet from kernels/pick/run_sum.cl
+---@param dtype "uint32"|"uint64"|"float32"|"float64" of its sums
+---@param bins integer below 2^31
+---@param keys clua.Array int32
+---@param values clua.Array
+---@return clua.Array # (tables, bins)
+function core.tally(fold, dtype, bins, keys, values) end
+
 return core

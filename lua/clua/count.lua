@@ -5,6 +5,7 @@ local check = require "clua.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.dtypes"
+local gather = require "clua.gather"
 local shapes = require "clua.shapes"
 
 local MAX_COUNTS = (1 << 31) - 1
@@ -17,19 +18,32 @@ local function check_same_shape(what, a, values)
   check.fail("%s must have shape %s, got %s", what, check.shape_text(values.shape), check.shape_text(a.shape))
 end
 
+---@param bin clua.Array
+---@param count integer
+---@param weights clua.Array
+---@param dtype string of the sums
+---@return clua.Array # (tables, count)
+local function add_up(bin, count, weights, dtype)
+  return core.tally(gather.run_sum("tally", dtype, "int32"), dtype, count, bin, weights)
+end
+
 ---The counts in each bin, or the sums of the weights in their dtype.
 ---@param bin clua.Array
 ---@param count integer
 ---@param given any the weights
 ---@return clua.Array
 local function tally(bin, count, given)
-  if given == nil then return core.tally(bin, count) end
+  if given == nil then
+    local one = cl.ones({}, {dtype = "uint32", context = bin.context})
+    return add_up(bin, count, one, bin.size < 1 << 32 and "uint32" or "uint64"):sum {axis = 1, dtype = "int64"}
+  end
   local weights = check.array(given, bin)
   check_same_shape("weights", weights, bin)
   if dtypes.is_complex(weights.dtype) then
     return cl.complex(tally(bin, count, core.ops.real(weights)), tally(bin, count, core.ops.imag(weights)))
   end
-  return dtypes.cast(core.tally(bin, count, weights), weights.dtype)
+  local wide = dtypes.is_inexact(weights.dtype) and dtypes.widest_float(bin.context) or "uint64"
+  return dtypes.cast(add_up(bin, count, weights, wide):sum(1), weights.dtype)
 end
 
 ---@param counts clua.Array

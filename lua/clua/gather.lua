@@ -176,6 +176,17 @@ function gather.put(a, indices, values, in_any_order)
   write(a, group(positions, #a, values))
 end
 
+---The fold that sums values while their key stays the same.
+---@param label string
+---@param dtype string of the sums
+---@param key_dtype string
+---@return clua.core.Snippet
+function gather.run_sum(label, dtype, key_dtype)
+  local sum, key = core.dtypes[dtype], core.dtypes[key_dtype]
+  return template("kernels/pick/run_sum.cl", {SUM = sum.computed, KEY = key.computed},
+    {name = label .. "_" .. dtype, item_size = 2 * math.max(sum.size, key.size), cost = 1})
+end
+
 ---Adds every row of the values to the row of `a` that its index names.
 ---@param a clua.Array not empty
 ---@param indices clua.Array 1-D
@@ -183,9 +194,7 @@ end
 function gather.add(a, indices, values)
   local positions, next, rows = group(gather.positions(indices, #a), #a, values)
   local dtype = dtypes.is_inexact(a.dtype) and dtypes.working(a.dtype) or "uint64"
-  local info = core.dtypes[dtype]
-  local fold = template("kernels/pick/run_sum.cl", {SUM = info.computed},
-    {name = "add_at_" .. dtype, item_size = 2 * math.max(info.size, 8)})
+  local fold = gather.run_sum("add_at", dtype, "int64")
   local sums <close> = core.scan(fold, dtype, 1, false, gather.extend(positions, a.ndim - 1), dtypes.cast(rows, dtype))
   -- These read `a`, and would cost a copy of it if they were still pending when it is written.
   local before <close> = gather.take(a, cl.minimum(positions:astype("int64") + 1, #a), 1):eval()
