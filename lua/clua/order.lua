@@ -160,10 +160,11 @@ local function quantiles(sorted, fractions, method)
     lows[k], highs[k], shares[k] = math.floor(position) + 1, math.ceil(position) + 1, {position % 1}
   end
   local columns, working = sorted.T, dtypes.working(sorted.dtype)
-  local result = columns:take(lows)
+  local result = columns:take(lows, {axis = 1})
   if not method.exact then
     local share = cl.array(shares, {dtype = working, context = context})
-    result = between(dtypes.cast(result, working), dtypes.cast(columns:take(highs), working), share)
+    local high = columns:take(highs, {axis = 1})
+    result = between(dtypes.cast(result, working), dtypes.cast(high, working), share)
     result = dtypes.cast(result, dtypes.inexact(sorted.dtype))
   end
   if dtypes.is_inexact(sorted.dtype) then result = cl.where(cl.isnan(columns[-1]), columns[-1], result) end
