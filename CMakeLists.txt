@@ -56,6 +56,10 @@ if(CLUA_PROGRAM)
   set_target_properties(clua_program PROPERTIES OUTPUT_NAME clua ENABLE_EXPORTS ON)
 endif()
 
+add_executable(bench_launch EXCLUDE_FROM_ALL bench/launch.c)
+target_compile_definitions(bench_launch PRIVATE _XOPEN_SOURCE=700 CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(bench_launch PRIVATE OpenCL::OpenCL)
+
 # scripts/fuzz sets this, with the compiler and the flags that it needs.
 if(CLUA_FUZZ)
   file(GLOB fuzz_sources CONFIGURE_DEPENDS spec/fuzz/*.c)

@@ -173,6 +173,24 @@ void clua_list_names(const char *text, clua_text *declared, clua_text *macros) {
     list_macros(text, macros);
 }
 
+bool clua_respell_typedef(const char *text, const char *name, const char *spelling, clua_text *result) {
+    const char *copied = text;
+    bool in_typedef = false, named = false;
+    for (clua_token at = clua_token_first(text); at.kind; at = skip(at)) {
+        in_typedef |= clua_token_is(at, "typedef");
+        named |= in_typedef && clua_token_is(at, name) && is_mark(clua_token_next(at), ",;");
+        if (!is_mark(at, ";")) continue;
+        if (named) {
+            clua_text_append(result, copied, (size_t)(clua_token_end(at) - copied));
+            clua_text_format(result, "\n#define %s %s\n", name, spelling);
+            copied = clua_token_end(at);
+        }
+        in_typedef = named = false;
+    }
+    clua_text_add(result, copied);
+    return copied != text;
+}
+
 /* How a pointer is used */
 
 static bool is_member(const char *text, clua_token before) {

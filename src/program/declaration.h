@@ -30,6 +30,10 @@ bool clua_parse_function(const char *text, clua_declaration *result, clua_declar
  * followed by a space. */
 void clua_list_names(const char *text, clua_text *declared, clua_text *macros);
 
+/* Appends the text with a macro after each `typedef ... name;`, which gives the name that spelling from there
+ * on. False if there is no such typedef. */
+bool clua_respell_typedef(const char *text, const char *name, const char *spelling, clua_text *result);
+
 typedef enum { CLUA_UNUSED, CLUA_USED_AT_I, CLUA_USED_FREELY } clua_usage;
 
 /* CLUA_USED_AT_I means that the name only occurs as the value `name[i]`, and that the text declares no `i`.

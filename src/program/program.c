@@ -1,15 +1,19 @@
 #include "program/program.h"
 
+#include "base/clock.h"
+#include "program/declaration.h"
 #include "runtime/build.h"
 #include "runtime/disk_cache.h"
 #include "runtime/process.h"
+#include "runtime/profile.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 /* Names the layout of clua_signature in the disk cache. */
-#define SIGNATURES "signatures 1"
+#define SIGNATURES "signatures 2"
 
 /* The compiler will read a header that we have not seen. It gets the folders, and a source that no cache has.
  */
@@ -21,11 +25,48 @@ static void leave_headers_to_compiler(clua_program *program, const char *const *
         if (!strpbrk(*folders, " \t\n\"'")) clua_text_format(&program->options, " -I %s", *folders);
 }
 
+/* Leaves the source with that parameter's type spelled out in `respelled`, which may hold earlier changes. */
+static bool respell(const clua_program *program, const clua_parameter *parameter, clua_text *respelled,
+                    clua_error *error) {
+    const char *access = parameter->read == parameter->written ? (parameter->read ? "__read_write " : "")
+                         : parameter->read                     ? "__read_only "
+                                                               : "__write_only ";
+    char spelling[64];
+    snprintf(spelling, sizeof spelling, "%s%s", access, parameter->type.name);
+    clua_text before = *respelled;
+    *respelled = (clua_text){0};
+    bool found = clua_respell_typedef(before.data ? before.data : program->source.data, parameter->declared,
+                                      spelling, respelled);
+    clua_text_free(&before);
+    if (found) return clua_text_check(respelled, error);
+    return clua_fail(error, "declare parameter '%s' as %s, since drivers do not see through '%s'",
+                     parameter->name, spelling, parameter->declared);
+}
+
+/* PoCL knows an image or a sampler by its type's name, and passes garbage for a typedef of one. */
+static bool spell_out_handles(clua_program *program, const char *options, clua_error *error) {
+    clua_text respelled = {0};
+    bool done = true;
+    for (const clua_signature *kernel = NULL; (kernel = clua_signatures_next(&program->signatures, kernel));)
+        for (const clua_parameter *p = kernel->parameters; done && p < kernel->parameters + kernel->count;
+             p++)
+            if (p->type.form >= CLUA_CTYPE_IMAGE && *p->type.name && strcmp(p->declared, p->type.name) != 0)
+                done = respell(program, p, &respelled, error);
+    if (done && respelled.data) {
+        clReleaseProgram(program->handle);
+        program->handle = clua_build_compile(program->context, respelled.data, options, error);
+    }
+    clua_text_free(&respelled);
+    return done && program->handle;
+}
+
 static bool compile(clua_program *program, const char *options, clua_error *error) {
     clua_context *context = program->context;
     program->handle = clua_build_compile(context, program->source.data, options, error);
-    if (!program->handle || !clua_signatures_describe(context, program->handle, program->source.data, options,
-                                                      &program->signatures, error))
+    if (!program->handle ||
+        !clua_signatures_describe(context, program->handle, program->source.data, options,
+                                  &program->signatures, error) ||
+        !spell_out_handles(program, options, error))
         return false;
     context->stats.compiles++;
     return true;
@@ -69,6 +110,7 @@ clua_program *clua_program_create(clua_context *context, const char *prologue, c
     *program = (clua_program){.references = 1, .context = clua_context_retain(context)};
     clua_text_add(&program->source, prologue);
     clua_text_add(&program->options, options);
+    uint64_t start = clua_clock();
     bool complete, expanded = clua_source_expand(source, &program->source, &complete, error);
     if (expanded && !complete) leave_headers_to_compiler(program, source->folders);
     if (!expanded || !build(program, complete, error)) {
@@ -76,6 +118,7 @@ clua_program *clua_program_create(clua_context *context, const char *prologue, c
         return NULL;
     }
     context->stats.programs++;
+    clua_profile_add_build(context->settings.profile, program->handle, start);
     return program;
 }
 
@@ -138,8 +181,9 @@ bool clua_kernel_create(clua_program *program, const char *name, clua_kernel *re
     if (!clua_process_check(error)) return false;
 
     cl_int status;
-    clua_kernel kernel = {
-        .program = program, .signature = signature, .handle = clCreateKernel(program->handle, name, &status)};
+    clua_kernel kernel = {.program = program,
+                          .signature = signature,
+                          .handle = clCreateKernel(program->handle, signature->symbol, &status)};
     if (!clua_status_check(status, "clCreateKernel", error)) return false;
     program->references++;
     bool done = read_limits(&kernel, program->context->device.id, error);

@@ -11,6 +11,11 @@ clua_signature *clua_signatures_next(const clua_text *list, const clua_signature
     return at < list->length ? (clua_signature *)(void *)(list->data + at) : NULL;
 }
 
+/* PoCL renames the built-in functions with macros, and so also a kernel or a parameter called `step`. */
+static const char *as_written(const char *name) {
+    return strncmp(name, "_cl_", strlen("_cl_")) == 0 ? name + strlen("_cl_") : name;
+}
+
 /* Fetches a string of any length, and cuts it to CLUA_MAX_NAME. */
 static bool read_name(cl_kernel kernel, cl_uint index, cl_kernel_arg_info what, char *name,
                       clua_error *error) {
@@ -21,7 +26,7 @@ static bool read_name(cl_kernel kernel, cl_uint index, cl_kernel_arg_info what, 
     char *whole = clua_allocate(size + 1, error);
     bool done = whole && clua_status_check(clGetKernelArgInfo(kernel, index, what, size, whole, NULL),
                                            "clGetKernelArgInfo", error);
-    if (done) snprintf(name, CLUA_MAX_NAME + 1, "%s", whole);
+    if (done) snprintf(name, CLUA_MAX_NAME + 1, "%s", as_written(whole));
     free(whole);
     return done;
 }
@@ -80,7 +85,8 @@ static bool describe_parameters(cl_kernel kernel, const char *name, clua_text *l
         return clua_fail(error, "kernel '%s' has %u parameters, and the limit is %d", name, count,
                          CLUA_MAX_PARAMETERS);
     clua_signature head = {.count = count};
-    snprintf(head.name, sizeof head.name, "%s", name);
+    snprintf(head.name, sizeof head.name, "%s", as_written(name));
+    snprintf(head.symbol, sizeof head.symbol, "%s", name);
     clua_text_append(list, &head, offsetof(clua_signature, parameters));
     for (cl_uint k = 0; k < count; k++) {
         clua_parameter parameter;

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     char name[CLUA_MAX_NAME + 1];
+    char symbol[CLUA_MAX_NAME + 1]; /* the driver's name for it */
     size_t count;
     clua_parameter parameters[];
 } clua_signature;

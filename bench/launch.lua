@@ -1,0 +1,38 @@
+-- The cost of a launch with five arguments, from Lua and from C, taken in turns:
+--
+--     cmake --build build --target bench_launch && build/clua bench/launch.lua [build/bench_launch]
+local cl = require "clua"
+
+local SOURCE = [[
+kernel void blend(global float *out, global const float *x, global const float *y, float scale, int step) {
+  size_t i = get_global_id(0);
+  out[i] = scale * x[i] + y[i] + step;
+}]]
+local ITEMS, LAUNCHES, TURNS = 256, 10000, 3
+
+local program, device = cl.program(SOURCE), cl.current().device.name
+local out, x, y = cl.zeros(ITEMS), cl.zeros(ITEMS), cl.zeros(ITEMS)
+
+local function from_lua()
+  return cl.timeit(function()
+    for step = 1, LAUNCHES do program.blend(ITEMS, out, x, y, 0.5, step) end
+  end) / LAUNCHES
+end
+
+local function from_c()
+  local words = {arg[1] or "build/bench_launch", device, SOURCE, tostring(LAUNCHES)}
+  for k, word in ipairs(words) do words[k] = "'" .. word:gsub("'", "'\\''") .. "'" end
+  local pipe <close> = assert(io.popen(table.concat(words, " ")))
+  local with_event, without = pipe:read("n", "n")
+  return assert(with_event, "bench_launch did not run"), without
+end
+
+local lua, c, bare = math.huge, math.huge, math.huge
+for _ = 1, TURNS do
+  local with_event, without = from_c()
+  lua, c, bare = math.min(lua, from_lua()), math.min(c, with_event), math.min(bare, without)
+end
+print(device)
+print(("Lua                %6.2f us"):format(lua * 1e6))
+print(("C                  %6.2f us   Lua / C = %.2f"):format(c * 1e6, lua / c))
+print(("C with no event    %6.2f us   Lua / C = %.2f"):format(bare * 1e6, lua / bare))
