@@ -51,6 +51,10 @@ int clua_function_tag(lua_State *L) {
     return ((const clua_function *)lua_touserdata(L, lua_upvalueindex(TARGET)))->tag;
 }
 
+bool clua_is_user_frame(const lua_Debug *frame) {
+    return *frame->what != 'C' && strncmp(frame->source, CLUA_CHUNK_PREFIX, strlen(CLUA_CHUNK_PREFIX)) != 0;
+}
+
 /* Walks up to the first frame of the user's own code. Pushes the name of the last gate on the way, or nil,
  * and returns that frame's level. */
 static int find_caller(lua_State *L) {
@@ -64,8 +68,7 @@ static int find_caller(lua_State *L) {
             lua_replace(L, -3);
         }
         lua_pop(L, 1);
-        bool ours = strncmp(frame.source, CLUA_CHUNK_PREFIX, strlen(CLUA_CHUNK_PREFIX)) == 0;
-        if (*frame.what != 'C' && !ours) break;
+        if (clua_is_user_frame(&frame)) break;
     }
     return level;
 }

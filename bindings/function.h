@@ -30,6 +30,9 @@ int clua_function_tag(lua_State *L);
  * profiler, and holds for the whole process. */
 void clua_function_observe(void (*observe)(const char *file, int line));
 
+/* Whether a frame, which lua_getinfo has filled for "S", is neither C nor clua's own Lua code. */
+bool clua_is_user_frame(const lua_Debug *frame);
+
 /* Raises "file:line: name: message", with the user's line and the name of the clua function that it called,
  * however deep in clua's own Lua code the fault was found. The format is printf's. */
 _Noreturn void clua_raise(lua_State *L, const char *format, ...) CLUA_PRINTF(2);

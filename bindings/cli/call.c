@@ -1,6 +1,6 @@
 #include "call.h"
 
-#include "module.h"
+#include "function.h"
 
 #include <lauxlib.h>
 #include <signal.h>
@@ -11,13 +11,10 @@
 /* A signal handler has no other way to reach the state. */
 static lua_State *volatile running;
 
-/* The level of the innermost frame that is neither C nor clua's own Lua code, or -1. */
+/* The level of the innermost frame of the user's own code, or -1. */
 static int find_user_frame(lua_State *L, lua_Debug *frame) {
-    for (int level = 0; lua_getstack(L, level, frame); level++) {
-        lua_getinfo(L, "S", frame);
-        bool ours = strncmp(frame->source, CLUA_CHUNK_PREFIX, strlen(CLUA_CHUNK_PREFIX)) == 0;
-        if (*frame->what != 'C' && !ours) return level;
-    }
+    for (int level = 0; lua_getstack(L, level, frame); level++)
+        if (lua_getinfo(L, "S", frame) && clua_is_user_frame(frame)) return level;
     return -1;
 }
 

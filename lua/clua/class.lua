@@ -5,17 +5,20 @@ local core = require "clua.core"
 
 ---@class clua.Class
 ---@field methods table<string, function> each function that is assigned here becomes a method
+---@field fields table<string, fun(object: any): any> the getter of each field
 ---@field new fun(state: table): any an object around its private state
 ---@field test fun(value: any): any the state, or nil if the value is of another type
 ---@field check fun(value: any): any the same, but another type is an error
 
----A state's `fields` are the object's fields, and its `call` is what calling the object does.
+---A state's `call` is what calling the object does.
 ---@param name string
 ---@param callable? boolean
 ---@return clua.Class
 return function(name, callable)
-  local states, methods = setmetatable({}, {__mode = "k"}), {}
-  local class, meta = {methods = api.publisher(methods)}, {__name = name, __metatable = "clua." .. name}
+  local states, methods, fields = setmetatable({}, {__mode = "k"}), {}, {}
+  local class = {methods = api.publisher(methods), fields = fields}
+  local meta = {__name = name, __metatable = "clua." .. name}
+  core.methods[name], core.fields[name] = methods, fields
 
   function class.new(state)
     local object = setmetatable({}, meta)
@@ -39,7 +42,7 @@ return function(name, callable)
   end
 
   function meta.__index(object, key)
-    return methods[key] or (class.check(object).fields or methods)[key]
+    return methods[key] or fields[key] and fields[key](object)
   end
 
   function meta.__newindex(_, key)

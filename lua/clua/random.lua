@@ -17,6 +17,7 @@ local random = api.namespace "random"
 local states = setmetatable({}, {__mode = "k"})
 local methods = {}
 local Generator = api.publisher(methods)
+core.methods.generator = methods
 
 ---@param rng any
 ---@return clua.random.State

@@ -7,6 +7,14 @@ local ctext = require "clua.ctext"
 
 local Struct = require "clua.class" "struct"
 
+---@param struct any
+---@return integer
+function Struct.fields.size(struct) return Struct.check(struct).size end
+
+---@param struct any
+---@return string
+function Struct.fields.source(struct) return Struct.check(struct).source end
+
 local MOST_BYTES, MOST_DEPTH, MOST_DIMENSIONS = 1 << 24, 16, 4
 
 ---@class clua.struct.Member
@@ -24,7 +32,7 @@ local MOST_BYTES, MOST_DEPTH, MOST_DIMENSIONS = 1 << 24, 16, 4
 ---@field members clua.struct.Member[]
 ---@field by_name table<string, clua.struct.Member>
 ---@field definitions string[] its own, after those of the structs inside it
----@field fields {size: integer, source: string}
+---@field source string
 
 -- Laying out
 
@@ -122,7 +130,7 @@ function api.functions.struct(name, fields)
     append(layout, read_member(rawget(fields, position), position))
   end
   layout.size, layout.definitions = round_up(layout.size, layout.alignment), define(layout)
-  layout.fields = {size = layout.size, source = table.concat(layout.definitions)}
+  layout.source = table.concat(layout.definitions)
   return Struct.new(layout)
 end
 

@@ -108,7 +108,7 @@ local function read_fold(options, kind, taken, stages)
   local neutral = type(options.neutral) == "number" and ctext.literal(options.neutral) or required(options, "neutral")
   local operator, preamble = required(options, label), Body.preamble_of(options)
   local algebra = ALGEBRA:format(value, Scope.quote("neutral", neutral), Scope.quote(label, operator))
-  local about = {name = options.name or kind, preamble = (layout and layout.fields.source or "") .. preamble}
+  local about = {name = options.name or kind, preamble = (layout and layout.source or "") .. preamble}
   about.others = algebra
   return {
     body = Body.new(required(options, "args"), taken, stages, about),
