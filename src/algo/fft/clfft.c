@@ -1,7 +1,10 @@
 /* The clFFT engine. It gets only complex transforms of rows: for the others clFFT allocates scratch that
  * cannot be handed to it, and its real transforms mix pairs of rows, so that a NaN in one spoils both. */
 #include "algo/fft/engine.h"
+#include "algo/fft/hush.h"
+#include "base/clock.h"
 #include "runtime/process.h"
+#include "runtime/profile.h"
 
 #include <clFFT.h>
 #include <pthread.h>
@@ -70,7 +73,12 @@ static clfftStatus bake(clfft_plan *plan) {
         status = clfftSetPlanPrecision(plan->handle, problem->is_double ? CLFFT_DOUBLE : CLFFT_SINGLE);
     if (!status) status = clfftSetResultLocation(plan->handle, CLFFT_OUTOFPLACE);
     if (!status) status = clfftSetPlanBatchSize(plan->handle, (size_t)problem->outer);
-    if (!status) status = clfftBakePlan(plan->handle, 1, &queue, NULL, NULL);
+    if (status) return status;
+    uint64_t start = clua_clock();
+    clua_hush hush = clua_hush_begin();
+    status = clfftBakePlan(plan->handle, 1, &queue, NULL, NULL);
+    clua_hush_end(hush);
+    clua_profile_add_build(plan->base.context->settings.profile, NULL, start);
     return status ? status : clfftGetTmpBufSize(plan->handle, &plan->base.scratch_size);
 }
 
@@ -86,29 +94,24 @@ static bool prepare(clua_fft_plan *base, clua_error *error) {
     return ready;
 }
 
-typedef struct {
-    const clfft_plan *plan;
-    const clua_fft_operands *operands;
-} call;
-
-static cl_int enqueue(const void *details, cl_command_queue queue, cl_uint wait_count,
-                      const cl_event *wait_for, cl_event *event) {
-    const clfft_plan *plan = ((const call *)details)->plan;
-    const clua_fft_operands *operands = ((const call *)details)->operands;
+/* However many kernels clFFT takes for it, a transform counts as one launch. */
+static clfftStatus enqueue(const clfft_plan *plan, const clua_fft_operands *operands) {
+    clua_context *context = plan->base.context;
+    cl_command_queue queue = clua_queue_handle(context->queue);
     clfftDirection direction = clua_fft_is_inverse(plan->base.problem.kind) ? CLFFT_BACKWARD : CLFFT_FORWARD;
-    return clfftEnqueueTransform(plan->handle, direction, 1, &queue, wait_count, wait_for, event,
-                                 &operands->input->memory, &operands->output->memory,
+    context->stats.launches++;
+    return clfftEnqueueTransform(plan->handle, direction, 1, &queue, 0, NULL, NULL, &operands->input->memory,
+                                 &operands->output->memory,
                                  operands->scratch ? operands->scratch->memory : NULL);
 }
 
-/* However many kernels clFFT takes for it, a transform counts as one launch. */
 static bool run(clua_fft_plan *base, const clua_fft_operands *operands, clua_error *error) {
-    call details = {(clfft_plan *)base, operands};
-    clua_command command = {.call = "clfftEnqueueTransform", .enqueue = enqueue, .details = &details};
+    clua_foreign_call call = clua_queue_begin_foreign(base->context);
     pthread_mutex_lock(&library.lock);
-    bool done = check_running(error) && clua_queue_submit(base->context, &command, error);
+    bool done =
+        check_running(error) && check(enqueue((clfft_plan *)base, operands), "clfftEnqueueTransform", error);
     pthread_mutex_unlock(&library.lock);
-    base->context->stats.launches += done;
+    clua_queue_end_foreign(base->context, call, "fft", clua_fft_traffic(&base->problem));
     return done;
 }
 

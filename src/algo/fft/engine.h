@@ -61,6 +61,17 @@ static inline size_t clua_fft_complex_size(const clua_fft_problem *problem) {
     return problem->is_double ? sizeof(cl_double2) : sizeof(cl_float2);
 }
 
+/* The bytes of the complex side. */
+static inline size_t clua_fft_spectrum_size(const clua_fft_problem *problem) {
+    int64_t length = clua_fft_is_real(problem->kind) ? problem->length / 2 + 1 : problem->length;
+    return (size_t)(problem->outer * length * problem->inner) * clua_fft_complex_size(problem);
+}
+
+/* About how many bytes one pass reads and writes. */
+static inline uint64_t clua_fft_traffic(const clua_fft_problem *problem) {
+    return 2 * (uint64_t)clua_fft_spectrum_size(problem);
+}
+
 /* Whether no prime factor of `length` is above `largest`. */
 static inline bool clua_fft_is_smooth(int64_t length, int largest) {
     for (int factor = 2; factor <= largest && length > 1; factor++)

@@ -101,8 +101,12 @@ static cl_int set_arguments(const lanes_plan *plan, const clua_fft_operands *ope
 
 static bool run(clua_fft_plan *base, const clua_fft_operands *operands, clua_error *error) {
     const lanes_plan *plan = (lanes_plan *)base;
-    clua_launch launch = {
-        .kernel = plan->kernel, .dimensions = 1, .global = {plan->items}, .group = {1}, .name = "fft"};
+    clua_launch launch = {.kernel = plan->kernel,
+                          .dimensions = 1,
+                          .global = {plan->items},
+                          .group = {1},
+                          .name = "fft",
+                          .bytes = clua_fft_traffic(&base->problem)};
     return clua_status_check(set_arguments(plan, operands), "clSetKernelArg", error) &&
            clua_queue_launch(base->context, &launch, error);
 }

@@ -136,18 +136,16 @@ static VkFFTPlan *schedule_of(const vkfft_plan *plan) {
 static bool prepare(clua_fft_plan *base, clua_error *error) {
     vkfft_plan *plan = (vkfft_plan *)base;
     const clua_fft_problem *problem = &base->problem;
-    bool real = clua_fft_is_real(problem->kind);
-    int64_t spectrum = problem->outer * (real ? problem->length / 2 + 1 : problem->length) * problem->inner;
-    plan->scratch_size = (uint64_t)spectrum * clua_fft_complex_size(problem); /* raised if it pads */
+    plan->scratch_size = clua_fft_spectrum_size(problem); /* raised if it pads */
     plan->queue = clua_queue_handle(base->context->queue);
-    plan->caller = (caller){base->context->handle, base->context, error, false, 2 * plan->scratch_size};
+    plan->caller = (caller){base->context->handle, base->context, error, false, clua_fft_traffic(problem)};
     plan->initialized = check(plan, initialize(plan), "initializeVkFFT", error);
     if (!plan->initialized) return false;
 
     const VkFFTPlan *schedule = schedule_of(plan);
     if (schedule->numAxisUploads[problem->inner > 1] > 1) base->scratch_size = plan->scratch_size;
     base->max_offset = schedule->multiUploadR2C ? 0 : INT32_MAX;
-    base->works_in_place = !real;
+    base->works_in_place = !clua_fft_is_real(problem->kind);
     base->spoils_input = schedule->multiUploadR2C && problem->kind == CLUA_FFT_TO_REAL;
     return true;
 }
