@@ -10,7 +10,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { ITEMS = 256, BUFFERS = 3, MOST = 16, ROUNDS = 3 };
+enum { ITEMS = 256, BUFFERS = 3, MOST = 16, ROUNDS = 5 };
 
 static void check(cl_int status) {
     if (status == CL_SUCCESS) return;
@@ -60,14 +60,19 @@ static double time_launches(cl_command_queue queue, cl_kernel kernel, const cl_m
     return (now() - start) / launches;
 }
 
-static double best_of_rounds(cl_command_queue queue, cl_kernel kernel, const cl_mem *buffers, cl_int launches,
-                             bool with_event) {
-    double best = time_launches(queue, kernel, buffers, launches, with_event);
-    for (int round = 1; round < ROUNDS; round++) {
-        double seconds = time_launches(queue, kernel, buffers, launches, with_event);
-        if (seconds < best) best = seconds;
-    }
-    return best;
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* After a round that warms up, as cl.timeit does. */
+static double median_of_rounds(cl_command_queue queue, cl_kernel kernel, const cl_mem *buffers,
+                               cl_int launches, bool with_event) {
+    double seconds[ROUNDS];
+    time_launches(queue, kernel, buffers, launches, with_event);
+    for (int round = 0; round < ROUNDS; round++)
+        seconds[round] = time_launches(queue, kernel, buffers, launches, with_event);
+    qsort(seconds, ROUNDS, sizeof *seconds, ascending);
+    return seconds[ROUNDS / 2];
 }
 
 static cl_kernel build(cl_context context, const char *source) {
@@ -95,7 +100,7 @@ int main(int count, char **arguments) {
         buffers[k] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof zeros, zeros, &status);
         check(status);
     }
-    printf("%g\n", best_of_rounds(queue, kernel, buffers, launches, true));
-    printf("%g\n", best_of_rounds(queue, kernel, buffers, launches, false));
+    printf("%g\n", median_of_rounds(queue, kernel, buffers, launches, true));
+    printf("%g\n", median_of_rounds(queue, kernel, buffers, launches, false));
     return EXIT_SUCCESS;
 }

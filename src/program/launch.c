@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MOST_ITEMS (UINT64_C(1) << 40)
@@ -110,12 +111,13 @@ static bool place(const clua_kernel *kernel, clua_argument *arguments, size_t k,
         if (array->layout.offset == 0 && !too_large) return true;
         if ((argument->window = open_window(kernel, array))) return true;
     }
+    if (!(argument->copy = clua_allocate(sizeof *argument->copy, error))) return false;
     for (const clua_argument *earlier = arguments; earlier < argument; earlier++) {
-        if (!earlier->copy.storage || !same_view(earlier->array, array)) continue;
-        argument->copy = clua_array_share(&earlier->copy);
+        if (!earlier->copy || !same_view(earlier->array, array)) continue;
+        *argument->copy = clua_array_share(earlier->copy);
         return true;
     }
-    return copy_in(array, &argument->copy, error);
+    return copy_in(array, argument->copy, error);
 }
 
 /* Launching */
@@ -126,7 +128,7 @@ static bool set_argument(const clua_kernel *kernel, size_t k, const clua_argumen
     size_t size = argument->size;
     *use = NULL;
     if (argument->array) {
-        clua_block *block = (argument->copy.storage ? &argument->copy : argument->array)->storage->block;
+        clua_block *block = (argument->copy ? argument->copy : argument->array)->storage->block;
         bytes = argument->window ? &argument->window : &block->memory, size = sizeof(cl_mem);
         *use = &block->last_use;
     } else if (argument->image) {
@@ -155,8 +157,8 @@ static bool enqueue(const clua_kernel *kernel, clua_launch launch, clua_argument
 /* The kernel has run, so a failure here must not invite the caller to repeat the launch. */
 static bool write_back(const clua_signature *signature, const clua_argument *arguments, clua_error *error) {
     for (size_t k = 0; k < signature->count; k++) {
-        if (!arguments[k].copy.storage || !signature->parameters[k].written) continue;
-        if (copy_back(arguments[k].array, &arguments[k].copy, error)) continue;
+        if (!arguments[k].copy || !signature->parameters[k].written) continue;
+        if (copy_back(arguments[k].array, arguments[k].copy, error)) continue;
         error->out_of_memory = false;
         return false;
     }
@@ -171,8 +173,8 @@ bool clua_kernel_launch(const clua_kernel *kernel, clua_launch *launch, clua_arg
                 enqueue(kernel, *launch, arguments, error) && write_back(signature, arguments, error);
     for (clua_argument *argument = arguments; argument < arguments + signature->count; argument++) {
         if (argument->window) clReleaseMemObject(argument->window);
-        if (argument->copy.storage) clua_array_release(&argument->copy);
-        argument->window = NULL;
+        if (argument->copy) clua_array_release(argument->copy), free(argument->copy);
+        argument->window = NULL, argument->copy = NULL;
     }
     return done;
 }

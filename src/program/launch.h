@@ -13,9 +13,9 @@ typedef struct {
     const void *bytes; /* for anything else, as clSetKernelArg takes them */
     size_t size;
 
-    /* The launch's own, and zero outside it: what stands in for a view that is not the start of a block. */
+    /* The launch's own, and NULL outside it: what stands in for a view that is not the start of a block. */
     cl_mem window;
-    clua_array copy;
+    clua_array *copy;
 } clua_argument;
 
 /* Takes the sizes and the order from `launch`, and fills in the rest. The kernel sees each array as
