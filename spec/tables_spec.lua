@@ -57,7 +57,7 @@ describe("reading a table", function()
   end)
 
   it("gives names as UTF-8", function()
-    reads({{1, 2}}, {"a, \"b\"", "two\nlines"}, '"a, ""b""","two\nlines"\n1,2\n')
+    reads({{1, 2}}, {"a, \"b\"", "two lines"}, '"a, ""b""","two\r\nlines"\n1,2\n')
     reads({{1, 2}}, {"µ", "Sample #"}, "\xb5;Sample #\n1;2\n")
     reads({{1, 2}}, {"é", "\u{1d465}"}, utf16("\u{feff}é,\u{1d465}\n1,2", ">"))
     reads({{1, 2}}, {"nm", "400"}, "#nm,400\n1,2\n")
@@ -171,6 +171,13 @@ describe("writing a table", function()
       text_of("a.csv", a, names):match "[^\n]*")
     for _, name in ipairs {"a.csv", "a.tsv", "a.txt"} do
       assert.same(names, select(2, files:round_trip(name, a, names)))
+    end
+  end)
+
+  it("keeps a name that looks like a declaration or a byte-order mark", function()
+    for _, name in ipairs {"sep=5", "\u{feff}2"} do
+      local a, names = files:round_trip("a.csv", {15}, {name})
+      assert.same({{{15}}, {name}}, {a:totable(), names})
     end
   end)
 

@@ -30,18 +30,37 @@ static void parse_name(clua_text *names, clua_span name, bool quoted) {
     clua_encoding_append(names, name);
 }
 
+/* A name that wraps in its cell becomes one line, so that it can be saved again. */
+static void unwrap(clua_text *names, size_t from) {
+    size_t length = from;
+    for (size_t k = from; k < names->length; k++) {
+        char c = names->data[k];
+        if (c == '\r' && names->data[k + 1] == '\n') continue;
+        names->data[length++] = (unsigned char)c < ' ' && c != '\t' ? ' ' : c;
+    }
+    names->length = length;
+}
+
 void clua_names_parse(clua_text *names, clua_span line, char separator, size_t count) {
     clua_cells cells = clua_cells_of(line, separator);
     cells.keep_comments = true;
     for (clua_span cell; count > 0; count--) {
+        size_t start = names->length;
         if (clua_cells_next(&cells, &cell)) parse_name(names, cell, cells.quoted);
+        unwrap(names, start);
         clua_text_append(names, "", 1);
     }
 }
 
-/* Every separator is quoted, since a spreadsheet may split by another than ours. */
+/* A spreadsheet may split by another separator than ours, and two things are special at a file's start. */
+static bool needs_quotes(const char *name) {
+    clua_span rest = {name, name + strlen(name)};
+    return !*name || strpbrk(name, ",;\t \"#") || clua_span_skip(&rest, "sep=") ||
+           clua_span_skip(&rest, "\xef\xbb\xbf");
+}
+
 static void format_name(clua_text *line, const char *name) {
-    bool quoted = !*name || strpbrk(name, ",;\t \"#");
+    bool quoted = needs_quotes(name);
     if (quoted) clua_text_add(line, "\"");
     if (needs_guard((clua_span){name, name + strlen(name)})) clua_text_add(line, "'");
     for (; *name; name++) {
