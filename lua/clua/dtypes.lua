@@ -70,21 +70,25 @@ function dtypes.is_scalar(value)
   return type(value) == "number" or type(value) == "boolean" or getmetatable(value) == "clua.complex"
 end
 
----Two operands as arrays of one context. A scalar takes the precision of an array beside it.
+---An array as it is. Lua values become one in the context of `a`, and with its precision if the two promote to floats.
+---@param value any
+---@param a clua.Array
+---@return clua.Array
+function dtypes.beside(value, a)
+  if check.is_array(value) then return value end
+  local dtype = core.promote(a, dtypes.is_scalar(value) and value or check.array(value, a))
+  return cl.array(value, {dtype = dtypes.is_inexact(dtype) and dtype or nil, context = a.context})
+end
+
+---Two operands as arrays, of which a Lua value follows the other.
 ---@param a any
 ---@param b any
 ---@return clua.Array
 ---@return clua.Array
 function dtypes.operands(a, b)
-  if dtypes.is_scalar(a) and not dtypes.is_scalar(b) then
-    b, a = dtypes.operands(b, a)
-    return a, b
-  end
-  a = check.array(a, check.is_array(b) and b or nil)
-  if dtypes.is_scalar(b) and dtypes.is_inexact(core.promote(a, b)) then
-    return a, cl.full({}, b, {dtype = core.promote(a, b), context = a.context})
-  end
-  return a, check.array(b, a)
+  if check.is_array(b) then return dtypes.beside(a, b), b end
+  a = check.array(a)
+  return a, dtypes.beside(b, a)
 end
 
 return dtypes

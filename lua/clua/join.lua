@@ -19,8 +19,14 @@ local function pieces_of(list, dtype)
   if #list == 0 then check.fail "the list has no arrays" end
   local pieces, beside, promoted = {}, nil, "bool"
   for k = 1, #list do beside = beside or check.is_array(list[k]) and list[k] or nil end
+  local place = {dtype = dtype, context = beside and beside.context}
   for k = 1, #list do
-    pieces[k] = check.array(list[k], beside)
+    local piece = list[k]
+    if check.is_array(piece) or (beside and not dtype) then
+      pieces[k] = dtypes.beside(piece, beside)
+    else
+      pieces[k] = cl.array(piece, place)
+    end
     if pieces[k].context ~= pieces[1].context then
       check.fail("arrays 1 and %d are in different contexts; move one with to()", k)
     end
@@ -261,7 +267,7 @@ end
 ---@param axis integer
 ---@return clua.Array
 local function layer(a, value, axis)
-  local shape, _, edge = a.shape, dtypes.operands(a, value)
+  local shape, edge = a.shape, dtypes.beside(value, a)
   shape[axis] = 1
   return edge.ndim == 0 and edge:broadcast_to(shape) or edge
 end

@@ -28,7 +28,7 @@ end
 ---@param axis integer
 ---@return clua.Array
 local function sum_of_products(a, b, axis)
-  local over = {axis = axis, keepdims = true}
+  local over = {axis = axis, keepdims = true, dtype = a.dtype}
   return a.dtype == "bool" and (a & b):any(over) or (a * b):sum(over)
 end
 

@@ -2,31 +2,17 @@
 local api = require "clua.api"
 local check = require "clua.check"
 local cl = require "clua"
+local class = require "clua.class"
 local core = require "clua.core"
 local dtypes = require "clua.dtypes"
 
 local random = api.namespace "random"
+local Generator = class "generator"
 
 ---@class clua.random.State
 ---@field seed integer
 ---@field stream integer the next to be used
 ---@field context? clua.Context
----@field freed? boolean
-
----@type table<table, clua.random.State>
-local states = setmetatable({}, {__mode = "k"})
-local methods = {}
-local Generator = api.publisher(methods)
-core.methods.generator = methods
-
----@param rng any
----@return clua.random.State
-local function state_of(rng)
-  local state = states[rng]
-  if not state then check.fail("expected a generator, got %s; call it with a colon", core.describe(rng)) end
-  if state.freed then check.fail "this generator has been freed" end
-  return state
-end
 
 local snippets = {}
 
@@ -72,7 +58,7 @@ end
 ---@return any
 local function parameter(given, what, values)
   if type(given) == "table" or check.is_array(given) then
-    return check.array(given, values):astype(values.dtype):broadcast_to(values.shape)
+    return dtypes.beside(given, values):astype(values.dtype):broadcast_to(values.shape)
   end
   if check.number(given, what) - given ~= 0 then check.fail("%s must be finite, got %s", what, given) end
   return given + 0.0
@@ -82,8 +68,8 @@ end
 ---@param shape any
 ---@param options any
 ---@return clua.Array
-function Generator.uniform(rng, shape, options)
-  local state = state_of(rng)
+function Generator.methods.uniform(rng, shape, options)
+  local state = Generator.check(rng)
   options = check.options(options, "low high dtype context")
   local values, dtype = draw_floats(state, "uniform", shape, options)
   local low, high = parameter(options.low or 0, "low", values), parameter(options.high or 1, "high", values)
@@ -93,15 +79,15 @@ function Generator.uniform(rng, shape, options)
   end
   -- Rounding can reach `high`. Those few values wrap round to `low`, which rounding leaves as many short.
   values = dtypes.cast(values * (high - low) + low, dtype)
-  return advance(state, dtypes.cast(cl.where(values:ge(high), low, values), dtype))
+  return advance(state, dtypes.cast(cl.where(values:ge(high) & values:gt(low), low, values), dtype))
 end
 
 ---@param rng any
 ---@param shape any
 ---@param options any
 ---@return clua.Array
-function Generator.normal(rng, shape, options)
-  local state = state_of(rng)
+function Generator.methods.normal(rng, shape, options)
+  local state = Generator.check(rng)
   options = check.options(options, "mean std dtype context")
   local values, dtype = draw_floats(state, "normal", shape, options)
   local mean, std = parameter(options.mean or 0, "mean", values), parameter(options.std or 1, "std", values)
@@ -116,8 +102,8 @@ end
 ---@param hi any
 ---@param options any
 ---@return clua.Array
-function Generator.integers(rng, shape, lo, hi, options)
-  local state = state_of(rng)
+function Generator.methods.integers(rng, shape, lo, hi, options)
+  local state = Generator.check(rng)
   lo, hi, options = check.integer(lo, "lo"), check.integer(hi, "hi"), check.options(options, "dtype context")
   local dtype = options.dtype or "int64"
   core.dtype(dtype)
@@ -136,12 +122,12 @@ end
 ---@param n any
 ---@param options any
 ---@return clua.Array
-function Generator.permutation(rng, n, options)
-  local state = state_of(rng)
+function Generator.methods.permutation(rng, n, options)
+  local state = Generator.check(rng)
   if type(n) == "table" or check.is_array(n) then
     check.options(options, "")
     local rows = check.array(n)
-    return rows:take(methods.permutation(rng, #rows, {context = rows.context}), {axis = 1})
+    return rows:take(rng:permutation(#rows, {context = rows.context}), {axis = 1})
   end
   options = check.options(options, "dtype context")
   local dtype, count = options.dtype or "int64", check.integer(n, "n", 0)
@@ -150,30 +136,14 @@ function Generator.permutation(rng, n, options)
   return advance(state, dtypes.cast(draw(state, "random_bits64", "uint64", count, options):argsort(), dtype))
 end
 
----@param rng any
-function Generator.free(rng)
-  local state = states[rng] or state_of(rng)
-  state.freed, state.context = true, nil
-end
-
-local class = {
-  __name = "generator",
-  __metatable = "clua.generator",
-  __index = methods,
-  __newindex = function(_, key) check.fail("cannot set field %s of a generator", core.describe(key)) end,
-  __close = function(rng) methods.free(rng) end,
-}
-
 ---@param seed any
 ---@param options any
 ---@return table
 function random.generator(seed, options)
   options = check.options(options, "context")
-  local rng = setmetatable({}, class)
-  states[rng] = {
+  return Generator.new {
     seed = seed == nil and math.random(0) or check.integer(seed, "the seed"),
     stream = 0,
     context = options.context ~= nil and check.context(options.context) or nil,
   }
-  return rng
 end
