@@ -46,6 +46,12 @@ describe("products", function()
     for k = 1, 2 do check_product(batch[k], b, products[k]) end
   end)
 
+  it("take a batch of middling matrices in one launch", function()
+    local a, b, products = sample {40, 50, 60}, sample({40, 60, 45}, "float32", 2), nil
+    assert.equal(1, support.cost(function() products = a:matmul(b) end).launches)
+    for _, k in ipairs {1, 40} do check_product(a[k], b[k], products[k]) end
+  end)
+
   it("say which shapes do not multiply", function()
     fails(function() sample {2, 3}:matmul(sample {2, 3}) end, "matmul: shapes (2, 3) and (2, 3) do not multiply")
     fails(function() sample {2, 3, 3}:matmul(sample {4, 3, 3}) end, "leading axes", "do not broadcast")
