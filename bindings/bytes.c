@@ -1,22 +1,28 @@
+/* Lua 5.4 makes a string only by copying, and for a large download that copy and its page faults cost more
+ * than the transfer. So the bytes go into a block from Lua's allocator, at the place where a string keeps
+ * them, and that block is handed to Lua when it asks for the string's memory: it then copies the bytes onto
+ * themselves. If it asks for another size than expected, it gets other memory and makes an ordinary copy. */
 #include "bytes.h"
 
 #include "runtime/memory.h"
 #include "runtime/transfer.h"
 
-#include <stdlib.h>
-
-/* Below this size, a second copy costs less than a second command. */
-enum { LEAST_MAPPED = 1 << 20 };
+/* A string is a header, its bytes and a NUL. Below the least size, the copy costs little. */
+enum { HEADER = 2 * sizeof(void *) + 8, LEAST_HANDED_OVER = 1 << 20 };
 
 typedef struct {
     lua_Alloc allocate;
     void *state;
-} allocator;
+    char *memory; /* NULL once Lua has it */
+    size_t size;
+} offer;
 
-static void *allocate_on_huge_pages(void *state, void *old, size_t old_size, size_t size) {
-    const allocator *inner = state;
-    void *memory = inner->allocate(inner->state, old, old_size, size);
-    if (memory && !old) clua_memory_prefer_huge_pages(memory, size);
+static void *allocate_or_hand_over(void *state, void *old, size_t old_size, size_t size) {
+    offer *self = state;
+    void *memory = self->memory;
+    if (!memory || old || old_size != LUA_TSTRING || size != self->size)
+        return self->allocate(self->state, old, old_size, size);
+    self->memory = NULL;
     return memory;
 }
 
@@ -25,58 +31,32 @@ static int push_string(lua_State *L) {
     return 1;
 }
 
-/* Pushes the string or an error, and says which. Page faults are most of the cost of a large string, and the
- * only moment to ask for huge pages is inside the allocator. */
-static bool try_push_string(lua_State *L, const void *bytes, size_t size) {
-    allocator inner;
-    inner.allocate = lua_getallocf(L, &inner.state);
+/* Pushes the string or an error, and returns Lua's status. */
+static int try_push_string(lua_State *L, offer *filled, size_t length) {
     lua_pushcfunction(L, push_string);
-    lua_pushlightuserdata(L, (void *)bytes);
-    lua_pushinteger(L, (lua_Integer)size);
-    lua_setallocf(L, allocate_on_huge_pages, &inner);
+    lua_pushlightuserdata(L, filled->memory + HEADER);
+    lua_pushinteger(L, (lua_Integer)length);
+    if (length >= LEAST_HANDED_OVER) lua_setallocf(L, allocate_or_hand_over, filled);
     int status = lua_pcall(L, 2, 1, 0);
-    lua_setallocf(L, inner.allocate, inner.state);
-    return status == LUA_OK;
+    lua_setallocf(L, filled->allocate, filled->state);
+    return status;
 }
 
-typedef struct {
-    clua_block *block;
-    size_t offset, size;
-    clua_order order;
-    bool pushed; /* the string, and not Lua's error */
-} download;
-
-static bool push_mapped(lua_State *L, download *job, clua_error *error) {
-    const void *bytes;
-    if (!clua_block_map(job->block, job->offset, job->size, job->order, &bytes, error)) return false;
-    job->pushed = try_push_string(L, bytes, job->size);
-    if (clua_block_unmap(job->block, bytes, error)) return true;
-    lua_pop(L, 1);
-    return false;
-}
-
-static bool push_copied(lua_State *L, download *job, clua_error *error) {
-    void *bytes = malloc(job->size + 1);
-    if (!bytes) return clua_fail_memory(error, "out of host memory: %zu bytes wanted", job->size);
-    clua_memory_prefer_huge_pages(bytes, job->size);
-    bool fetched = clua_block_fetch(job->block, job->offset, job->size, bytes, job->order, error);
-    if (fetched) job->pushed = try_push_string(L, bytes, job->size);
-    free(bytes);
+static bool push(lua_State *L, clua_block *block, size_t offset, size_t size, clua_order order,
+                 clua_error *error) {
+    offer string = {.size = HEADER + size + 1};
+    string.allocate = lua_getallocf(L, &string.state);
+    string.memory = string.allocate(string.state, NULL, LUA_TSTRING, string.size);
+    if (!string.memory) return clua_fail_memory(error, "not enough memory for a string of %zu bytes", size);
+    clua_memory_prefer_huge_pages(string.memory, string.size);
+    bool fetched = clua_block_fetch(block, offset, size, string.memory + HEADER, order, error);
+    int status = fetched ? try_push_string(L, &string, size) : LUA_OK;
+    if (string.memory) string.allocate(string.state, string.memory, string.size, 0);
+    if (status != LUA_OK) lua_error(L);
     return fetched;
 }
 
-/* The block is held, since a finalizer could overwrite its array and so release it. */
-static bool push(lua_State *L, download *job, clua_error *error) {
-    bool mapped = job->size >= LEAST_MAPPED && clua_context_tuned_for_cpu(job->block->context);
-    clua_block_retain(job->block);
-    bool done = mapped ? push_mapped(L, job, error) : push_copied(L, job, error);
-    clua_block_release(job->block);
-    if (done && !job->pushed) lua_error(L);
-    return done;
-}
-
 void clua_push_bytes(lua_State *L, clua_block *block, size_t offset, size_t size, clua_order order) {
-    download job = {block, offset, size, order, false};
     clua_error error = {0};
-    while (!push(L, &job, &error)) clua_recover(L, &error);
+    while (!push(L, block, offset, size, order, &error)) clua_recover(L, &error);
 }

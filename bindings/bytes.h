@@ -5,7 +5,7 @@
 #include "function.h"
 #include "runtime/queue.h"
 
-/* Waits, and pushes a range of the block with as few copies as the device allows. `order` asks for no event.
+/* Waits, and pushes a range of the block without a second copy. `order` asks for no event.
  * Checking for faults is left to the caller. */
 void clua_push_bytes(lua_State *L, clua_block *block, size_t offset, size_t size, clua_order order);
 

@@ -30,10 +30,4 @@ bool clua_block_move(clua_block *to, size_t to_offset, clua_block *from, size_t 
 /* Zeroes the first `size` bytes, on the default queue. */
 bool clua_block_clear(clua_block *block, size_t size, clua_error *error);
 
-/* Waits, and shows a range that is not empty for reading, until it is unmapped. A CPU device copies nothing.
- */
-bool clua_block_map(clua_block *block, size_t offset, size_t size, clua_order order, const void **bytes,
-                    clua_error *error);
-bool clua_block_unmap(clua_block *block, const void *bytes, clua_error *error);
-
 #endif
