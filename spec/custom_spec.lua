@@ -19,6 +19,13 @@ describe("cl.ufunc", function()
     same(0.25, soft(1, 3):item())
   end)
 
+  it("is the same function to the kernel cache when it is defined again", function()
+    local x = cl.array {1.0, 2.0}
+    local function apply() return cl.ufunc "float half_of(float x) { return x / 2; }"(x) end
+    same({0.5, 1}, apply())
+    assert.equal(0, support.cost(function() apply():eval() end).programs)
+  end)
+
   it("keeps each function's names to itself", function()
     local source = [[
       #define STEP %d

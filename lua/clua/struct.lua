@@ -193,8 +193,9 @@ end
 ---@param size integer
 ---@return any
 local function unpack_member(member, axis, bytes, offset, size)
-  local length = member.lengths[axis]
-  if not length then return (member.type.members and unpack_record or core.unpack)(member.type, bytes, offset) end
+  local length, held = member.lengths[axis], member.type
+  if not length and held.members then return unpack_record(held, bytes, offset) end
+  if not length then return core.unpack(held --[[@as clua.core.CType]], bytes, offset) end
   local list, step = {}, size // length
   for k = 1, length do list[k] = unpack_member(member, axis + 1, bytes, offset + (k - 1) * step, step) end
   return list
@@ -255,7 +256,7 @@ local function locate(layout, path, shape, strides)
   if held.members then
     check.fail("field '%s' is a struct: name a field of it, such as '%s.%s'", path, path, held.members[1].name)
   end
-  return held, offset
+  return held --[[@as clua.core.CType]], offset
 end
 
 ---@param struct any

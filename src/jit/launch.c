@@ -102,6 +102,12 @@ static uint64_t traffic(const clua_job *job) {
     return bytes;
 }
 
+/* For the profile: the fold, or the function that is run for its effect, or else the skeleton. */
+static const char *label_of(const clua_work *work, const clua_skeleton *skeleton) {
+    if (work->fold) return work->fold->name;
+    return work->roots[0]->dtype == CLUA_VOID ? work->roots[0]->snippet->name : skeleton->kernel;
+}
+
 /* `carrier` holds the numbers if they do not fit among the arguments. The order is KERNEL_PARAMETERS'. */
 static bool enqueue(const clua_job *job, const clua_skeleton *skeleton, const clua_numbers *numbers,
                     clua_block *carrier, clua_error *error) {
@@ -127,7 +133,7 @@ static bool enqueue(const clua_job *job, const clua_skeleton *skeleton, const cl
                           .group = {(size_t)skeleton->group_size},
                           .uses = given.uses,
                           .use_count = given.use_count,
-                          .name = job->work.fold ? job->work.fold->name : skeleton->kernel,
+                          .name = label_of(&job->work, skeleton),
                           .bytes = traffic(job)};
     return clua_status_check(given.status, "clSetKernelArg", error) &&
            clua_queue_launch(job->context, &launch, error);

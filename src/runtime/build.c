@@ -46,6 +46,15 @@ bool clua_build_key(const clua_context *context, const char *purpose, const char
     return done;
 }
 
+/* PoCL adds the optimiser's remarks on whatever it compiled before, on a line with no place. */
+static char *without_remarks(char *log) {
+    for (char *remark; (remark = strstr(log, "<unknown>:0:0: "));) {
+        const char *rest = remark + strcspn(remark, "\n");
+        memmove(remark, rest, strlen(rest) + 1);
+    }
+    return log;
+}
+
 char *clua_build_log(const clua_context *context, cl_program program, clua_error *error) {
     size_t size = 0;
     cl_int status = clGetProgramBuildInfo(program, context->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
@@ -53,7 +62,7 @@ char *clua_build_log(const clua_context *context, cl_program program, clua_error
     if (!log) return NULL;
     if (status == CL_SUCCESS && size)
         status = clGetProgramBuildInfo(program, context->device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    if (clua_status_check(status, "clGetProgramBuildInfo", error)) return log;
+    if (clua_status_check(status, "clGetProgramBuildInfo", error)) return without_remarks(log);
     free(log);
     return NULL;
 }

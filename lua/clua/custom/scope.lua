@@ -72,6 +72,24 @@ function Scope:enclose(source)
   return table.concat(opening) .. source .. '\n#line 1 "clua"\n' .. table.concat(closing)
 end
 
+-- The latest answers in each context, so that defining the same function again, as in a loop, compiles nothing.
+local MOST_REMEMBERED = 256
+local remembered = setmetatable({}, {__mode = "k"})
+
+---@param context clua.Context
+---@param source string
+---@param names string[]
+---@return clua.core.CType[]?
+---@return string? problem
+local function probe(context, source, names)
+  local known, key = remembered[context], core.digest(source)
+  if known and known.answers[key] then return known.answers[key] end
+  local answers, problem = core.probe(context, source, names)
+  if not known or known.count == MOST_REMEMBERED then known = {count = 0, answers = {}} end
+  remembered[context], known.answers[key], known.count = known, answers, known.count + 1
+  return answers, problem
+end
+
 ---Compiles the source by itself, so that a mistake is reported at the first call and in the user's own words, and
 ---finds the type of each declaration.
 ---@param context clua.Context
@@ -87,7 +105,7 @@ function Scope:check(context, source, declarations)
       source = source .. ("\ntypedef %s clua_type_%d;"):format(declaration.type, k)
     end
   end
-  local answers, problem = core.probe(context, self:enclose(source), aliases)
+  local answers, problem = probe(context, self:enclose(source), aliases)
   if not answers then check.fail("%s", (problem or ""):gsub(self.suffix, "")) end
   for k, position in ipairs(positions) do types[position] = answers and answers[k] end
   return types
