@@ -26,7 +26,7 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(view)           \
     X(snippet)        \
     X(matmul)         \
-    X(fft)            \
+    X(signal)         \
     X(value)          \
     X(declaration)    \
     X(program)        \

@@ -7,6 +7,10 @@
  * neighbouring rows, so that they find each other's input in the cache.
  *
  * Holes: REAL; INDEX, which holds twice the size; TEAM; LANES, 1 or 16. */
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
 #define PASTE(a, b) a##b
 #define VECTOR_OF(type) PASTE(type, 16)
 #define SPACING (TEAM * LANES)
@@ -94,12 +98,22 @@ static void store(global REAL *row, INDEX at, INDEX length, Vector sum) {
     for (int lane = 0; at + lane < length; lane++) row[at + lane] = elements[lane];
 }
 
-/* `size` is the shape of the weights, and `centre` the one that falls on the element itself. */
-kernel void correlate(global REAL *restrict output, global const REAL *restrict input,
-                      global const REAL *restrict weights, long4 shape, int4 size, int4 centre, int band,
-                      int mode, REAL outside, int sparse) {
-    Border border = {shape.s2, shape.s3, mode, outside};
-    INDEX depth = shape.s0, height = shape.s1, length = border.width * border.channels;
+/* src/algo/correlate.h describes it. */
+typedef struct {
+    long depth, height, width, channels, size[3], centre[3], mode, sparse;
+} Filter;
+
+kernel void correlate(global REAL *restrict output, global const REAL *restrict input, long input_start,
+                      global const REAL *restrict weights, long weights_start, Filter filter, REAL outside,
+                      int band) {
+    Border border = {filter.width, filter.channels, filter.mode, outside};
+    INDEX depth = filter.depth, height = filter.height, length = border.width * border.channels;
+    int3 size = {filter.size[0], filter.size[1], filter.size[2]};
+    int3 centre = {filter.centre[0], filter.centre[1], filter.centre[2]};
+    bool sparse = filter.sparse;
+    input += input_start;
+    weights += weights_start;
+
     INDEX team = get_global_id(0) / TEAM, blocks = (length + 4 * SPACING - 1) / (4 * SPACING);
     INDEX row = team / band / blocks * band + team % band;
     INDEX first = team / band % blocks * 4 * SPACING + get_global_id(0) % TEAM;
@@ -109,9 +123,9 @@ kernel void correlate(global REAL *restrict output, global const REAL *restrict 
     INDEX front = row / height - centre.s0, top = row % height - centre.s1;
     INDEX left = first - centre.s2 * border.channels;
     for (int j = 0; j < size.s0; j++) {
-        INDEX z = border_source(front + j, depth, mode);
+        INDEX z = border_source(front + j, depth, border.mode);
         for (int i = 0; i < size.s1; i++, weights += size.s2) {
-            INDEX y = border_source(top + i, height, mode);
+            INDEX y = border_source(top + i, height, border.mode);
             if (z >= 0 && y >= 0) {
                 add_row(sums, input + (z * height + y) * length, first, left, weights, size.s2, border,
                         sparse);

@@ -1,10 +1,9 @@
--- One pass of a linear filter: the launch of kernels/ndimage/correlate.cl, and the dtypes around it.
+-- One pass of a linear filter: any shape and dtype, brought to what core.correlate takes.
 local border = require "clua.border"
 local check = require "clua.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.dtypes"
-local shapes = require "clua.shapes"
 
 ---@class clua.correlation.Filter
 ---@field weights clua.Array
@@ -12,28 +11,6 @@ local shapes = require "clua.shapes"
 ---@field centre integer[] the weight, from 0, that falls on the element itself
 ---@field mode integer
 ---@field sparse? boolean weights of zero are left out, and so hide NaNs
-
-local CPU = {team = 1, lanes = 16, group = 8, band = 1}
-local GPU = {team = 32, lanes = 1, group = 256, band = 8}
-
----@type table<clua.Context, table<string, clua.Kernel>>
-local built = setmetatable({}, {__mode = "k"})
-
----@param context clua.Context
----@param tuning table
----@param real string an OpenCL C type
----@param index string another
----@return clua.Kernel
-local function find_kernel(context, tuning, real, index)
-  built[context] = built[context] or {}
-  local kernels, key = built[context], real .. index .. tuning.lanes
-  if not kernels[key] then
-    local source = core.embedded "kernels/ndimage/border.cl" .. core.embedded "kernels/ndimage/correlate.cl"
-    local defines = {REAL = real, INDEX = index, TEAM = tuning.team, LANES = tuning.lanes}
-    kernels[key] = cl.program(source, {defines = defines, options = "-w", context = context}):kernel "correlate"
-  end
-  return kernels[key]
-end
 
 ---The kernel's four axes. Neighbours that the filter does not span merge, and those at the end are the channels,
 ---unless they are enough to fill rows of their own.
@@ -65,23 +42,6 @@ local function collapse(shape, filter)
   return lengths, size, centre
 end
 
----@param a clua.Array float32 or float64, like the weights
----@param filter clua.correlation.Filter
----@param cval number
----@return clua.Array
-local function launch(a, filter, cval)
-  local context, lengths, size, centre = a.context, collapse(a.shape, filter)
-  local tuning, rows, width = core.tuning(context) and CPU or GPU, lengths[1] * lengths[2], lengths[3] * lengths[4]
-  local band, block = math.min(tuning.band, rows), 4 * tuning.team * tuning.lanes
-  local teams = -(-rows // band) * band * -(-width // block)
-  local index = a.size + shapes.size(size) * lengths[4] < 1 << 29 and "int" or "long"
-  local kernel = find_kernel(context, tuning, core.dtypes[a.dtype].stored, index)
-  local result = cl.empty(a.shape, {dtype = a.dtype, context = context})
-  kernel({groups = -(-teams * tuning.team // tuning.group), group = tuning.group}, result, a, filter.weights, lengths,
-    size, centre, band, filter.mode, cval, filter.sparse == true)
-  return result
-end
-
 ---Sums of weighted integers as integers. SciPy cuts their fractions off and lets them wrap; a sum that rounding has
 ---left just short of a whole number counts as that number, so that smoothing leaves a flat region as it is.
 ---@param sums clua.Array
@@ -102,14 +62,23 @@ return function(a, filter, cval)
   local weights, real = filter.weights, core.dtypes[border.working(a)].real
   local re, im = border.constant(cval, a)
   if dtypes.is_complex(weights.dtype) then real = core.dtypes[dtypes.working(a.dtype)].real end
+  local lengths, size, centre = collapse(a.shape, filter)
 
-  ---@param part clua.Array of the weights
+  ---@param values clua.Array real
+  ---@param factors clua.Array real
+  ---@param outside number
   ---@return clua.Array
-  local function weighted(part)
-    local pass = setmetatable({weights = dtypes.cast(part, real)}, {__index = filter})
-    if dtypes.is_complex(a.dtype) then return cl.complex(launch(a:real(), pass, re), launch(a:imag(), pass, im)) end
-    local widened <close> = a.dtype ~= real and a:astype(real) or nil
-    return launch(widened or a, pass, re)
+  local function pass(values, factors, outside)
+    local widened <close> = values.dtype ~= real and values:astype(real) or nil
+    return core.correlate(widened or values, dtypes.cast(factors, real), lengths, size, centre, filter.mode, outside,
+      filter.sparse)
+  end
+
+  ---@param factors clua.Array real
+  ---@return clua.Array
+  local function weighted(factors)
+    if not dtypes.is_complex(a.dtype) then return pass(a, factors, re) end
+    return cl.complex(pass(a:real(), factors, re), pass(a:imag(), factors, im))
   end
 
   if dtypes.is_complex(weights.dtype) then

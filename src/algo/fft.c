@@ -1,5 +1,6 @@
 /* Choosing an engine, keeping its plans, and finding the memory for a transform. */
 #include "algo/fft/engine.h"
+#include "base/cache.h"
 #include "jit/evaluate.h"
 #include "jit/write.h"
 #include "runtime/process.h"
@@ -28,24 +29,15 @@ static void release_plan(void *value) {
     free(plan);
 }
 
-static void release_state(void *value) {
-    clua_fft_state *state = value;
-    clua_cache_destroy(state->plans);
-    for (size_t k = 0; k < CLUA_COUNT(state->lane_kernels); k++)
-        if (state->lane_kernels[k]) clReleaseKernel(state->lane_kernels[k]);
-    free(state);
+static void release_plans(void *plans) {
+    clua_cache_destroy(plans);
 }
 
 static clua_cache *find_plans(clua_context *context, clua_error *error) {
     clua_attachment *slot = &context->attached[CLUA_SLOT_FFT];
-    if (!slot->state) {
-        clua_fft_state *fresh = clua_allocate(sizeof *fresh, error);
-        if (!fresh) return NULL;
-        *slot = (clua_attachment){fresh, release_state};
-    }
-    clua_fft_state *state = slot->state;
-    if (!state->plans) state->plans = clua_cache_create(KEPT_PLANS, release_plan, error);
-    return state->plans;
+    if (!slot->state) slot->state = clua_cache_create(KEPT_PLANS, release_plan, error);
+    if (slot->state) slot->release = release_plans;
+    return slot->state;
 }
 
 /* The plan is borrowed until the next call. */

@@ -3,7 +3,6 @@
 #define CLUA_ALGO_FFT_ENGINE_H
 
 #include "algo/fft.h"
-#include "base/cache.h"
 #include "runtime/queue.h"
 
 /* A transform along the middle axis of a row-major array of shape (outer, length, inner). */
@@ -12,12 +11,6 @@ typedef struct {
     clua_fft_kind kind;
     bool is_double;
 } clua_fft_problem;
-
-/* What a context keeps in CLUA_SLOT_FFT. */
-typedef struct {
-    clua_cache *plans;
-    cl_kernel lane_kernels[2]; /* in single and double precision; all plans of that engine share them */
-} clua_fft_state;
 
 typedef struct clua_fft_engine clua_fft_engine;
 

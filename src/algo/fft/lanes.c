@@ -1,8 +1,7 @@
 /* The engine for CPUs, which runs kernels/fft_lanes.cl. The libraries' kernels, shaped for GPUs, are several
  * times slower there, and take seconds to build for each new shape. */
 #include "algo/fft/engine.h"
-#include "base/embedded.h"
-#include "runtime/build.h"
+#include "jit/cache.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,7 +15,6 @@ enum {
 
 typedef struct {
     clua_fft_plan base;
-    cl_kernel kernel; /* borrowed from the context */
     cl_mem roots;
     size_t items;
 } lanes_plan;
@@ -27,19 +25,6 @@ static clua_fft_verdict judge(const clua_context *context, const clua_fft_proble
     if (smooth && problem->length <= LONGEST) return CLUA_FFT_ACCEPTED;
     if (clua_fft_is_real(problem->kind)) return CLUA_FFT_NEEDS_COMPLEX;
     return smooth ? CLUA_FFT_NEEDS_SHORTER : CLUA_FFT_NEEDS_SMALL_FACTORS;
-}
-
-static cl_kernel find_kernel(clua_context *context, bool is_double, clua_error *error) {
-    clua_fft_state *state = context->attached[CLUA_SLOT_FFT].state;
-    cl_kernel *kernel = &state->lane_kernels[is_double];
-    if (*kernel) return *kernel;
-    cl_program program = clua_build_generated(context, clua_embedded_find("kernels/fft_lanes.cl"),
-                                              is_double ? "-w -DDOUBLE" : "-w", error);
-    if (!program) return NULL;
-    cl_int status;
-    *kernel = clCreateKernel(program, "fft", &status);
-    clReleaseProgram(program);
-    return clua_status_check(status, "clCreateKernel", error) ? *kernel : NULL;
 }
 
 /* exp(-2 pi i k / n), from the nearest quarter turn, so that those are exact. */
@@ -79,12 +64,11 @@ static bool prepare(clua_fft_plan *base, clua_error *error) {
     base->scratch_size = plan->items * 2 * (size_t)problem->length * LANES * clua_fft_complex_size(problem);
     base->max_offset = SIZE_MAX;
     base->works_in_place = !clua_fft_is_real(problem->kind);
-    plan->kernel = find_kernel(base->context, problem->is_double, error);
-    plan->roots = plan->kernel ? make_roots(base, error) : NULL;
+    plan->roots = make_roots(base, error);
     return plan->roots != NULL;
 }
 
-static cl_int set_arguments(const lanes_plan *plan, const clua_fft_operands *operands) {
+static cl_int set_arguments(cl_kernel kernel, const lanes_plan *plan, const clua_fft_operands *operands) {
     const clua_fft_problem *problem = &plan->base.problem;
     const cl_mem buffers[] = {operands->input->memory, operands->output->memory, operands->scratch->memory,
                               plan->roots};
@@ -93,21 +77,23 @@ static cl_int set_arguments(const lanes_plan *plan, const clua_fft_operands *ope
     cl_int status = CL_SUCCESS;
     cl_uint index = 0;
     for (size_t k = 0; k < CLUA_COUNT(buffers) && !status; k++)
-        status = clSetKernelArg(plan->kernel, index++, sizeof(cl_mem), &buffers[k]);
+        status = clSetKernelArg(kernel, index++, sizeof(cl_mem), &buffers[k]);
     for (size_t k = 0; k < CLUA_COUNT(numbers) && !status; k++)
-        status = clSetKernelArg(plan->kernel, index++, sizeof(cl_long), &numbers[k]);
+        status = clSetKernelArg(kernel, index++, sizeof(cl_long), &numbers[k]);
     return status;
 }
 
 static bool run(clua_fft_plan *base, const clua_fft_operands *operands, clua_error *error) {
     const lanes_plan *plan = (lanes_plan *)base;
-    clua_launch launch = {.kernel = plan->kernel,
+    const char *holes = base->problem.is_double ? "#define DOUBLE" : "";
+    cl_kernel kernel = clua_kernel_fetch(base->context, "kernels/fft_lanes.cl", holes, "fft", error);
+    clua_launch launch = {.kernel = kernel,
                           .dimensions = 1,
                           .global = {plan->items},
                           .group = {1},
                           .name = "fft",
                           .bytes = clua_fft_traffic(&base->problem)};
-    return clua_status_check(set_arguments(plan, operands), "clSetKernelArg", error) &&
+    return kernel && clua_status_check(set_arguments(kernel, plan, operands), "clSetKernelArg", error) &&
            clua_queue_launch(base->context, &launch, error);
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 } caller;
 
 static cl_program build_kernel(caller *from, const char *source, cl_int *status) {
-    cl_program program = clua_build_generated(from->context, source, "-w", from->error);
+    cl_program program = clua_build_generated(from->context, source, "", from->error);
     from->failed = !program;
     *status = program ? CL_SUCCESS : CL_BUILD_PROGRAM_FAILURE;
     return program;
