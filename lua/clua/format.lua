@@ -32,7 +32,8 @@ local function float_text(x, dtype)
   if x % 1 == 0 and math.abs(x) < 1e9 then return ("%.0f.0"):format(x) end
   local precision = PRECISIONS[dtype]
   local half_step = 2 ^ (math.floor(math.log(math.abs(x), 2)) - precision.bits)
-  local digits, text = 2, ""
+  local digits = 2
+  local text
   repeat
     digits = digits + 1
     text = format.significant(x, digits)
