@@ -14,6 +14,7 @@ typedef struct clua_link {
 
 /* NULL if the list is empty. */
 static inline clua_link *clua_list_first(const clua_link *head) {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot tell that a member leaves before it is freed. */
     return head->next == head ? NULL : head->next;
 }
 

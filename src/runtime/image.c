@@ -26,7 +26,7 @@ static bool check_extent(const clua_device *device, const clua_image_form *form,
                                            CL_DEVICE_IMAGE3D_MAX_DEPTH};
     for (int k = 0; k < form->dimensions; k++) {
         size_t most;
-        if (!ask(device, form->dimensions == 3 ? solid[k] : flat[k], sizeof most, &most, error)) return false;
+        if (!ask(device, form->dimensions > 2 ? solid[k] : flat[k], sizeof most, &most, error)) return false;
         if (form->extent[k] < 1 || form->extent[k] > most)
             return clua_fail(error, "the %s of a %d-D image must be 1 to %zu on this device, got %zu",
                              names[k], form->dimensions, most, form->extent[k]);

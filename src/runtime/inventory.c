@@ -143,7 +143,7 @@ static bool write_report(const inventory *all, const char *selector, clua_text *
     const clua_device *chosen = pick(all, selector);
     if (all->count > 0 && !chosen) clua_text_format(text, "no device matches '%s'. There are:\n", selector);
     for (size_t k = 0; k < all->count; k++)
-        add_device(text, &all->devices[k], k + 1, &all->devices[k] == chosen);
+        add_device(text, &all->devices[k], k + 1, chosen && &all->devices[k] == chosen);
     add_advice(text, all);
     return clua_text_check(text, error);
 }

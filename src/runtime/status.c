@@ -75,10 +75,10 @@ bool clua_status_lacks_memory(cl_int status) {
            status == CL_OUT_OF_HOST_MEMORY;
 }
 
-bool clua_status_check(cl_int status, const char *call, clua_error *error) {
-    if (status == CL_SUCCESS) return true;
+void clua_status_explain(cl_int status, const char *call, clua_error *error) {
     const char *name = name_of(status);
-    if (!name) return clua_fail(error, "%s failed with the driver's own code %d", call, status);
-    clua_error_set(error, clua_status_lacks_memory(status), "%s failed with %s", call, name);
-    return false;
+    if (name)
+        clua_error_set(error, clua_status_lacks_memory(status), "%s failed with %s", call, name);
+    else
+        clua_error_set(error, false, "%s failed with the driver's own code %d", call, status);
 }

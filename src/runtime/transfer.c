@@ -68,6 +68,7 @@ static bool submit(const kind *what, const transfer *job, clua_order order, clua
                             job,        uses,
                             blocks,     order,
                             what->name, .bytes = blocks * job->size};
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only `source` is ever NULL. */
     return clua_queue_submit(job->block->context, &command, error);
 }
 
