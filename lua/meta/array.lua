@@ -1,0 +1,180 @@
+---@meta
+-- # Arrays
+
+---@class clua
+local cl = require "clua"
+
+---Up to 8 axes of one dtype, on one device. `+ - * / // % ^ & | ~ << >>` work elementwise and broadcast. `a[i]` is an
+---element or a row; `a[{s1, s2}]` takes a number, `{}`, `{lo, hi}` or `{lo, hi, step}` for each axis; `a[mask]` and
+---`a[indices]` copy. Each of these can be assigned to. `#a`, `ipairs` and `pairs` go along the first axis.
+---@class clua.Array
+---@field shape integer[] a new table of the lengths
+---@field dtype string bool, int8 to int64, uint8 to uint64, float16, float32, float64, complex64 or complex128
+---@field ndim integer the number of axes
+---@field size integer the number of elements
+---@field itemsize integer the bytes in one element
+---@field nbytes integer the bytes in all of them
+---@field T clua.Array a view with the axes reversed
+---@field context clua.Context where it lives
+---@field offset integer where the first element lies in `buffer`, in elements from 0
+---@field strides integer[] the step along each axis in `buffer`, in elements
+---@operator add(any): clua.Array
+---@operator sub(any): clua.Array
+---@operator mul(any): clua.Array
+---@operator div(any): clua.Array
+---@operator idiv(any): clua.Array
+---@operator mod(any): clua.Array
+---@operator pow(any): clua.Array
+---@operator band(any): clua.Array
+---@operator bor(any): clua.Array
+---@operator bxor(any): clua.Array
+---@operator shl(any): clua.Array
+---@operator shr(any): clua.Array
+---@operator unm: clua.Array
+---@operator bnot: clua.Array
+---@operator len: integer
+local Array = {}
+
+---A complex number on the host, with `+ - * / ^` and `==`.
+---@class clua.Complex
+---@field re number the real part
+---@field im number the imaginary part
+---@operator add(any): any
+---@operator sub(any): any
+---@operator mul(any): any
+---@operator div(any): any
+---@operator pow(any): any
+---@operator unm: clua.Complex
+local Complex = {}
+
+---A new array from a nested table (of numbers or arrays), a number or an array. Floats make float32, integers int64 and
+---booleans bool. Options: `dtype`, `context`.
+---@param values clua.Array|table|number|boolean|clua.Complex
+---@param options? table|string
+---@return clua.Array
+function cl.array(values, options) end
+
+---An array of undefined content. Options: `dtype` (float32), `context`.
+---@param shape integer|integer[]
+---@param options? table|string
+---@return clua.Array
+function cl.empty(shape, options) end
+
+---One value throughout, or an array broadcast to the shape. Options: `dtype` (the value's), `context`.
+---@param shape integer|integer[]
+---@param value clua.Array|table|number|boolean|clua.Complex
+---@param options? table|string
+---@return clua.Array
+function cl.full(shape, value, options) end
+
+---An array of the string's bytes, in row-major order and the machine's byte order. Option: `context`.
+---@param bytes string
+---@param dtype string
+---@param shape? integer|table
+---@param options? table
+---@return clua.Array
+function cl.frombytes(bytes, dtype, shape, options) end
+
+---A complex array from real arrays, or a complex value from two numbers.
+---@param re clua.Array|number
+---@param im? clua.Array|number
+---@return any
+function cl.complex(re, im) end
+
+---@param im? clua.Array|number
+---@return any
+function Array:complex(im) end
+
+---An independent, row-major copy.
+---@param a clua.Array
+---@return clua.Array
+function cl.copy(a) end
+
+---@return clua.Array
+function Array:copy() end
+
+---A copy in another dtype. Integers wrap, fractions are cut off, NaN becomes 0, and an imaginary part is dropped.
+---@param a clua.Array
+---@param dtype string
+---@return clua.Array
+function cl.astype(a, dtype) end
+
+---@param dtype string
+---@return clua.Array
+function Array:astype(dtype) end
+
+---A copy in that context.
+---@param context clua.Context
+---@return clua.Array
+function Array:to(context) end
+
+---Overwrites the elements with `value`, broadcast and cast, and returns the array. The two may overlap.
+---@param value clua.Array|table|number|boolean|clua.Complex
+---@return clua.Array
+function Array:assign(value) end
+
+---Sets every element, and returns the array.
+---@param value number|boolean|clua.Complex
+---@return clua.Array
+function Array:fill(value) end
+
+---The elements as nested tables: at most 2^31 - 1 of them.
+---@return any
+function Array:totable() end
+
+---The only element, as a Lua value.
+---@return any
+function Array:item() end
+
+---The elements' bytes, in row-major order.
+---@return string
+function Array:tobytes() end
+
+---The same as `a[{...}]`.
+---@param ... integer|integer[]
+---@return any
+function Array:slice(...) end
+
+---The same elements in another shape, of which one length may be -1. A view, unless the strides rule that out.
+---@param a clua.Array
+---@param shape integer|integer[]
+---@return clua.Array
+function cl.reshape(a, shape) end
+
+---@param shape integer|integer[]
+---@return clua.Array
+function Array:reshape(shape) end
+
+---A view whose axis k is the array's `axes[k]`. By default the axes are reversed.
+---@param a clua.Array
+---@param axes? integer[]
+---@return clua.Array
+function cl.transpose(a, axes) end
+
+---@param axes? integer[]
+---@return clua.Array
+function Array:transpose(axes) end
+
+---A read-only view that repeats the array over the shape.
+---@param a clua.Array
+---@param shape integer|integer[]
+---@return clua.Array
+function cl.broadcast_to(a, shape) end
+
+---@param shape integer|integer[]
+---@return clua.Array
+function Array:broadcast_to(shape) end
+
+---Starts the work of pending arrays, in one kernel where their shapes agree, and returns its arguments.
+---@param ... any
+---@return any ...
+function cl.eval(...) end
+
+---@param ... any
+---@return any ...
+function Array:eval(...) end
+
+---The OpenCL source of the kernel that would compute the array.
+---@param a clua.Array
+---@return string
+function cl.explain(a) end
