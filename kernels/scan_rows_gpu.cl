@@ -1,10 +1,8 @@
 /* Scans each stretch of `length` neighbours on a GPU. A group takes one of a row's `tiles`, a team a slice of
  * that, and the team's items the runs of the slice in turn. `length` is at least RUN_WIDTH.
  *
- * Holes, from the file before this one: TEAM_SIZE; team_scan(item), team_before(item) and team_last(item);
- * and tile_carry(links, tile, total), which gives the first team the fold of the row's earlier tiles. */
+ * Holes: those that scan_teams.cl fills. */
 
-#define TEAM_COUNT (GROUP_SIZE / TEAM_SIZE)
 #define RUN_STEP (TEAM_SIZE * RUN_WIDTH)
 
 /* A run past the end repeats the last whole one: no load waits for a branch, and only later items see it. */
@@ -66,22 +64,15 @@ SKELETON void scan(KERNEL_PARAMETERS, global void *links, long length, long tile
 
     ElementRun runs[RUN_UNROLL];
     produce_runs(&o, first, whole_end, end, runs);
-    Item total = scan_slice(runs, lane);
-    if (lane == 0) totals[team] = total;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (int reach = 1; reach < TEAM_COUNT; reach *= 2) {
-        if (team >= reach) total = combine(totals[team - reach], total);
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (lane == 0) totals[team] = total;
-        barrier(CLK_LOCAL_MEM_FENCE);
-    }
+    Item whole;
+    const Item earlier = scan_teams(totals, scan_slice(runs, lane), &whole);
     if (team == 0) {
-        const Item carry = tiles > 1 ? tile_carry(links, tile, totals[TEAM_COUNT - 1]) : neutral();
+        const Item carry = tiles > 1 ? tile_carry(links, tile, whole) : neutral();
         if (lane == 0) carried = carry;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const Item start = team ? combine(carried, totals[team - 1]) : carried;
+    const Item start = team ? combine(carried, earlier) : carried;
     FOR_UNROLLED(u, RUN_UNROLL) {
         const Item before = u || lane ? combine(start, runs[u].previous[0]) : start;
         FOR_UNROLLED(k, RUN_WIDTH) {

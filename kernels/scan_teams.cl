@@ -1,7 +1,14 @@
 /* The teams of scan_rows_gpu.cl. Anywhere, a team is one item. On NVIDIA's driver it is a warp, whose items
- * exchange registers.
+ * exchange registers. Either way it defines TEAM_SIZE, and
+ *
+ *     team_scan(item)                   the running fold over the team
+ *     team_before(item), team_last(item)  what the item before, or the last, holds
+ *     scan_teams(totals, total, whole)  from each team's total, the fold of the teams before, and of all
+ *     tile_carry(links, tile, whole)    for the first team, the fold of the row's earlier tiles
  *
  * Holes: USE_WARPS; LOOK_BACK, which needs warps, an exact fold, and groups that start in order. */
+
+#define TEAM_COUNT (GROUP_SIZE / TEAM_SIZE)
 
 #if USE_WARPS
 #define TEAM_SIZE 32
@@ -43,11 +50,34 @@ RUN_INLINE Item team_scan_from(Item item, int first) {
 #define team_scan(item) team_scan_from(item, 0)
 #define team_before(item) item_of_lane(item, get_local_id(0) - 1)
 #define team_last(item) item_of_lane(item, TEAM_SIZE - 1)
+
+RUN_INLINE Item scan_teams(local Item *totals, Item total, Item *whole) {
+    const int team = get_local_id(0) / TEAM_SIZE, lane = get_local_id(0) % TEAM_SIZE;
+    if (lane == 0) totals[team] = total;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const Item through = team_scan(totals[min(lane, TEAM_COUNT - 1)]);
+    *whole = item_of_lane(through, TEAM_COUNT - 1);
+    return item_of_lane(through, team - 1);
+}
 #else
 #define TEAM_SIZE 1
 #define team_scan(item) (item)
 #define team_before(item) (item)
 #define team_last(item) (item)
+
+RUN_INLINE Item scan_teams(local Item *totals, Item total, Item *whole) {
+    const int team = get_local_id(0);
+    totals[team] = total;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int reach = 1; reach < TEAM_COUNT; reach *= 2) {
+        if (team >= reach) total = combine(totals[team - reach], total);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        totals[team] = total;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    *whole = totals[TEAM_COUNT - 1];
+    return totals[max(team - 1, 0)];
+}
 #endif
 
 #if LOOK_BACK
