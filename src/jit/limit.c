@@ -59,16 +59,16 @@ static int find_frontier(const history *past, int moment, clua_node **frontier) 
     return count;
 }
 
-/* Computes what was alive at one moment in the later half of the graph's making: the one with the fewest
- * values, then the least signature. In a loop that is the same point of the body every time, so the same
- * kernel comes back. */
+/* Computes what was alive at one moment in the middle of the graph's making: the one with the fewest values,
+ * then the least signature. In a loop that is the same point of the body every time, so the same kernel comes
+ * back. Near the root the count would miss a loop's other variables, which the root does not use yet. */
 static bool cut(const clua_graph *graph, clua_error *error) {
     history past;
     recall(&past, graph);
     clua_node *frontier[CLUA_MAX_NODES];
     uint64_t least = UINT64_MAX;
     int best = -1;
-    for (int moment = past.count - 2; moment >= 0 && moment >= past.count / 2 - 1; moment--) {
+    for (int moment = past.count * 3 / 4 - 1; moment >= 0 && moment >= past.count / 3 - 1; moment--) {
         uint64_t rank =
             (uint64_t)find_frontier(&past, moment, frontier) << 32 | past.nodes[moment]->signature;
         if (rank < least) least = rank, best = moment;
