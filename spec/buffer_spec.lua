@@ -7,7 +7,8 @@ describe("buffers", function()
     for _, options in ipairs {{}, {pinned = true}, {access = "r"}} do
       local b = cl.buffer("01234\0" .. "6789", options)
       b:write("abc", {offset = 1})
-      assert.same({10, "0abc4\0" .. "6789", "789", "bc"}, {b.size, b:read(), b:read {offset = 7}, b:read {offset = 2, size = 2}})
+      assert.same({10, "0abc4\0" .. "6789"}, {b.size, b:read()})
+      assert.same({"789", "bc"}, {b:read {offset = 7}, b:read {offset = 2, size = 2}})
     end
   end)
 
@@ -60,7 +61,7 @@ describe("buffers", function()
       support.tuned(tuning, function()
         local b <close> = cl.buffer(#data + 5)
         b:write(data, {offset = 5, queue = cl.queue()})
-        assert.is_true(b:read {offset = 5} == data)
+        assert.is_true(({[data] = true})[b:read {offset = 5}])
         assert.is_true(b:read {offset = 6, size = 16 << 20} == data:sub(2, (16 << 20) + 1))
       end)
     end

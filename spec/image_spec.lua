@@ -17,7 +17,7 @@ describe("images", function()
     kernel void paint(write_only image2d_t image, float4 colour) { write_imagef(image, (int2)(1, 0), colour); }]]
 
   local function look(kernel, image, at, sampler)
-    local out = cl.empty(4, {context = cl.current()})
+    local out = cl.empty(4)
     program[kernel](1, out, image, cl.sampler(sampler), at)
     return out
   end

@@ -15,6 +15,7 @@ local function worst_of_loop(turns, size_at)
     recent[turn % 3] = cl.buffer(size_at(turn))
     worst = math.max(worst, held())
   end
+  assert.equal(size_at(turns), recent[turns % 3].size)
   return worst
 end
 
