@@ -129,18 +129,20 @@ void clua_program_release(clua_program *program) {
     clua_text_free(&program->source);
     clua_text_free(&program->options);
     clua_text_free(&program->signatures);
-    free(program->log);
+    clua_text_free(&program->log);
     free(program);
 }
 
 const char *clua_program_log(clua_program *program, clua_error *error) {
-    if (program->log) return program->log;
+    enum { MOST_LOG = 1 << 20 };
+    if (program->log.data) return program->log.data;
     cl_program loud =
         clua_build_compile(program->context, program->source.data, program->options.data, error);
     if (!loud) return NULL;
-    program->log = clua_build_log(program->context, loud, error);
+    if (!clua_build_log(program->context, loud, program->source.data, MOST_LOG, &program->log, error))
+        clua_text_free(&program->log);
     clReleaseProgram(loud);
-    return program->log;
+    return program->log.data;
 }
 
 static bool refuse_name(const clua_program *program, const char *name, clua_error *error) {

@@ -12,7 +12,7 @@ typedef struct {
     clua_text source;  /* with its definitions and headers */
     clua_text options; /* the user's */
     clua_text signatures;
-    char *log; /* NULL until it is asked for */
+    clua_text log; /* empty until it is asked for */
 } clua_program;
 
 /* Builds through the disk cache, and counts. `prologue` comes before the source without moving its line

@@ -55,7 +55,7 @@ static char *without_remarks(char *log) {
     return log;
 }
 
-char *clua_build_log(const clua_context *context, cl_program program, clua_error *error) {
+static char *read_log(const clua_context *context, cl_program program, clua_error *error) {
     size_t size = 0;
     cl_int status = clGetProgramBuildInfo(program, context->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = clua_allocate(size + 1, error);
@@ -67,20 +67,27 @@ char *clua_build_log(const clua_context *context, cl_program program, clua_error
     return NULL;
 }
 
+bool clua_build_log(const clua_context *context, cl_program program, const char *source, size_t limit,
+                    clua_text *report, clua_error *error) {
+    char *log = read_log(context, program, error);
+    if (!log) return false;
+    clua_text_add(report, "");
+    clua_source_annotate(source, log, limit, report);
+    free(log);
+    return clua_text_check(report, error);
+}
+
 static void explain_failure(const clua_context *context, cl_program program, const char *source,
                             const char *options, cl_int status, clua_error *error) {
-    char *log = clua_build_log(context, program, error);
-    if (!log) return;
     clua_text report = {0};
     if (status == CL_INVALID_BUILD_OPTIONS)
         clua_text_format(&report, "the compiler refuses the options '%.500s' (CL_INVALID_BUILD_OPTIONS)",
                          options);
     else
         clua_text_add(&report, "the build failed (CL_BUILD_PROGRAM_FAILURE)");
-    clua_source_annotate(source, log, sizeof error->message, &report);
-    if (clua_text_check(&report, error)) clua_error_set(error, false, "%s", report.data);
+    if (clua_build_log(context, program, source, sizeof error->message, &report, error))
+        clua_error_set(error, false, "%s", report.data);
     clua_text_free(&report);
-    free(log);
 }
 
 cl_program clua_build_compile(const clua_context *context, const char *source, const char *options,

@@ -3,6 +3,7 @@
 #define CLUA_RUNTIME_BUILD_H
 
 #include "base/digest.h"
+#include "base/text.h"
 #include "runtime/context.h"
 
 /* Builds source that includes nothing but <clua/...> headers. Counts in `programs`, and in `compiles` unless
@@ -27,7 +28,8 @@ cl_program clua_build_restore(const clua_context *context, const clua_digest *ke
 /* Puts the program in the disk cache, if it can. */
 void clua_build_save(const clua_context *context, const clua_digest *key, cl_program program);
 
-/* What the compiler said, for the caller to `free`. */
-char *clua_build_log(const clua_context *context, cl_program program, clua_error *error);
+/* Appends what the compiler said, with the user's own lines, up to about `limit` bytes. */
+bool clua_build_log(const clua_context *context, cl_program program, const char *source, size_t limit,
+                    clua_text *report, clua_error *error);
 
 #endif

@@ -244,26 +244,51 @@ static const char *next_line(const char *at) {
     return *at ? at + 1 : at;
 }
 
-/* The first line of the source that claims to be the one that the message points at, or NULL. */
-static const char *find_line(const char *expanded, const char *message, const char *end) {
-    place here = {.line = 1};
-    size_t wanted = 0;
-    for (const char *at = expanded; *at; at = next_line(at)) {
-        if (*at == '#' && read_line_directive(clua_token_first(at), &here))
-            wanted = line_named(message, end, here.name);
-        else if (here.line++ == wanted && *at != '\n')
-            return at;
+/* The same for a compiler that ignores #line, and counts the lines of the whole text under a name of its own.
+ */
+static size_t line_counted(const char *message) {
+    static const char *const names[] = {"input.cl:", "<kernel>:", "<source>:"};
+    for (size_t k = 0; k < CLUA_COUNT(names); k++)
+        if (strncmp(message, names[k], strlen(names[k])) == 0)
+            return strtoul(message + strlen(names[k]), NULL, 10);
+    return 0;
+}
+
+/* The first line that a message points at, or NULL. With `counted`, it is found by that number alone. */
+static const char *find_line(const char *expanded, const char *message, size_t counted, place *here) {
+    const char *end = message + strcspn(message, "\n");
+    size_t wanted = 0, count = 1;
+    *here = (place){.line = 1};
+    for (const char *at = expanded; *at; at = next_line(at), count++) {
+        if (*at == '#' && read_line_directive(clua_token_first(at), here)) {
+            wanted = line_named(message, end, here->name);
+            continue;
+        }
+        if (counted ? count == counted : wanted && here->line == wanted && *at != '\n') return at;
+        here->line++;
     }
     return NULL;
 }
 
+/* Appends one message with the user's own file and line, and returns that line's text, or NULL. */
+static const char *add_message(const char *expanded, const char *message, clua_text *report) {
+    place here;
+    size_t start = report->length,
+           counted = find_line(expanded, message, 0, &here) ? 0 : line_counted(message);
+    if (counted && find_line(expanded, message, counted, &here) && here.name.length > 2) {
+        clua_text_format(report, "%.*s:%zu", (int)here.name.length - 2, here.name.start + 1, here.line);
+        message = strchr(message, ':') + 1;
+        message += strspn(message, "0123456789");
+    }
+    clua_text_append(report, message, strcspn(message, "\n"));
+    return report->failed ? NULL : find_line(expanded, report->data + start, 0, &here);
+}
+
 void clua_source_annotate(const char *expanded, const char *log, size_t limit, clua_text *report) {
     for (; *log && report->length < limit && !report->failed; log = next_line(log)) {
-        size_t length = strcspn(log, "\n");
-        if (length == 0) continue;
-        clua_text_add(report, "\n");
-        clua_text_append(report, log, length);
-        const char *line = find_line(expanded, log, log + length);
+        if (*log == '\n') continue;
+        clua_text_add(report, report->length ? "\n" : "");
+        const char *line = add_message(expanded, log, report);
         if (!line) continue;
         size_t shown = strcspn(line, "\r\n");
         bool compiler_quotes = strncmp(next_line(log), line, shown) == 0;
