@@ -1,4 +1,5 @@
-/* The sorting and counting kernels, for lua/clua/ to build on. */
+/* The sorting, selecting and counting kernels, for lua/clua/ to build on. */
+#include "algo/select.h"
 #include "algo/sort.h"
 #include "algo/tally.h"
 #include "argument.h"
@@ -16,6 +17,18 @@ static int sort(lua_State *L) {
     return 1;
 }
 
+/* core.select(count, choice, mask, values) */
+static int select_values(lua_State *L) {
+    clua_checked_call count, choice;
+    clua_array *result = clua_push_array(L, clua_array_context(clua_check_array(L, 3)));
+    clua_dtype dtype = clua_check_array(L, 4)->dtype;
+    clua_check_call(L, 1, 3, 3, &count);
+    clua_check_call(L, 2, 3, 4, &choice);
+    clua_error error = {0};
+    while (!clua_array_select(&count.call, &choice.call, dtype, result, &error)) clua_recover(L, &error);
+    return 1;
+}
+
 /* core.tally(fold, dtype, bins, keys, values) */
 static int tally(lua_State *L) {
     clua_checked_call checked;
@@ -29,6 +42,7 @@ static int tally(lua_State *L) {
 }
 
 void clua_open_order(lua_State *L) {
-    static const clua_function private[] = {{"sort", sort, 3, 0}, {"tally", tally, 5, 0}, {0}};
+    static const clua_function private[] = {
+        {"sort", sort, 3, 0}, {"select", select_values, 4, 0}, {"tally", tally, 5, 0}, {0}};
     clua_function_set_all(L, CLUA_PRIVATE, private);
 }

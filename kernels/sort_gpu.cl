@@ -1,6 +1,6 @@
 /* Sorting in its GPU shape. A work-group orders a tile by one 8-bit digit in local memory, so that it writes
  * runs of neighbours. It learns where the runs go from a counting kernel (`sort_scatter`), or, on NVIDIA,
- * from the tiles before it (`sort_sweep`). It follows sort_key.cl and sort_team.cl.
+ * from the tiles before it (`sort_sweep`). It follows sort_key.cl and teams.cl.
  *
  * Holes:
  *   ITEMS       the elements of a tile for each work-item
@@ -8,16 +8,13 @@
  */
 
 /* Wherever there is a value for each digit, work-item k looks after digit k. */
-#define DIGITS 256
-#define GROUP DIGITS
-#define TEAMS (GROUP / TEAM)
+#define DIGITS GROUP
 #define TILE (GROUP * ITEMS)
-#define ITEM ((uint)get_local_id(0))
 #define GROUPED __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
 typedef struct {
     Place targets[DIGITS]; /* from a slot of `keys` to a place in the row */
-    Place sums[GROUP], team_sums[TEAMS];
+    GroupSums sums;
     Place origins[WITH_PLACES ? TILE : 1];
     Key keys[TILE];
     uint slots[TEAMS][DIGITS]; /* each team's count of each digit, then its next slot for that digit */
@@ -37,16 +34,6 @@ uint digit_of(Key key, uint number, Pass pass) {
 
 uint dealt_at(uint k) {
     return ITEM / TEAM * (TEAM * ITEMS) + LANE + k * TEAM;
-}
-
-/* The sum over the work-items before this one. A barrier must come between two calls. */
-Place sum_before(Place value, local Shared *shared) {
-    Place sum = team_sum(value, shared->sums + ITEM - LANE);
-    if (LANE == TEAM - 1) shared->team_sums[ITEM / TEAM] = sum;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLLED
-    for (uint team = 0; team < TEAMS - 1; team++) sum += team < ITEM / TEAM ? shared->team_sums[team] : 0;
-    return sum - value;
 }
 
 /* What lies past the end gets the last digit, so it stays past the end. */
@@ -86,7 +73,7 @@ uint count_tile(Hand *hand, local Shared *shared) {
 
 /* Turns the teams' counts into slots, and returns the first slot of this work-item's digit. */
 uint share_slots(uint count, local Shared *shared) {
-    uint first = sum_before(count, shared), slot = first;
+    uint first = sum_before(count, &shared->sums), slot = first;
     UNROLLED
     for (uint team = 0; team < TEAMS; team++) {
         uint taken = shared->slots[team][ITEM];
@@ -95,6 +82,18 @@ uint share_slots(uint count, local Shared *shared) {
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     return first;
+}
+
+/* Gives each lane the next of the slots for its digit, lower lanes first. The lanes that share a digit find
+ * each other in `masks`, which is zero before and after. */
+uint team_take_slot(uint digit, local uint *slots, local uint *masks) {
+    atomic_or(masks + digit, 1u << LANE);
+    team_barrier();
+    uint peers = masks[digit], slot = slots[digit] + popcount(peers & ((1u << LANE) - 1));
+    team_barrier();
+    if (peers >> LANE == 1) slots[digit] = slot + 1, masks[digit] = 0;
+    team_barrier();
+    return slot;
 }
 
 void fill_slot(uint slot, Key key, Place origin, local Shared *shared) {
@@ -182,7 +181,7 @@ kernel GROUPED void sort_scatter(SORT_PARAMETERS) {
         if (other == chunk.number) target = total;
         total += counts[(chunk.row * pass.chunks + other) * DIGITS + ITEM];
     }
-    target += sum_before(total, &shared);
+    target += sum_before(total, &shared.sums);
     for (ulong begin = chunk.begin; begin < chunk.end; begin += TILE) {
         Hand hand;
         uint size = min((ulong)TILE, chunk.end - begin);
@@ -259,7 +258,8 @@ kernel GROUPED void sort_sweep(SORT_PARAMETERS) {
     uint size = chunk.end - chunk.begin, target = 0;
     Hand hand;
     deal(&hand, keys + pass.start + row_start + chunk.begin, size, pass);
-    if (chunk.number == 0) target = sum_before(totals_of(counts, chunk.row)[pass.number * DIGITS], &shared);
+    if (chunk.number == 0)
+        target = sum_before(totals_of(counts, chunk.row)[pass.number * DIGITS], &shared.sums);
     uint count = count_tile(&hand, &shared);
     report(own, chunk.number == 0, target + count, pass);
     uint first = share_slots(count, &shared);

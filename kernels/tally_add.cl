@@ -12,8 +12,11 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 
+/* A plain read races with the atomics, which NVIDIA's devices are known to allow. It saves an exchange. */
+#define FIRST_GUESS(Bits, to) (USE_PTX ? *(volatile TALLY_SPACE Bits *)(to) : 0)
+
 #define ADD_BY_EXCHANGE(Bits, Real, exchange, to, value)                                     \
-    for (Bits seen = 0, was = 1; seen != was;) {                                             \
+    for (Bits seen = FIRST_GUESS(Bits, to), was = ~seen; seen != was;) {                     \
         was = seen;                                                                          \
         seen = exchange((TALLY_SPACE Bits *)(to), was, as_##Bits(as_##Real(was) + (value))); \
     }
@@ -28,7 +31,7 @@ RUN_INLINE void add_atomically(TALLY_SPACE Sum *to, Sum value) {
     if (high) atomic_add((TALLY_SPACE uint *)to + 1, high);
 #elif defined TALLY_FLOAT
     ADD_BY_EXCHANGE(uint, float, atomic_cmpxchg, to, value)
-#elif USE_PTX
+#elif USE_PTX && !TALLY_ON_CHIP
     __asm__ volatile("red.global.add.f64 [%0], %1;" ::"l"(to), "d"(value));
 #else
     ADD_BY_EXCHANGE(ulong, double, atom_cmpxchg, to, value)

@@ -1,6 +1,5 @@
-/* A fold that counts the elements of a mask that are true. Hole: COUNT, an unsigned type that holds them all.
- */
-typedef COUNT Item;
+/* A fold that counts the elements of a mask that are true, in a part of fewer than 2^32. */
+typedef uint Item;
 
 Item neutral(void) {
     return 0;
@@ -14,6 +13,6 @@ Item lift(uchar chosen) {
     return chosen != 0;
 }
 
-long finish(Item item) {
+uint finish(Item item) {
     return item;
 }

@@ -89,36 +89,33 @@ local function whole_edges(edges)
   return whole
 end
 
----The last three numbers that kernels/pick/bin.cl takes, or zeros if a guess would be of no use.
----@param edges number[] evenly spaced
----@param real string the dtype of the guess
----@return number origin
----@return number scale
----@return number trusted
-local function guide(edges, real)
-  local low, high, count = edges[1], edges[#edges], #edges - 1
-  local scale, epsilon = count / (high - low), real == "float64" and 0x1p-53 or 0x1p-24
-  local trusted = 0.5 - 8 * epsilon * (math.max(-low, high) * scale + count)
-  if trusted > -count and scale < 0x1p100 and high - low < 0x1p100 then return low, scale, math.max(trusted, 0) end
-  return 0, 0, 0
+---@param x clua.Array
+---@param limits clua.Array the edges as the values meet them
+---@return clua.Array
+local function search(x, limits)
+  local holes = {EDGE = core.dtypes[limits.dtype].computed}
+  local bin = template("kernels/pick/bin.cl", holes, {name = "bin_" .. limits.dtype, cost = 64})
+  return core.call(bin, "int32", {read = limits}, {value = #limits - 1, dtype = "int32"}, x)
 end
 
+---The same by arithmetic, or nil if that is not precise enough. The margin covers three roundings of a value or an
+---edge, and eight of a position or the width.
 ---@param x clua.Array
----@param edges number[]
----@param limits clua.Array the edges as the values meet them
----@param even boolean
----@return clua.Array
-local function locate(x, edges, limits, even)
-  local edge, real = limits.dtype, limits.dtype == "float64" and "float64" or "float32"
-  local origin, scale, trusted = 0, 0, 0
-  if even then origin, scale, trusted = guide(edges, real) end
-  local ends = {edges[1], edges[#edges]}
-  if edge == "int64" then ends = whole_edges(ends) end
-  local bin = template("kernels/pick/bin.cl", {EDGE = core.dtypes[edge].computed, REAL = core.dtypes[real].computed},
-    {name = "bin_" .. edge, cost = 24})
-  return core.call(bin, "int32", {read = limits}, {value = #edges - 1, dtype = "int32"},
+---@param limits clua.Array
+---@param edges number[] evenly spaced
+---@return clua.Array?
+local function reckon(x, limits, edges)
+  local low, high, count, edge = edges[1], edges[#edges], #edges - 1, limits.dtype
+  local real, scale = edge == "float64" and edge or "float32", count / (high - low)
+  local margin = 3 * (real == "float64" and 0x1p-53 or 0x1p-24) * math.max(-low, high) * scale + 8 * 0x1p-24 * count
+  if margin >= 0.5 or scale > 0x1p100 or high - low > 0x1p100 then return nil end
+  local ends = edge == "int64" and whole_edges {low, high} or {low, high}
+  local cpu = core.tuning(x.context) and 1 or 0
+  local holes = {EDGE = core.dtypes[edge].computed, REAL = core.dtypes[real].computed, CPU = cpu}
+  local bin = template("kernels/pick/even_bin.cl", holes, {name = "even_bin_" .. edge .. "_" .. cpu})
+  return core.call(bin, "int32", {read = limits}, {value = count, dtype = "int32"},
     {value = ends[1], dtype = edge}, {value = ends[2], dtype = edge},
-    {value = origin, dtype = real}, {value = scale, dtype = real}, {value = trusted, dtype = real}, x)
+    {value = low, dtype = real}, {value = scale, dtype = real}, margin, x)
 end
 
 ---@param x clua.Array
@@ -138,7 +135,7 @@ return function(x, bins, range)
   if count and count > MAX_BINS then check.fail("bins must be at most %d, got %d", MAX_BINS, count) end
   local edges = count and even_edges(count, range, x) or listed_edges(bins)
   local shown = cl.array(edges, floats)
-  if dtypes.is_inexact(x.dtype) then return locate(x, edges, shown, even), shown end
-  local limits = cl.array(whole_edges(edges), {dtype = "int64", context = x.context})
-  return locate(x, edges, limits, even), shown
+  local limits = dtypes.is_inexact(x.dtype) and shown
+    or cl.array(whole_edges(edges), {dtype = "int64", context = x.context})
+  return even and reckon(x, limits, edges) or search(x, limits), shown
 end

@@ -314,6 +314,14 @@ function core.probe(context, source, names) end
 ---@return clua.Array
 function core.sort(a, descending, with_places) end
 
+---The values where the mask is true, in row-major order, now.
+---@param count clua.core.Snippet from kernels/pick/count.cl
+---@param choice clua.core.Snippet from kernels/pick/choice.cl
+---@param mask clua.Array
+---@param values clua.Array of the same shape
+---@return clua.Array
+function core.select(count, choice, mask, values) end
+
 ---Adds up the values by their keys from 0 into private tables, now. Keys outside the bins are skipped.
 ---@param fold clua.core.Snippet from kernels/pick/run_sum.cl
 ---@param dtype "uint32"|"uint64"|"float32"|"float64" of its sums

@@ -114,19 +114,15 @@ function gather.take(a, indices, axis)
   return gather.read(a, axis, indices.ndim, gather.extend(indices, a.ndim - axis), shape)
 end
 
----The values where the mask is true, in row-major order. The mask is counted first, to size the result, and then
----fused into a scan.
+---The values where the mask is true, in row-major order.
 ---@param values clua.Array
 ---@param mask clua.Array of the same shape
 ---@return clua.Array
 function gather.select(values, mask)
-  local counter = core.dtypes[mask.size < 1 << 32 and "uint32" or "uint64"]
-  local fold = template("kernels/pick/count.cl", {COUNT = counter.stored},
-    {name = "select_" .. counter.stored, item_size = counter.size, cost = 1, commutes = true, exact = true})
-  local count = core.reduce(fold, "int64", check.axes(nil, mask.ndim), mask):item()
-  local kept = cl.empty(count, {dtype = values.dtype, context = values.context})
-  if count > 0 then core.scan_into(fold, {mask}, gather.snippet("keep", values.dtype, {}), {{write = kept}, values}) end
-  return kept
+  local count = template("kernels/pick/count.cl", {},
+    {name = "select_count", item_size = 4, cost = 1, commutes = true, exact = true})
+  local choice = gather.snippet("choice", values.dtype, {name = "select", item_size = 2 * values.itemsize, cost = 1})
+  return core.select(count, choice, mask, values)
 end
 
 ---The row-major indices from 1 where the mask is true.

@@ -64,7 +64,7 @@ static size_t choose_tile(const sorter *sort) {
     if (device->max_group_size < GPU_GROUP || device->local_memory < 32 << 10) return 0;
     size_t room = device->local_memory - GPU_TABLES - 2 * GPU_GROUP * sort->place_size;
     size_t element = sort->key_size + (sort->with_places ? sort->place_size : 0);
-    return GPU_GROUP * smaller(room / element / GPU_GROUP, sort->ptx ? 28 : 16);
+    return GPU_GROUP * smaller(room / element / GPU_GROUP, sort->ptx ? 24 : 16);
 }
 
 static bool write_preamble(sorter *sort, clua_dtype dtype, clua_error *error) {
@@ -80,7 +80,7 @@ static bool write_preamble(sorter *sort, clua_dtype dtype, clua_error *error) {
     } else {
         clua_text_format(text, "#define SHORT_ROW %d\n#define ITEMS %zu\n#define PTX %d\n", GPU_SHORT_ROW,
                          sort->tile / GPU_GROUP, sort->ptx);
-        clua_text_add(text, clua_embedded_find("kernels/sort_team.cl"));
+        clua_text_add(text, clua_embedded_find("kernels/teams.cl"));
     }
     return clua_text_check(text, error);
 }

@@ -30,8 +30,10 @@ static const char *holes_for(clua_dtype dtype, bool on_chip, bool ptx) {
     case CLUA_UINT32: return on_chip ? HOLES(UINT, 1, 0) : HOLES(UINT, 0, 0);
     case CLUA_UINT64: return on_chip ? HOLES(ULONG, 1, 0) : HOLES(ULONG, 0, 0);
     case CLUA_FLOAT32: return on_chip ? HOLES(FLOAT, 1, 0) : HOLES(FLOAT, 0, 0);
-    default: return on_chip ? HOLES(DOUBLE, 1, 0) : ptx ? HOLES(DOUBLE, 0, 1) : HOLES(DOUBLE, 0, 0);
+    default: break;
     }
+    if (ptx) return on_chip ? HOLES(DOUBLE, 1, 1) : HOLES(DOUBLE, 0, 1);
+    return on_chip ? HOLES(DOUBLE, 1, 0) : HOLES(DOUBLE, 0, 0);
 #undef HOLES
 }
 
