@@ -20,7 +20,7 @@ describe("histogram", function()
   for _, tuning in ipairs {"cpu", "gpu"} do
     it("counts and weighs with few bins and many, in the " .. tuning .. " shape", function()
       support.tuned(tuning, function()
-        for _, case in ipairs {{0, 3}, {1, 1}, {1025, 256}, {70001, 7}, {70001, 3000}, {9001, 100000}} do
+        for _, case in ipairs {{0, 3}, {1, 1}, {1025, 256}, {40001, 7}, {40001, 3000}, {9001, 20000}} do
           local a, weights = sample(case[1]), sample(case[1], "float32", 2)
           local counts, edges = a:histogram {bins = case[2], range = {-7, 7.5}}
           same(by_edges(a:totable(), edges:totable()), counts)

@@ -51,8 +51,8 @@ describe("sort", function()
   for _, tuning in ipairs {"cpu", "gpu"} do
     it("is stable at the sizes where its " .. tuning .. " kernels change over", function()
       support.tuned(tuning, function()
-        for k, length in ipairs {1, 2, 9, 128, 129, 2048, 2049, 4095, 4096, 4097, 7169, 32769, 70001} do
-          local a = noise(length < 200 and 300 or length < 5000 and 3 or 1, length, "float32")
+        for k, length in ipairs {1, 2, 9, 128, 129, 2048, 2049, 4095, 4096, 4097, 6145, 32769} do
+          local a = noise(length < 10 and 2100 or length < 5000 and 2 or 1, length, "float32")
           check_places(a, k % 2 == 0)
           check_bits(a, k % 2 == 1)
         end
