@@ -49,7 +49,7 @@ describe("the REPL on a terminal", function()
   it("completes globals, fields and methods", function()
     local screen <close> = start()
     screen:enter "array, t = cl.array {1}, {inner = {value = 1}}"
-    for typed, completed in pairs {["collectg"] = "collectgarbage", ["print(cl.progr"] = "print%(cl%.progress",
+    for typed, completed in pairs {["collectg"] = "collectgarbage", ["print(cl.progre"] = "print%(cl%.progress",
                                    ["array:tota"] = "array:totable", ["array.dty"] = "array%.dtype",
                                    ["'x'..t.inner.v"] = "'x'%.%.t%.inner%.value", ["_VERSION:up"] = "_VERSION:upper"} do
       screen:expect "\n>$"

@@ -167,7 +167,7 @@ function core.snippet(spec) end
 --- - `{read = a}` arrives as `global const T *`, T being the type in memory, pointing at the first element. The
 ---   function sees `a` as contiguous, with the values it has now;
 --- - `{write = a}` arrives as `global T *`. `a` must be contiguous. It is not allowed in `core.call`.
----@alias clua.core.Operand clua.Array|number|boolean|table
+---@alias clua.core.Operand clua.Array|number|boolean|table<string, any>
 
 ---A pending array of `snippet(operands...)`. At least one operand is an array, and there are at most 64.
 ---@param snippet clua.core.Snippet

@@ -135,7 +135,7 @@ end
 ---Writes each row of the values to its position along the first axis, unless that is also its entry in `next`.
 ---@param a clua.Array
 ---@param positions clua.Array 1-D
----@param next clua.Array|integer
+---@param next any an array like `positions`, or an integer
 ---@param values clua.Array
 local function write(a, positions, next, values)
   local memory <close>, bases, stride = address(a, 1, 1)
@@ -168,8 +168,11 @@ end
 ---@param in_any_order boolean no index is repeated, or all rows are the same
 function gather.put(a, indices, values, in_any_order)
   local positions = gather.positions(indices, #a)
-  if in_any_order then return write(a, positions, -1, values) end
-  write(a, group(positions, #a, values))
+  if in_any_order then
+    write(a, positions, -1, values)
+  else
+    write(a, group(positions, #a, values))
+  end
 end
 
 ---The fold that sums values while their key stays the same.

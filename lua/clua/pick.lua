@@ -86,10 +86,9 @@ end
 ---@param values clua.Array
 local function write_masked(write, a, mask, values)
   local rows = merge_axes(a, mask.ndim)
-  if mask.ndim <= 1 then return write_rows(write, rows, gather.where(mask), values, true) end
-  rows = rows:copy()
+  if mask.ndim > 1 then rows = rows:copy() end
   write_rows(write, rows, gather.where(mask), values, true)
-  a:assign(rows:reshape(a.shape))
+  if mask.ndim > 1 then a:assign(rows:reshape(a.shape)) end
 end
 
 ---@param a clua.Array
@@ -108,6 +107,7 @@ end
 ---@param a clua.Array
 ---@param key clua.Array
 ---@param value any
+---@return nil
 function pick.set(a, key, value)
   local values = assignable(value, a)
   if key.dtype ~= "bool" then return write_rows(gather.put, a, check_indices(key, a), values, false) end
@@ -166,7 +166,7 @@ end
 
 ---@param position clua.Array|integer row-major, from 0
 ---@param shape integer[]
----@return clua.Array|integer ... an index for each axis
+---@return any ... an index for each axis, of the same kind
 local function unravel(position, shape)
   local indices = {}
   for axis = #shape, 1, -1 do

@@ -6,7 +6,7 @@ local made = {}
 ---The snippet of that file with its holes filled, made on first use. `spec.name` fills the hole NAME, and must differ
 ---wherever the holes do. The macros end with the snippet, so several can share a kernel.
 ---@param path string from the project's root
----@param holes table<string, string|integer>
+---@param holes table<string, string|integer|nil>
 ---@param spec table as for `core.snippet`, without `source`
 ---@return clua.core.Snippet
 return function(path, holes, spec)

@@ -16,6 +16,7 @@ local cl = require "clua"
 ---@field nbytes integer the bytes in all of them
 ---@field T clua.Array a view with the axes reversed
 ---@field context clua.Context where it lives
+---@field buffer clua.Buffer all of the memory that it lies in; reading this evaluates it
 ---@field offset integer where the first element lies in `buffer`, in elements from 0
 ---@field strides integer[] the step along each axis in `buffer`, in elements
 ---@operator add(any): clua.Array
@@ -35,6 +36,9 @@ local cl = require "clua"
 ---@operator len: integer
 local Array = {}
 
+---Lets go of its memory now, as `<close>` does. Its views, and expressions made from it, stay valid.
+function Array:free() end
+
 ---A complex number on the host, with `+ - * / ^` and `==`.
 ---@class clua.Complex
 ---@field re number the real part
@@ -47,9 +51,12 @@ local Array = {}
 ---@operator unm: clua.Complex
 local Complex = {}
 
+---Makes it unusable. It holds no device memory, so this is never needed.
+function Complex:free() end
+
 ---A new array from a nested table (of numbers or arrays), a number or an array. Floats make float32, integers int64 and
 ---booleans bool. Options: `dtype`, `context`.
----@param values clua.Array|table|number|boolean|clua.Complex
+---@param values clua.Array|any[]|number|boolean|clua.Complex
 ---@param options? table|string
 ---@return clua.Array
 function cl.array(values, options) end
@@ -62,7 +69,7 @@ function cl.empty(shape, options) end
 
 ---One value throughout, or an array broadcast to the shape. Options: `dtype` (the value's), `context`.
 ---@param shape integer|integer[]
----@param value clua.Array|table|number|boolean|clua.Complex
+---@param value clua.Array|any[]|number|boolean|clua.Complex
 ---@param options? table|string
 ---@return clua.Array
 function cl.full(shape, value, options) end
@@ -109,7 +116,7 @@ function Array:astype(dtype) end
 function Array:to(context) end
 
 ---Overwrites the elements with `value`, broadcast and cast, and returns the array. The two may overlap.
----@param value clua.Array|table|number|boolean|clua.Complex
+---@param value clua.Array|any[]|number|boolean|clua.Complex
 ---@return clua.Array
 function Array:assign(value) end
 

@@ -8,43 +8,43 @@ local cl = require "clua"
 local Array = {}
 
 ---Whether the shapes and all elements are equal. Option: `equal_nan`.
----@param a clua.Array|table
----@param b clua.Array|table|number|boolean|clua.Complex
+---@param a clua.Array|any[]
+---@param b clua.Array|any[]|number|boolean|clua.Complex
 ---@param options? table
 ---@return boolean
 function cl.array_equal(a, b, options) end
 
----@param b clua.Array|table|number|boolean|clua.Complex
+---@param b clua.Array|any[]|number|boolean|clua.Complex
 ---@param options? table
 ---@return boolean
 function Array:array_equal(b, options) end
 
 ---Where `abs(a - b) <= atol + rtol * abs(b)`. Options: `rtol` (1e-5), `atol` (1e-8), `equal_nan`.
----@param a clua.Array|table
----@param b clua.Array|table|number|boolean|clua.Complex
+---@param a clua.Array|any[]
+---@param b clua.Array|any[]|number|boolean|clua.Complex
 ---@param options? table
 ---@return clua.Array
 function cl.isclose(a, b, options) end
 
----@param b clua.Array|table|number|boolean|clua.Complex
+---@param b clua.Array|any[]|number|boolean|clua.Complex
 ---@param options? table
 ---@return clua.Array
 function Array:isclose(b, options) end
 
 ---Whether `isclose`, with the same options, holds everywhere.
----@param a clua.Array|table
----@param b clua.Array|table|number|boolean|clua.Complex
+---@param a clua.Array|any[]
+---@param b clua.Array|any[]|number|boolean|clua.Complex
 ---@param options? table
 ---@return boolean
 function cl.allclose(a, b, options) end
 
----@param b clua.Array|table|number|boolean|clua.Complex
+---@param b clua.Array|any[]|number|boolean|clua.Complex
 ---@param options? table
 ---@return boolean
 function Array:allclose(b, options) end
 
 ---NaN and infinities replaced by numbers. Options: `nan` (0), `posinf` and `neginf` (the ends of the dtype's range).
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table
 ---@return clua.Array
 function cl.nan_to_num(a, options) end
@@ -54,7 +54,7 @@ function cl.nan_to_num(a, options) end
 function Array:nan_to_num(options) end
 
 ---Each element limited to `lo` and `hi`, either of which may be nil. NaN stays NaN, and `hi` wins if they cross.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param lo? clua.Array|number
 ---@param hi? clua.Array|number
 ---@return clua.Array

@@ -4,7 +4,7 @@
 ---@class clua
 local cl = require "clua"
 
----@alias clua.Value clua.Array|table|number|boolean|clua.Complex
+---@alias clua.Value clua.Array|any[]|number|boolean|clua.Complex
 
 ---@class clua.Array
 local Array = {}

@@ -19,7 +19,7 @@ local Sampler = {}
 ---An image with a copy of an array, or of zeros from a table with `shape`, `dtype`, `context` and the options. The
 ---axes are (w), (h, w) or (d, h, w), then with `channels` one more of that length. Other options: `normalized` (8- and
 ---16-bit integers read as fractions), `access` (`r`, `w`, `rw`). It holds float32, float16 or integers up to 32 bits.
----@param source clua.Array|table
+---@param source clua.Array|any[]
 ---@param options? table
 ---@return clua.Image
 function cl.image(source, options) end
@@ -29,7 +29,7 @@ function cl.image(source, options) end
 function Image:toarray() end
 
 ---Overwrites the image with a value, which broadcasts and is cast. It returns the image.
----@param value clua.Array|table|number
+---@param value clua.Array|any[]|number
 ---@return clua.Image
 function Image:assign(value) end
 

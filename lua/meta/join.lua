@@ -14,13 +14,13 @@ local Array = {}
 function cl.concatenate(list, options) end
 
 ---Arrays of one shape side by side along a new axis. Options: `axis` (1), `dtype`.
----@param list (clua.Array|table|number)[]
+---@param list (clua.Array|any[]|number)[]
 ---@param options? table|string|integer
 ---@return clua.Array
 function cl.stack(list, options) end
 
 ---The whole array repeated along each axis. `reps` lines up with the last axes.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param reps integer|integer[]
 ---@return clua.Array
 function cl.tile(a, reps) end
@@ -31,7 +31,7 @@ function Array:tile(reps) end
 
 ---Each element repeated, as by NumPy's `repeat`: one count for all, or one for each. Option: `axis` (without it the
 ---array is flattened).
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param counts integer|integer[]|clua.Array
 ---@param options? table
 ---@return clua.Array
@@ -44,7 +44,7 @@ function Array:rep(counts, options) end
 
 ---The elements moved on by `shift` places, with those that leave one end entering at the other. Option: `axis` (a
 ---number or a list; without it the array rolls in row-major order).
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param shift integer|integer[]
 ---@param options? table
 ---@return clua.Array
@@ -57,7 +57,7 @@ function Array:roll(shift, options) end
 
 ---The array with a border. `width` is a number, `{before, after}`, or one such pair for each axis. Options: `mode`
 ---("constant", "edge", "reflect", "symmetric" or "wrap"), `value` (the constant, 0).
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param width integer|integer[]|integer[][]
 ---@param options? table
 ---@return clua.Array
@@ -69,7 +69,7 @@ function cl.pad(a, width, options) end
 function Array:pad(width, options) end
 
 ---The last two axes with zeros above a diagonal. Option: `k` (diagonals above the main one, 0).
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table
 ---@return clua.Array
 function cl.tril(a, options) end
@@ -79,7 +79,7 @@ function cl.tril(a, options) end
 function Array:tril(options) end
 
 ---The last two axes with zeros below a diagonal. Option: `k` (diagonals above the main one, 0).
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table
 ---@return clua.Array
 function cl.triu(a, options) end
@@ -90,7 +90,7 @@ function Array:triu(options) end
 
 ---Each element minus the one before it; for bools, whether they differ. Options: `axis` (-1), `n` (how many times, 1),
 ---`prepend` and `append` (a value or an array to join on first).
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table
 ---@return clua.Array
 function cl.diff(a, options) end

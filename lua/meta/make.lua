@@ -20,7 +20,7 @@ function cl.zeros(shape, options) end
 function cl.ones(shape, options) end
 
 ---Zeros with the `shape`, `dtype` and `context` of `a`, unless options of those names say otherwise.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|string
 ---@return clua.Array
 function cl.zeros_like(a, options) end
@@ -30,7 +30,7 @@ function cl.zeros_like(a, options) end
 function Array:zeros_like(options) end
 
 ---Ones, in the same way as `zeros_like`.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|string
 ---@return clua.Array
 function cl.ones_like(a, options) end
@@ -40,7 +40,7 @@ function cl.ones_like(a, options) end
 function Array:ones_like(options) end
 
 ---One value throughout, in the same way as `zeros_like`.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param value number|boolean|clua.Complex
 ---@param options? table|string
 ---@return clua.Array
@@ -52,7 +52,7 @@ function cl.full_like(a, value, options) end
 function Array:full_like(value, options) end
 
 ---Undefined content, in the same way as `zeros_like`.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|string
 ---@return clua.Array
 function cl.empty_like(a, options) end
@@ -91,10 +91,10 @@ function cl.arange(...) end
 
 ---One coordinate array for each vector given. Options, last: `indexing` ("xy", where the first vector runs along axis
 ---2, or "ij"), `sparse` (keep the other axes at length 1).
----@param ... clua.Array|table
+---@param ... clua.Array|any[]
 ---@return clua.Array ...
 function cl.meshgrid(...) end
 
----@param ... clua.Array|table
+---@param ... clua.Array|any[]
 ---@return clua.Array ...
 function Array:meshgrid(...) end

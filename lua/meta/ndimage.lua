@@ -9,14 +9,14 @@ cl.ndimage = {}
 ---Weighted sums around each element, in the dtype of `a`. The weights span up to 3 axes. Options: `mode` (`reflect`,
 ---`constant`, `nearest`, `mirror`, `wrap`), `cval` (0), `origin` (0; shifts the weights), `axes` (all).
 ---@param a clua.Array
----@param weights clua.Array|table
+---@param weights clua.Array|any[]
 ---@param options? table
 ---@return clua.Array
 function cl.ndimage.correlate(a, weights, options) end
 
 ---`correlate` with the weights reversed, and complex ones not conjugated. It has the same options.
 ---@param a clua.Array
----@param weights clua.Array|table
+---@param weights clua.Array|any[]
 ---@param options? table
 ---@return clua.Array
 function cl.ndimage.convolve(a, weights, options) end
@@ -57,7 +57,7 @@ function cl.ndimage.laplace(a, options) end
 ---The values at points whose coordinates start at 0, and come as a row or an array for each axis. Options: `order` (0
 ---for the nearest element, 1 for linear; 1), `mode` (`constant`; also `grid-constant` and `grid-wrap`), `cval` (0).
 ---@param a clua.Array
----@param coordinates clua.Array|table
+---@param coordinates clua.Array|any[]
 ---@param options? table
 ---@return clua.Array
 function cl.ndimage.map_coordinates(a, coordinates, options) end
@@ -65,7 +65,7 @@ function cl.ndimage.map_coordinates(a, coordinates, options) end
 ---The element at position p, from 0, is the value of `a` at `matrix * p + offset`. The matrix may also be a diagonal,
 ---or hold the offset as a last column. Options: `offset` (0), `output_shape`, and those of `map_coordinates`.
 ---@param a clua.Array
----@param matrix clua.Array|table
+---@param matrix clua.Array|any[]
 ---@param options? table
 ---@return clua.Array
 function cl.ndimage.affine_transform(a, matrix, options) end

@@ -10,12 +10,12 @@ local Array = {}
 ---The elements that the indices name along `axis`, or in the flattened array without one. Indices count from 1, and
 ----1 is the last. The result fuses, so an index out of range raises its error when the host next reads a result.
 ---@param a clua.Array
----@param indices clua.Array|table|integer
+---@param indices clua.Array|any[]|integer
 ---@param options? {axis: integer?}
 ---@return clua.Array
 function cl.take(a, indices, options) end
 
----@param indices clua.Array|table|integer
+---@param indices clua.Array|any[]|integer
 ---@param options? {axis: integer?}
 ---@return clua.Array
 function Array:take(indices, options) end
@@ -23,12 +23,12 @@ function Array:take(indices, options) end
 ---For each line along `axis` (the last by default), the elements that the same line of `indices` names, such as those
 ---that `argsort` gives. The other axes broadcast.
 ---@param a clua.Array
----@param indices clua.Array|table
+---@param indices clua.Array|any[]
 ---@param options? {axis: integer?}|integer
 ---@return clua.Array
 function cl.take_along_axis(a, indices, options) end
 
----@param indices clua.Array|table
+---@param indices clua.Array|any[]
 ---@param options? {axis: integer?}|integer
 ---@return clua.Array
 function Array:take_along_axis(indices, options) end
@@ -36,13 +36,13 @@ function Array:take_along_axis(indices, options) end
 ---As `a[index] = a[index] + values`, but an index that is repeated adds each time. `index` is a mask, or indices along
 ---the first axis. The sums are the same on every run. Returns `a`.
 ---@param a clua.Array
----@param index clua.Array|table|integer
----@param values clua.Array|table|number
+---@param index clua.Array|any[]|integer
+---@param values clua.Array|any[]|number
 ---@return clua.Array
 function cl.add_at(a, index, values) end
 
----@param index clua.Array|table|integer
----@param values clua.Array|table|number
+---@param index clua.Array|any[]|integer
+---@param values clua.Array|any[]|number
 ---@return clua.Array
 function Array:add_at(index, values) end
 
@@ -56,7 +56,7 @@ function cl.nonzero(a) end
 function Array:nonzero() end
 
 ---Turns row-major indices, such as `argmax` gives, into one index for each axis of the shape. A number gives numbers.
----@param indices clua.Array|table|integer
+---@param indices clua.Array|any[]|integer
 ---@param shape integer[]|integer
 ---@return any ...
 function cl.unravel_index(indices, shape) end
@@ -100,12 +100,12 @@ function Array:unique(options) end
 ---The index, from 1 to `#a + 1`, that each value would have if put into the ascending 1-D array: before its equals, or
 ---after them with `side = "right"`. `sorter` holds the indices that put an unsorted `a` in order.
 ---@param a clua.Array
----@param values clua.Array|table|number
+---@param values clua.Array|any[]|number
 ---@param options? {side: "left"|"right"|nil, sorter: clua.Array?}
 ---@return clua.Array
 function cl.searchsorted(a, values, options) end
 
----@param values clua.Array|table|number
+---@param values clua.Array|any[]|number
 ---@param options? {side: "left"|"right"|nil, sorter: clua.Array?}
 ---@return clua.Array
 function Array:searchsorted(values, options) end

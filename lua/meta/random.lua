@@ -41,7 +41,7 @@ function Generator:integers(shape, lo, hi, options) end
 
 ---1 to `n` in random order, with the options `dtype` (int64) and `context`; or a copy of an array with its rows
 ---shuffled.
----@param n integer|clua.Array|table
+---@param n integer|clua.Array|any[]
 ---@param options? table|string
 ---@return clua.Array
 function Generator:permutation(n, options) end

@@ -8,7 +8,7 @@ local cl = require "clua"
 local Array = {}
 
 ---The elements along one axis, in row-major order: a view if strides can express it, else a copy.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@return clua.Array
 function cl.ravel(a) end
 
@@ -16,7 +16,7 @@ function cl.ravel(a) end
 function Array:ravel() end
 
 ---The elements along one axis, in row-major order: always a copy.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@return clua.Array
 function cl.flatten(a) end
 
@@ -24,7 +24,7 @@ function cl.flatten(a) end
 function Array:flatten() end
 
 ---A view with axes reversed. Option: `axis` (a number or a list; all).
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer
 ---@return clua.Array
 function cl.flip(a, options) end
@@ -34,7 +34,7 @@ function cl.flip(a, options) end
 function Array:flip(options) end
 
 ---A view without axes of length 1. Option: `axis` (a number or a list; all such axes).
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer
 ---@return clua.Array
 function cl.squeeze(a, options) end
@@ -44,7 +44,7 @@ function cl.squeeze(a, options) end
 function Array:squeeze(options) end
 
 ---A view with a new axis of length 1 at each given place of the result.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param axis integer|integer[]
 ---@return clua.Array
 function cl.expand_dims(a, axis) end
@@ -54,7 +54,7 @@ function cl.expand_dims(a, axis) end
 function Array:expand_dims(axis) end
 
 ---A view with axes moved to new places. The others keep their order.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param source integer|integer[]
 ---@param destination integer|integer[]
 ---@return clua.Array
@@ -66,7 +66,7 @@ function cl.moveaxis(a, source, destination) end
 function Array:moveaxis(source, destination) end
 
 ---A writable view of a diagonal, as the last axis. Options: `offset` (above the main one, 0), `axis1` (1), `axis2` (2).
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table
 ---@return clua.Array
 function cl.diagonal(a, options) end
@@ -76,7 +76,7 @@ function cl.diagonal(a, options) end
 function Array:diagonal(options) end
 
 ---A view of the real parts; of a real array, a view of itself.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@return clua.Array
 function cl.real(a) end
 
@@ -84,7 +84,7 @@ function cl.real(a) end
 function Array:real() end
 
 ---A view of the imaginary parts; of a real array, new zeros.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@return clua.Array
 function cl.imag(a) end
 
@@ -92,7 +92,7 @@ function cl.imag(a) end
 function Array:imag() end
 
 ---The same bytes as another dtype. If the sizes differ, the last axis must be contiguous, and changes length.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param dtype string
 ---@return clua.Array
 function cl.view(a, dtype) end

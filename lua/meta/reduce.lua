@@ -9,7 +9,7 @@ local Array = {}
 
 ---The total. Options: `axis` (a number or a list; all by default), `keepdims`, `dtype`. Over all axes it is a Lua
 ---value, unless `keepdims` is set. Integers are summed in 64 bits, and floats stay accurate at any length.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return any
 function cl.sum(a, options) end
@@ -19,7 +19,7 @@ function cl.sum(a, options) end
 function Array:sum(options) end
 
 ---The product, with the options of `sum`.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return any
 function cl.prod(a, options) end
@@ -29,7 +29,7 @@ function cl.prod(a, options) end
 function Array:prod(options) end
 
 ---The least element, or NaN if there is one, with the options of `sum`.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return any
 function cl.min(a, options) end
@@ -39,7 +39,7 @@ function cl.min(a, options) end
 function Array:min(options) end
 
 ---The greatest element, or NaN if there is one, with the options of `sum`.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return any
 function cl.max(a, options) end
@@ -49,7 +49,7 @@ function cl.max(a, options) end
 function Array:max(options) end
 
 ---The average, with the options of `sum`. Integers give float32.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return any
 function cl.mean(a, options) end
@@ -59,7 +59,7 @@ function cl.mean(a, options) end
 function Array:mean(options) end
 
 ---Whether some element is nonzero, with the options of `sum`.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return any
 function cl.any(a, options) end
@@ -69,7 +69,7 @@ function cl.any(a, options) end
 function Array:any(options) end
 
 ---Whether every element is nonzero, with the options of `sum`.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return any
 function cl.all(a, options) end
@@ -79,7 +79,7 @@ function cl.all(a, options) end
 function Array:all(options) end
 
 ---How many elements are nonzero, with the options of `sum`.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return any
 function cl.count_nonzero(a, options) end
@@ -90,7 +90,7 @@ function Array:count_nonzero(options) end
 
 ---The place, from 1, of the first NaN or else the first least element, with the options of `sum`. Over several axes it
 ---counts in row-major order.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return any
 function cl.argmin(a, options) end
@@ -100,7 +100,7 @@ function cl.argmin(a, options) end
 function Array:argmin(options) end
 
 ---The same for the greatest element.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return any
 function cl.argmax(a, options) end
@@ -111,7 +111,7 @@ function Array:argmax(options) end
 
 ---The running total. Options: `axis` (by default the flattened array), `dtype`, and `exclusive`, which leaves each
 ---element out of its own result.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return clua.Array
 function cl.cumsum(a, options) end
@@ -121,7 +121,7 @@ function cl.cumsum(a, options) end
 function Array:cumsum(options) end
 
 ---The running product, with the options of `cumsum`.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return clua.Array
 function cl.cumprod(a, options) end
@@ -131,7 +131,7 @@ function cl.cumprod(a, options) end
 function Array:cumprod(options) end
 
 ---The running minimum, with the options of `cumsum`.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return clua.Array
 function cl.cummin(a, options) end
@@ -141,7 +141,7 @@ function cl.cummin(a, options) end
 function Array:cummin(options) end
 
 ---The running maximum, with the options of `cumsum`.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return clua.Array
 function cl.cummax(a, options) end

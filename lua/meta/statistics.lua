@@ -9,7 +9,7 @@ local Array = {}
 
 ---The variance, which stays accurate far from zero. Options: `axis` (a number or a list), `keepdims`, `dtype`, `ddof`
 ---(taken from the count, 0).
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|string|integer
 ---@return clua.Array|number
 function cl.var(a, options) end
@@ -19,7 +19,7 @@ function cl.var(a, options) end
 function Array:var(options) end
 
 ---The square root of `var`, with the same options.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|string|integer
 ---@return clua.Array|number
 function cl.std(a, options) end
@@ -29,7 +29,7 @@ function cl.std(a, options) end
 function Array:std(options) end
 
 ---`sum`, skipping NaN.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|string|integer
 ---@return clua.Array|number|clua.Complex
 function cl.nansum(a, options) end
@@ -39,7 +39,7 @@ function cl.nansum(a, options) end
 function Array:nansum(options) end
 
 ---`mean`, skipping NaN; NaN where there is nothing else.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|string|integer
 ---@return clua.Array|number|clua.Complex
 function cl.nanmean(a, options) end
@@ -49,7 +49,7 @@ function cl.nanmean(a, options) end
 function Array:nanmean(options) end
 
 ---`min`, skipping NaN; NaN where there is nothing else.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|string|integer
 ---@return clua.Array|number
 function cl.nanmin(a, options) end
@@ -59,7 +59,7 @@ function cl.nanmin(a, options) end
 function Array:nanmin(options) end
 
 ---`max`, skipping NaN; NaN where there is nothing else.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|string|integer
 ---@return clua.Array|number
 function cl.nanmax(a, options) end
@@ -70,7 +70,7 @@ function Array:nanmax(options) end
 
 ---The Euclidean norm. Options: `axis`, `keepdims`, `dtype`, `ord`. Over one axis `ord` is any number, `math.huge`
 ---included; over two it is "fro", 1, -1, `math.huge` or `-math.huge`. There is no spectral norm.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 ---@param options? table|string
 ---@return clua.Array|number
 function cl.norm(a, options) end

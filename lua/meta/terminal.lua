@@ -5,7 +5,7 @@ local cl = require "clua"
 
 ---Draws an array of shape (h, w), or a picture of shape (h, w, channels), on standard output, averaged down to fit.
 ---One channel is stretched from black to white. More are read as 0..255 (uint16: 0..65535), or 0..1 if they are floats.
----@param a clua.Array|table
+---@param a clua.Array|any[]
 function cl.show(a) end
 
 ---Draws a curve on standard output, against its indices. A long one keeps its peaks, and NaN leaves a gap.
