@@ -21,10 +21,10 @@ end
 
 local function normal(stream, index)
   local radial, angular = word(stream, index & ~1), word(stream, index | 1)
-  local rounded = string.unpack("f", string.pack("f", ((radial >> 1) + 0.5) / 2 ^ 31))
+  local rounded = string.unpack("f", string.pack("f", (radial + 0.5) / 2 ^ 32))
   local radius = math.sqrt(-2 * math.log(rounded))
-  local angle = math.pi * ((angular ~ 1 << 31) - (1 << 31)) / 2 ^ 32
-  return radius * (index % 2 == 0 and math.sin(angle) or math.cos(angle) * (1 - angular % 2 * 2))
+  local angle = 2 * math.pi * angular / 2 ^ 32
+  return radius * (index % 2 == 0 and math.sin(angle) or math.cos(angle))
 end
 
 describe("random numbers", function()
@@ -56,7 +56,7 @@ describe("random numbers", function()
         want[3][k + 1] = ((word(2, 2 * k + 1) << 32 | word(2, 2 * k)) >> 11) / 2 ^ 53
         want[4][k + 1] = (word(3, 2 * k + 1) >> 12) + 1
       end
-      for k = 1, 4 do same(want[k], got[k], k == 2 and 2e-6 or nil) end
+      for k = 1, 4 do same(want[k], got[k], k == 2 and 1e-5 or nil) end
     end)
   end
 

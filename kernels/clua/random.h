@@ -75,9 +75,25 @@ CLUA_RANDOM float random_uniform32(ulong seed, ulong stream, ulong index) {
     return (int)(random_bits32(seed, stream, index) >> 8) * 0x1p-24f;
 }
 
-/* -2 log(u) for a normal float u, as 2^exponent * (1 + m) with 1 + m between sqrt(1/2) and sqrt(2). The
- * polynomial is a minimax fit with a relative error of 1.7e-7. */
-CLUA_RANDOM float clua_minus_two_log(float u) {
+#ifdef __NV_CL_C_VERSION
+/* NVIDIA's approximate instructions are within 2^-21 on these ranges, and save a third of the work. That
+ * error is absolute, so near 1 the logarithm is a series. */
+CLUA_RANDOM float clua_radius(float u) {
+    float log2_u, radius, gap = 1 - u;
+    asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(log2_u) : "f"(u));
+    float square = gap < 0x1p-6f ? gap * fma(gap, fma(gap, 2.0f / 3, 1.0f), 2.0f) : log2_u * (-2 * M_LN2_F);
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(radius) : "f"(square));
+    return radius;
+}
+
+CLUA_RANDOM float clua_circle(int angle, bool cosine) {
+    float radians = angle * (0x1p-31f * M_PI_F);
+    return cosine ? native_cos(radians) : native_sin(radians);
+}
+#else
+/* sqrt(-2 log(u)) for a normal float u, taken as 2^exponent * (1 + m) with 1 + m between sqrt(1/2) and
+ * sqrt(2). The polynomial is a minimax fit with a relative error of 1.7e-7. */
+CLUA_RANDOM float clua_radius(float u) {
     int exponent = (as_int(u) - as_int(M_SQRT1_2_F)) & ~0x7FFFFF;
     float m = as_float(as_int(u) - exponent) - 1;
     float sum = fma(m, 0.20213768f, -0.3244515f);
@@ -87,27 +103,29 @@ CLUA_RANDOM float clua_minus_two_log(float u) {
     sum = fma(m, sum, -0.6667012f);
     sum = fma(m, sum, 1.0000073f);
     sum = fma(m, sum, -1.9999999f);
-    return fma((float)exponent, -0x1p-22f * M_LN2_F, m * sum);
+    return sqrt(fma((float)exponent, -0x1p-22f * M_LN2_F, m * sum));
 }
 
-/* sin(pi t) for t from -1/2 to 1/2: a minimax fit with a relative error of 5.3e-9. */
-CLUA_RANDOM float clua_sin_pi(float t) {
-    float square = t * t;
+/* The sine or cosine of an angle of which 2^32 is a full turn. Both are sin(pi t) for some t from -1/2 to
+ * 1/2, where the polynomial is a minimax fit with a relative error of 5.3e-9. */
+CLUA_RANDOM float clua_circle(int angle, bool cosine) {
+    float halves = angle * 0x1p-31f, size = fabs(halves);
+    float folded = size > 0.5f ? (halves > 0 ? 1 : -1) - halves : halves;
+    float t = cosine ? 0.5f - size : folded, square = t * t;
     float sum = fma(square, 0.07756051f, -0.5982422f);
     sum = fma(square, sum, 2.5500698f);
     sum = fma(square, sum, -5.16771f);
     return fma(square, sum, 3.1415927f) * t;
 }
+#endif
 
 /* Box and Muller's method: a pair of words is a radius and an angle, and the two indices that share it take
- * the sine and the cosine. The angle covers half a turn, and its last bit picks the half. */
+ * the sine and the cosine. */
 CLUA_RANDOM float random_normal32(ulong seed, ulong stream, ulong index) {
     uint radial, angular;
     clua_philox_pair(seed, stream, index >> 1, &radial, &angular);
-    float radius = sqrt(clua_minus_two_log(fma((float)(int)(radial >> 1), 0x1p-31f, 0x1p-32f)));
-    float turn = as_int(angular) * 0x1p-32f;
-    float complement = as_float(as_uint(0.5f - fabs(turn)) ^ angular << 31);
-    return radius * clua_sin_pi((uint)index & 1 ? complement : turn);
+    return clua_radius(fma((float)radial, 0x1p-32f, 0x1p-33f)) *
+           clua_circle(as_int(angular), (uint)index & 1);
 }
 
 #ifdef cl_khr_fp64

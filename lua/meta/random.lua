@@ -24,7 +24,7 @@ function cl.random.generator(seed, options) end
 ---@return clua.Array
 function Generator:uniform(shape, options) end
 
----Normally distributed floats; in float32 the tails end at 6.66 deviations. Options: `mean` (0) and `std` (1), which
+---Normally distributed floats; in float32 the tails end at 6.76 deviations. Options: `mean` (0) and `std` (1), which
 ---may be arrays, `dtype` (float32), `context`.
 ---@param shape integer|integer[]
 ---@param options? table|string
