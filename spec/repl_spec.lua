@@ -58,11 +58,17 @@ describe("the REPL on a terminal", function()
       screen:expect("\n> " .. completed .. "$")
       screen:press "C-u"
     end
-    screen:type "nothing.here."
-    screen:press "Tab C-u"
     screen:type "math.ma"
-    screen:press "Tab Tab"
+    screen:press "Tab"
+    screen:expect "\n> math%.max$"
+    screen:press "Tab"
     screen:expect "\nmax +maxinteger\n> math%.max$"
+  end)
+
+  it("takes a pasted tab as it is", function()
+    local screen <close> = start()
+    screen:type "x\t= 'a\tb'\nx:byte(2)\n"
+    screen:expect "\n9\n>$"
   end)
 
   it("remembers lines between runs", function()

@@ -7,6 +7,7 @@
 #include <histedit.h>
 #include <langinfo.h>
 #include <locale.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,8 +82,14 @@ static int find_completion(lua_State *L) {
     return clua_delegate(L, "cli.complete", "line");
 }
 
+/* A tab with more input right behind it was pasted, not typed. */
+static bool is_pasting(void) {
+    return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 0) > 0;
+}
+
 static unsigned char complete(EditLine *terminal, int key) {
     (void)key;
+    if (is_pasting()) return el_insertstr(terminal, "\t") == 0 ? CC_REFRESH : CC_ERROR;
     lua_State *L = editor_of(terminal)->L;
     int top = lua_gettop(L);
     unsigned char outcome = CC_ERROR;
