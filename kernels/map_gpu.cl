@@ -7,8 +7,8 @@ SKELETON void map(KERNEL_PARAMETERS, long size) {
     const FlatIndex first = get_group_id(0) * (step * RUN_UNROLL) + get_local_id(0) * RUN_WIDTH, end = size;
     if (first + (RUN_UNROLL - 1) * step + RUN_WIDTH <= end) {
         ElementRun runs[RUN_UNROLL];
-        FOR_UNROLLED(u, RUN_UNROLL) produce_run(&o, first + u * step, RUN_WIDTH, &runs[u]);
-        FOR_UNROLLED(u, RUN_UNROLL) consume_run(&o, first + u * step, RUN_WIDTH, &runs[u]);
+        FOR_UNROLLED (u, RUN_UNROLL) produce_run(&o, first + u * step, RUN_WIDTH, &runs[u]);
+        FOR_UNROLLED (u, RUN_UNROLL) consume_run(&o, first + u * step, RUN_WIDTH, &runs[u]);
         return;
     }
 #pragma unroll 1

@@ -16,8 +16,8 @@ SKELETON void map(KERNEL_PARAMETERS, long rows, long columns, long tiles_across)
     if (column >= columns) return;
     if (top + (RUN_UNROLL - 1) * PATCH_ROWS < rows) {
         ElementRun runs[RUN_UNROLL];
-        FOR_UNROLLED(u, RUN_UNROLL) produce_run(&o, first + u * step, RUN_WIDTH, &runs[u]);
-        FOR_UNROLLED(u, RUN_UNROLL) consume_run(&o, first + u * step, RUN_WIDTH, &runs[u]);
+        FOR_UNROLLED (u, RUN_UNROLL) produce_run(&o, first + u * step, RUN_WIDTH, &runs[u]);
+        FOR_UNROLLED (u, RUN_UNROLL) consume_run(&o, first + u * step, RUN_WIDTH, &runs[u]);
         return;
     }
 #pragma unroll 1

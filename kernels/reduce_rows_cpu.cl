@@ -6,7 +6,7 @@ RUN_INLINE Item fold_items(Item *items, int count) {
     while (FOLD_COMMUTES && count >= 16) {
         const int pairs = count / 2;
         count -= pairs;
-        FOR_RUN(k, pairs) items[k] = combine(items[k], (items + count)[k]);
+        FOR_RUN (k, pairs) items[k] = combine(items[k], (items + count)[k]);
     }
     Item item = items[0];
 #pragma unroll 1
@@ -36,13 +36,13 @@ SKELETON void reduce(KERNEL_PARAMETERS, global void *results, long finished, lon
             deliver_item(results, finished, slot, value_of_total(total));
         } else if (length < 16) {
             Item folded[RUN_WIDTH / 2 + 1];
-            FOR_RUN(j, slots) folded[j] = run.items[j * length];
+            FOR_RUN (j, slots) folded[j] = run.items[j * length];
             for (int k = 1; k < length; k++)
-                FOR_RUN(j, slots) folded[j] = combine(folded[j], run.items[j * length + k]);
-            FOR_RUN(j, slots) deliver_item(results, finished, slot + j, folded[j]);
+                FOR_RUN (j, slots) folded[j] = combine(folded[j], run.items[j * length + k]);
+            FOR_RUN (j, slots) deliver_item(results, finished, slot + j, folded[j]);
         } else {
-            FOR_RUN(j, slots)
-            deliver_item(results, finished, slot + j, fold_items(run.items + j * length, length));
+            FOR_RUN (j, slots)
+                deliver_item(results, finished, slot + j, fold_items(run.items + j * length, length));
         }
     }
 }

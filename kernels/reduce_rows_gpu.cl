@@ -3,7 +3,7 @@
 
 RUN_INLINE Item fold_run(const ElementRun *run) {
     Item item = run->items[0];
-    FOR_UNROLLED(k, RUN_WIDTH - 1) item = combine(item, run->items[k + 1]);
+    FOR_UNROLLED (k, RUN_WIDTH - 1) item = combine(item, run->items[k + 1]);
     return item;
 }
 
@@ -12,9 +12,9 @@ RUN_INLINE Item fold_share(const KernelOperands *o, FlatIndex position, FlatInde
     FoldTotal total = empty_total();
     ElementRun runs[RUN_UNROLL];
     for (; position + (RUN_UNROLL - 1) * step + RUN_WIDTH <= end; position += RUN_UNROLL * step) {
-        FOR_UNROLLED(u, RUN_UNROLL) produce_run(o, position + u * step, RUN_WIDTH, &runs[u]);
+        FOR_UNROLLED (u, RUN_UNROLL) produce_run(o, position + u * step, RUN_WIDTH, &runs[u]);
         Item item = fold_run(&runs[0]);
-        FOR_UNROLLED(u, RUN_UNROLL - 1) item = combine(item, fold_run(&runs[u + 1]));
+        FOR_UNROLLED (u, RUN_UNROLL - 1) item = combine(item, fold_run(&runs[u + 1]));
         total = add_to_total(total, item);
     }
 #pragma unroll 1

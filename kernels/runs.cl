@@ -36,7 +36,7 @@ RUN_INLINE FlatIndex quotient_of(FlatIndex position, FlatAxis axis) {
 /* Where the element at a flat position lies, from an operand's first. */
 RUN_INLINE FlatIndex place_of(const FlatAxis *axes, const FlatIndex *strides, FlatIndex position) {
     FlatIndex place = 0;
-    FOR_UNROLLED(k, AXIS_COUNT - 1) {
+    FOR_UNROLLED (k, AXIS_COUNT - 1) {
         const int axis = AXIS_COUNT - 1 - k;
         const FlatIndex outer = quotient_of(position, axes[axis]);
         place += (position - outer * axes[axis].length) * strides[axis];

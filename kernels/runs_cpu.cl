@@ -5,7 +5,8 @@
 /* The math library is called on whole vectors, in tails too: its scalar forms differ in the last bit. */
 #define FOR_VECTORS(k, count) for (int k = 0; k < (count); k += 8)
 #define PAD_VECTORS(values, count) \
-    if ((count) % 8) FOR_UNROLLED(k, 7) values[(count) + k] = 0.5f
+    if ((count) % 8)               \
+        FOR_UNROLLED (k, 7) values[(count) + k] = 0.5f
 
 /* Some libraries spoil the small angles in a vector that also holds a huge one, so the two go apart. */
 #define PERIODIC(Type, function, x)                                                            \
@@ -23,11 +24,11 @@
 #endif
 
 /* A large result goes around the cache, which saves reading each line before it is overwritten. */
-#define WRITE_WORDS(Word, pack, to, count, streaming)                                          \
-    if ((streaming) && (count) == RUN_WIDTH && (size_t)(to) % sizeof(Word) == 0) {             \
-        FOR_RUN(w, sizeof pack / sizeof(Word)) STREAM(pack.words[w], (global Word *)(to) + w); \
-    } else                                                                                     \
-        FOR_RUN(k, count)(to)[k] = pack.at[k]
+#define WRITE_WORDS(Word, pack, to, count, streaming)                                           \
+    if ((streaming) && (count) == RUN_WIDTH && (size_t)(to) % sizeof(Word) == 0) {              \
+        FOR_RUN (w, sizeof pack / sizeof(Word)) STREAM(pack.words[w], (global Word *)(to) + w); \
+    } else                                                                                      \
+        FOR_RUN (k, count) (to)[k] = pack.at[k]
 
 /* How many of the `count` elements from `position` on lie in its row. */
 RUN_INLINE int within_row(const FlatAxis *axes, FlatIndex position, int count) {
@@ -43,9 +44,9 @@ RUN_INLINE int within_row(const FlatAxis *axes, FlatIndex position, int count) {
          done += piece)
 
 #define READ_ROWS(pack, from, axes, strides, step, position, count) \
-    FOR_ROWS(done, piece, place, axes, strides, position, count)    \
-    FOR_RUN(k, piece)(pack.at + done)[k] = (from + place)[(long)k * (step)]
+    FOR_ROWS (done, piece, place, axes, strides, position, count)   \
+        FOR_RUN (k, piece) (pack.at + done)[k] = (from + place)[(long)k * (step)]
 
 #define WRITE_ROWS(pack, to, axes, strides, step, position, count) \
-    FOR_ROWS(done, piece, place, axes, strides, position, count)   \
-    FOR_RUN(k, piece)(to + place)[(long)k * (step)] = (pack.at + done)[k]
+    FOR_ROWS (done, piece, place, axes, strides, position, count)  \
+        FOR_RUN (k, piece) (to + place)[(long)k * (step)] = (pack.at + done)[k]

@@ -6,7 +6,7 @@
 RUN_INLINE void scan_items(FoldTotal *total, Item *last, Item *items, Item *previous, int count) {
     const Item carried = value_of_total(*total);
     Item chain = FOLD_EXACT ? carried : neutral(), before = *last;
-    FOR_RUN(k, count) {
+    FOR_RUN (k, count) {
         chain = combine(chain, items[k]);
         previous[k] = before;
         items[k] = before = FOLD_EXACT ? chain : combine(carried, chain);

@@ -22,7 +22,7 @@ typedef union {
 /* The item that lane `from`, modulo 32, holds. */
 RUN_INLINE Item item_of_lane(Item item, int from) {
     ItemWords value = {item};
-    FOR_UNROLLED(w, ITEM_WORDS) {
+    FOR_UNROLLED (w, ITEM_WORDS) {
         asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(value.words[w]) : "r"(from));
     }
     return value.item;
@@ -40,7 +40,7 @@ RUN_INLINE uint lanes_where(bool condition) {
 /* The running fold over the lanes from `first` on. */
 RUN_INLINE Item team_scan_from(Item item, int first) {
     const int lane = get_local_id(0) % TEAM_SIZE;
-    FOR_UNROLLED(level, 5) {
+    FOR_UNROLLED (level, 5) {
         const Item earlier = item_of_lane(item, lane - (1 << level));
         if (lane - (1 << level) >= first) item = combine(earlier, item);
     }
@@ -88,17 +88,27 @@ enum { POSTED_NOTHING, POSTED_OWN, POSTED_ALL };
 RUN_INLINE void post_item(volatile global ulong *posts, uint state, Item item) {
     const ItemWords value = {item};
     if (get_local_id(0) == 0)
-        FOR_UNROLLED(w, ITEM_WORDS) posts[get_group_id(0) * ITEM_WORDS + w] = upsample(state, value.words[w]);
+        FOR_UNROLLED (w, ITEM_WORDS)
+            posts[get_group_id(0) * ITEM_WORDS + w] = upsample(state, value.words[w]);
 }
 
 RUN_INLINE uint read_post(volatile global ulong *posts, size_t group, ItemWords *value) {
     uint state = POSTED_NOTHING;
-    FOR_UNROLLED(w, ITEM_WORDS) {
+    FOR_UNROLLED (w, ITEM_WORDS) {
         const ulong post = posts[group * ITEM_WORDS + w];
         value->words[w] = post;
         state = w == 0 || post >> 32 == state ? post >> 32 : POSTED_NOTHING;
     }
     return state;
+}
+
+/* Polling without a pause would crowd out the very posts that it waits for. */
+RUN_INLINE void pause_polling(void) {
+    const uint cycles = 700;
+    uint start, now;
+    asm volatile("mov.u32 %0, %%clock;" : "=r"(start));
+    do asm volatile("mov.u32 %0, %%clock;" : "=r"(now));
+    while (now - start < cycles);
 }
 
 /* Looks back 32 tiles at a time, up to one that knows everything before it. */
@@ -109,8 +119,10 @@ RUN_INLINE Item tile_carry(global void *posts, uint tile, Item own) {
         const uint distance = min(tile, seen + TEAM_SIZE - (uint)get_local_id(0));
         ItemWords value;
         uint state;
-        do state = read_post(posts, get_group_id(0) - distance, &value);
-        while (lanes_where(state == POSTED_NOTHING));
+        do {
+            pause_polling();
+            state = read_post(posts, get_group_id(0) - distance, &value);
+        } while (lanes_where(state == POSTED_NOTHING));
         complete = lanes_where(state == POSTED_ALL);
         const Item window = team_last(team_scan_from(value.item, complete ? 31 - clz(complete) : 0));
         carry = seen ? combine(window, carry) : window;

@@ -16,9 +16,9 @@ SKELETON void pack(KERNEL_PARAMETERS, global Value *kept, global const long *sta
         Value packed[RUN_WIDTH];
         long taken = 0;
 #pragma unroll 8
-        FOR_RUN(k, count) packed[taken] = run.items[k].value, taken += run.items[k].chosen;
+        FOR_RUN (k, count) packed[taken] = run.items[k].value, taken += run.items[k].chosen;
         taken = min(taken, full - filled);
-        FOR_RUN(k, taken)(kept + filled)[k] = packed[k];
+        FOR_RUN (k, taken) (kept + filled)[k] = packed[k];
         filled += taken;
     }
 }

@@ -12,16 +12,18 @@ RUN_INLINE uint pack_tile(const KernelOperands *o, FlatIndex begin, FlatIndex en
                           local Shared *shared) {
     ElementRun runs[2];
     uint counts = 0;
-    FOR_UNROLLED(u, 2) {
+    FOR_UNROLLED (u, 2) {
         const FlatIndex position = begin + (u * GROUP_SIZE + ITEM) * width;
         produce_run(o, width > 1 ? position : min(position, end - 1), width, &runs[u]);
         if (width == 1 && position >= end) runs[u].items[0].chosen = 0;
     }
-    FOR_UNROLLED(u, 2) FOR_RUN(k, width) counts += runs[u].items[k].chosen << 16 * u;
+    FOR_UNROLLED (u, 2)
+        FOR_RUN (k, width) counts += runs[u].items[k].chosen << 16 * u;
     const uint before = sum_before(counts, &shared->sums), totals = sum_of_all(&shared->sums);
-    FOR_UNROLLED(u, 2) {
+    FOR_UNROLLED (u, 2) {
         uint slot = u ? (totals & 0xffff) + (before >> 16) : before & 0xffff;
-        FOR_RUN(k, width) if (runs[u].items[k].chosen) shared->packed[slot++] = runs[u].items[k].value;
+        FOR_RUN (k, width)
+            if (runs[u].items[k].chosen) shared->packed[slot++] = runs[u].items[k].value;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     return (totals & 0xffff) + (totals >> 16);

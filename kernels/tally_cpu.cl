@@ -12,9 +12,9 @@ SKELETON void tally(KERNEL_PARAMETERS, global Sum *tables, long size, long part,
         ElementRun run;
         uint slots[RUN_WIDTH];
         produce_run(&o, position, count, &run);
-        FOR_RUN(k, count)
-        slots[k] = min((uint)run.items[k].key, (uint)bins) + (k & (uint)(copies - 1)) * (uint)pitch;
+        FOR_RUN (k, count)
+            slots[k] = min((uint)run.items[k].key, (uint)bins) + (k & (uint)(copies - 1)) * (uint)pitch;
 #pragma unroll 4
-        FOR_RUN(k, count) tables[slots[k]] += run.items[k].sum;
+        FOR_RUN (k, count) tables[slots[k]] += run.items[k].sum;
     }
 }

@@ -33,8 +33,9 @@ RUN_INLINE void take_part(const KernelOperands *o, Tally tally, long size, long 
     FlatIndex position = begin + get_local_id(0) * RUN_WIDTH;
     ElementRun runs[RUN_UNROLL];
     for (; position + (RUN_UNROLL - 1) * step + RUN_WIDTH <= end; position += RUN_UNROLL * step) {
-        FOR_UNROLLED(u, RUN_UNROLL) produce_run(o, position + u * step, RUN_WIDTH, &runs[u]);
-        FOR_UNROLLED(u, RUN_UNROLL) FOR_UNROLLED(k, RUN_WIDTH) take_item(&tally, runs[u].items[k]);
+        FOR_UNROLLED (u, RUN_UNROLL) produce_run(o, position + u * step, RUN_WIDTH, &runs[u]);
+        FOR_UNROLLED (u, RUN_UNROLL)
+            FOR_UNROLLED (k, RUN_WIDTH) take_item(&tally, runs[u].items[k]);
     }
 #pragma unroll 1
     for (int k = 0; k < RUN_UNROLL * RUN_WIDTH; k++) {

@@ -3,7 +3,6 @@
 #include "runtime/transfer.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 bool clua_array_check(const clua_context *context, clua_dtype dtype, const clua_shape *shape,
                       clua_error *error) {
@@ -16,7 +15,7 @@ bool clua_array_check(const clua_context *context, clua_dtype dtype, const clua_
 bool clua_array_create(clua_context *context, clua_block *block, clua_dtype dtype, const clua_shape *shape,
                        clua_array *result, clua_error *error) {
     if (!clua_array_check(context, dtype, shape, error)) return false;
-    clua_storage *storage = clua_allocate(sizeof *storage, error);
+    clua_storage *storage = clua_spares_take(&context->spare_storages, sizeof *storage, error);
     if (!storage) return false;
     *result = (clua_array){.storage = storage, .dtype = dtype, .layout = clua_layout_row_major(shape)};
     storage->references = 1;
@@ -83,6 +82,7 @@ void clua_array_release(clua_array *array) {
     if (!storage || --storage->references) return;
     if (storage->pending) storage->release_pending(storage->pending);
     clua_block_release(storage->block);
-    clua_context_release(storage->context);
-    free(storage);
+    clua_context *context = storage->context;
+    clua_spares_give(&context->spare_storages, storage);
+    clua_context_release(context);
 }

@@ -1,10 +1,11 @@
 #include "expr/node.h"
 
-#include <stdlib.h>
-
 static clua_node *create(clua_context *context, clua_node_kind kind, clua_dtype dtype, int arity,
                          clua_error *error) {
-    clua_node *node = clua_allocate(sizeof *node + (size_t)arity * sizeof(clua_node *), error);
+    size_t size =
+        sizeof(clua_node) + (size_t)(arity > CLUA_MAX_ARITY ? arity : CLUA_MAX_ARITY) * sizeof(clua_node *);
+    clua_node *node = arity > CLUA_MAX_ARITY ? clua_allocate(size, error)
+                                             : clua_spares_take(&context->spare_nodes, size, error);
     if (!node) return NULL;
     node->references = 1;
     node->context = context;
@@ -134,7 +135,7 @@ void clua_node_release(clua_node *node) {
         dead = first->next;
         for (int k = 0; k < first->arity; k++) dead = drop(first->arguments[k], dead);
         clua_snippet_release(first->snippet);
-        free(first);
+        clua_spares_give(&first->context->spare_nodes, first);
     }
 }
 

@@ -132,8 +132,7 @@ static void write_value(writer *self, int number) {
 static void write_form(writer *self, const clua_step *step, bool vectors) {
     const clua_job *job = self->job;
     clua_dtype dtype = clua_form_dtype(step->node);
-    for (const char *at = clua_form_of(step->node, job->context->settings.fast_math && !job->cpu); *at;
-         at++) {
+    for (const char *at = clua_form_of(step->node, !job->cpu); *at; at++) {
         if (*at != '$')
             clua_text_append(self->text, at, 1);
         else if (*++at == 'T')

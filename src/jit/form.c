@@ -42,10 +42,12 @@ clua_dtype clua_form_dtype(const clua_node *node) {
     return node->op == CLUA_OP_CAST ? clua_dtype_real(dtype) : dtype;
 }
 
-const char *clua_form_of(const clua_node *node, bool native) {
+const char *clua_form_of(const clua_node *node, bool on_gpu) {
     if (node->op == CLUA_OP_CAST) return cast_form(node->arguments[0]->dtype, node->dtype);
-    if (native && clua_form_dtype(node) == CLUA_FLOAT32 && native_forms[node->op])
-        return native_forms[node->op];
+    if (on_gpu && clua_form_dtype(node) == CLUA_FLOAT32) {
+        if (node->context->settings.fast_math && native_forms[node->op]) return native_forms[node->op];
+        if (node->context->device.is_nvidia && node->op == CLUA_OP_TANH) return "nvidia_tanh($0)";
+    }
     return clua_op_form(node->op, clua_form_dtype(node));
 }
 

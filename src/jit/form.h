@@ -7,8 +7,8 @@
 /* The dtype that $T, $U and $D stand for in the node's form. */
 clua_dtype clua_form_dtype(const clua_node *node);
 
-/* `native` prefers the device's quick approximations. */
-const char *clua_form_of(const clua_node *node, bool native);
+/* `on_gpu` is the tuning. */
+const char *clua_form_of(const clua_node *node, bool on_gpu);
 
 /* The dtype whose functions the node calls, or CLUA_DTYPES. */
 clua_dtype clua_form_library(const clua_node *node);

@@ -42,7 +42,7 @@ static int find_transposed(const clua_job *job, const int *order) {
 }
 
 static clua_skeleton plan_tiles(clua_job *job, int64_t columns) {
-    enum { UNROLL = 4 };
+    enum { UNROLL = 2 };
     clua_job_pack(job, CPU_TILE_WIDTH, columns);
     int64_t rows = job->size / columns;
     if (job->cpu)

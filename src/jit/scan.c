@@ -34,11 +34,11 @@ static scan_plan plan_cpu_rows(clua_job *job, clua_fold_space space) {
 }
 
 static scan_plan plan_gpu_rows(clua_job *job, clua_fold_space space) {
-    enum { BYTES_AN_ITEM = 128, MANY_ROWS = 64 };
+    enum { BYTES_AN_ITEM = 192, MANY_ROWS = 64 };
     const clua_snippet *fold = job->work.fold;
     clua_job_pack(job, 0, space.slabs > 1 ? space.length : 0);
     bool warps = job->context->device.is_nvidia && fold->item_size <= LARGEST_SHUFFLED_ITEM;
-    int64_t most_unroll = job->step_count > 32 ? 1 : warps ? 16 : 2;
+    int64_t most_unroll = job->step_count > 32 ? 1 : warps ? 12 : 2;
     int unroll = (int)clua_clamp(BYTES_AN_ITEM / (job->width * (int64_t)fold->item_size), 1, most_unroll);
     int group_size = clua_job_group_size(job, fold->item_size);
     /* Many short rows get smaller tiles, so that few items idle. */

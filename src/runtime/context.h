@@ -4,6 +4,7 @@
 #define CLUA_RUNTIME_CONTEXT_H
 
 #include "base/list.h"
+#include "base/spares.h"
 #include "runtime/device.h"
 #include "runtime/settings.h"
 
@@ -49,6 +50,7 @@ typedef struct clua_context {
     uint64_t blocks_made;
     clua_link peers; /* for the owner of the settings to list its contexts by */
     uint64_t clock;  /* numbers the expression nodes in order of making */
+    clua_spares spare_nodes, spare_storages;
     clua_attachment attached[CLUA_SLOTS];
 } clua_context;
 
