@@ -63,7 +63,7 @@ describe("closeness and bounds", function()
   it("compares whole arrays", function()
     local a = cl.array {1, nan}
     assert.is_true(a:array_equal({1, nan}, {equal_nan = true}))
-    assert.is_false(cl.array_equal({1, 1}, {1}))
+    assert.is_false(cl.array({1, 1}, "uint64"):array_equal {1})
     same({true, false, true, false, false}, cl.isclose({1, 1, inf, 1, nan}, {1.05, 1.2, inf, inf, nan}, {rtol = 0.1}))
     assert.is_false(cl.allclose({16777217}, {16777216}, {rtol = 0}))
   end)

@@ -70,14 +70,16 @@ function dtypes.is_scalar(value)
   return type(value) == "number" or type(value) == "boolean" or getmetatable(value) == "clua.complex"
 end
 
----An array as it is. Lua values become one in the context of `a`, and with its precision if the two promote to floats.
+---An array as it is. Lua values become one in the context of `a`, and with its precision if it is float or complex.
 ---@param value any
 ---@param a clua.Array
 ---@return clua.Array
 function dtypes.beside(value, a)
   if check.is_array(value) then return value end
-  local dtype = core.promote(a, dtypes.is_scalar(value) and value or check.array(value, a))
-  return cl.array(value, {dtype = dtypes.is_inexact(dtype) and dtype or nil, context = a.context})
+  local plain = check.array(value, a)
+  if not dtypes.is_inexact(a.dtype) then return plain end
+  local dtype = core.promote(a, dtypes.is_scalar(value) and value or plain)
+  return dtype == plain.dtype and plain or cl.array(value, {dtype = dtype, context = a.context})
 end
 
 ---Two operands as arrays, of which a Lua value follows the other.
