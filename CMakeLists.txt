@@ -16,7 +16,11 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${CLUA_WERROR}>:-Werror>)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
-pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
+
+# The rockspec sets CLUA_ROCK, and LUA_INCLUDE_DIRS. A rock is the modules alone.
+if(NOT CLUA_ROCK)
+  pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
+endif()
 
 include(cmake/Embed.cmake)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/*.cl kernels/*.h lua/*.lua)
@@ -47,6 +51,16 @@ add_library(clua_module MODULE)
 target_link_libraries(clua_module PRIVATE clua_objects)
 set_target_properties(clua_module PROPERTIES OUTPUT_NAME clua PREFIX "")
 
+include(cmake/Mpi.cmake)
+if(CLUA_ROCK)
+  include(cmake/Install.cmake)
+  return()
+endif()
+
+add_library(clua_library SHARED)
+target_link_libraries(clua_library PRIVATE clua_objects)
+set_target_properties(clua_library PROPERTIES OUTPUT_NAME clua EXPORT_NAME clua VERSION ${PROJECT_VERSION} SOVERSION 0)
+
 option(CLUA_PROGRAM "Build the clua program, which needs libedit" ON)
 if(CLUA_PROGRAM)
   pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
@@ -55,6 +69,19 @@ if(CLUA_PROGRAM)
   target_link_libraries(clua_program PRIVATE clua_objects PkgConfig::LUA PkgConfig::EDIT)
   set_target_properties(clua_program PROPERTIES OUTPUT_NAME clua ENABLE_EXPORTS ON)
 endif()
+
+include(cmake/Install.cmake)
+
+# The host programs that spec/host_spec.lua runs.
+file(GLOB host_sources CONFIGURE_DEPENDS spec/hosts/*.c)
+foreach(source ${host_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(host_${name} ${source})
+  target_include_directories(host_${name} PRIVATE bindings)
+  target_compile_definitions(host_${name} PRIVATE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
+  target_link_libraries(host_${name} PRIVATE clua_library PkgConfig::LUA OpenCL::OpenCL Threads::Threads)
+  set_target_properties(host_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY hosts)
+endforeach()
 
 add_executable(bench_launch EXCLUDE_FROM_ALL bench/launch.c)
 target_compile_definitions(bench_launch PRIVATE _XOPEN_SOURCE=700 CL_TARGET_OPENCL_VERSION=120)

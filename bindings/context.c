@@ -8,6 +8,8 @@
 #include "runtime/inventory.h"
 #include "runtime/process.h"
 
+#include <inttypes.h>
+
 /* A context costs too much, and its Lua object too little, to wait for the collector beyond this many. */
 enum { FEW_CONTEXTS = 4 };
 
@@ -15,7 +17,9 @@ typedef struct {
     clua_settings settings;
     bool settings_loaded;
     clua_context *current;
-    clua_link contexts; /* with those that only arrays still hold */
+    clua_link contexts;  /* with those that only arrays still hold */
+    uint64_t memory_cap; /* the host's, or 0 */
+    size_t local_rank;   /* among the MPI ranks on this machine */
 } module_state;
 
 /* In the registry: the module_state, and a weak table from each context to its object. */
@@ -99,7 +103,8 @@ clua_context *clua_check_context(lua_State *L, int index) {
 static cl_device_id select_device(lua_State *L, const char *selector) {
     cl_device_id id;
     clua_error error = {0};
-    while (!clua_device_select(selector, &id, &error)) clua_recover(L, &error);
+    size_t turn = module_state_of(L)->local_rank;
+    while (!clua_device_select(selector, turn, &id, &error)) clua_recover(L, &error);
     return id;
 }
 
@@ -111,9 +116,17 @@ static size_t count_contexts(const module_state *self) {
     return count;
 }
 
+/* Each context would get the whole of a host's cap. */
+static void make_way_for_context(lua_State *L) {
+    const module_state *self = module_state_of(L);
+    if (count_contexts(self) >= (self->memory_cap ? 1 : FEW_CONTEXTS)) lua_gc(L, LUA_GCCOLLECT);
+    if (self->memory_cap && count_contexts(self) > 0)
+        clua_raise(L, "the host has capped this state's memory, so it cannot have a second context");
+}
+
 static clua_context *push_new_context(lua_State *L, cl_device_id device) {
     const clua_settings *settings = clua_current_settings(L);
-    if (count_contexts(module_state_of(L)) >= FEW_CONTEXTS) lua_gc(L, LUA_GCCOLLECT);
+    make_way_for_context(L);
     clua_context **object = clua_push_empty_context(L);
     clua_error error = {0};
     while (!(*object = clua_context_create(device, settings, &error))) clua_recover(L, &error);
@@ -129,6 +142,22 @@ void clua_use_context(lua_State *L, clua_context *context) {
     clua_context **previous = clua_push_empty_context(L);
     *previous = self->current;
     self->current = context ? clua_context_retain(context) : NULL;
+    lua_pop(L, 1);
+}
+
+void clua_use_host_queue(lua_State *L, cl_command_queue queue) {
+    const clua_settings *settings = clua_current_settings(L);
+    clua_context **object = clua_push_empty_context(L);
+    const clua_link *contexts = &module_state_of(L)->contexts;
+    for (clua_link *link = clua_list_first(contexts); link && !*object;
+         link = clua_list_next(contexts, link)) {
+        clua_context *context = CLUA_MEMBER_OF(link, clua_context, peers);
+        if (clua_queue_handle(context->queue) == queue) *object = clua_context_retain(context);
+    }
+    clua_error error = {0};
+    while (!*object && !(*object = clua_context_adopt(queue, settings, &error))) clua_recover(L, &error);
+    if (!(*object)->peers.next) clua_context_enroll(L);
+    clua_use_context(L, *object);
     lua_pop(L, 1);
 }
 
@@ -234,7 +263,23 @@ static clua_settings check_settings(lua_State *L) {
     read_setting(L, &settings, "fft", false);
     settings.eager = clua_option_boolean(L, 1, "eager", settings.eager);
     settings.fast_math = clua_option_boolean(L, 1, "fast_math", settings.fast_math);
+    uint64_t cap = module_state_of(L)->memory_cap;
+    if (!settings.memory_limit) settings.memory_limit = cap;
+    if (cap && settings.memory_limit > cap)
+        clua_raise(L, "memory_limit %" PRIu64 " is above the host's cap of %" PRIu64, settings.memory_limit,
+                   cap);
     return settings;
+}
+
+static void apply_settings(module_state *self, clua_settings settings) {
+    self->settings = settings;
+    for (clua_link *link = clua_list_first(&self->contexts); link;
+         link = clua_list_next(&self->contexts, link)) {
+        clua_context *context = CLUA_MEMBER_OF(link, clua_context, peers);
+        context->settings = settings;
+        if (context->stats.live_bytes + context->stats.pooled_bytes > clua_pool_limit(context))
+            clua_pool_trim(context);
+    }
 }
 
 /* cl.configure{...}. Naming another device makes way for a new current context. */
@@ -245,14 +290,20 @@ static int configure(lua_State *L) {
         cl_device_id device = select_device(L, settings.device);
         if (self->current && self->current->device.id != device) clua_use_context(L, NULL);
     }
-    self->settings = settings;
-    for (clua_link *link = clua_list_first(&self->contexts); link;
-         link = clua_list_next(&self->contexts, link)) {
-        clua_context *context = CLUA_MEMBER_OF(link, clua_context, peers);
-        context->settings = settings;
-        if (context->stats.live_bytes + context->stats.pooled_bytes > clua_pool_limit(context))
-            clua_pool_trim(context);
-    }
+    apply_settings(self, settings);
+    return 0;
+}
+
+void clua_cap_memory(lua_State *L, uint64_t bytes) {
+    module_state *self = module_state_of(L);
+    clua_settings settings = *clua_current_settings(L);
+    settings.memory_limit = self->memory_cap = bytes;
+    apply_settings(self, settings);
+}
+
+/* core.set_local_rank(rank) */
+static int set_local_rank(lua_State *L) {
+    module_state_of(L)->local_rank = clua_check_count(L, 1, "the rank");
     return 0;
 }
 
@@ -302,6 +353,8 @@ void clua_open_context(lua_State *L) {
                                            {"stats", stats, 0, 0},
                                            {"configure", configure, 1, 0},
                                            {0}};
+    static const clua_function private[] = {{"set_local_rank", set_local_rank, 1, 0}, {0}};
+    clua_function_set_all(L, CLUA_PRIVATE, private);
     clua_class_register(L, &module_state_class);
     clua_class_register(L, &context_class);
     clua_function_set_all(L, CLUA_PUBLIC, public);

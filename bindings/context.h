@@ -23,6 +23,12 @@ void clua_use_profile(lua_State *L, struct clua_profile *profile);
 /* Makes it the current context. */
 void clua_use_context(lua_State *L, clua_context *context);
 
+/* The same for the context around a host's queue, which is made if the state has none. */
+void clua_use_host_queue(lua_State *L, cl_command_queue queue);
+
+/* Sets a `memory_limit` that scripts cannot raise; 0 lifts it. */
+void clua_cap_memory(lua_State *L, uint64_t bytes);
+
 /* Pushes an object that owns nothing yet, to receive a new context's reference. Follow it with
  * `clua_context_enroll`, while the object is on the top of the stack, which makes it that context's Lua
  * object and subjects the context to `cl.configure`. */

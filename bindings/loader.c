@@ -100,6 +100,8 @@ void clua_open_loader(lua_State *L) {
     clua_function_set_all(L, CLUA_PRIVATE, private);
     push_environment(L);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &environment_key);
+    lua_pushcfunction(L, require);
+    lua_setfield(L, LUA_REGISTRYINDEX, CLUA_REQUIRE_FIELD);
 
     lua_newtable(L);
     lua_pushvalue(L, CLUA_PUBLIC);

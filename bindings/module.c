@@ -6,6 +6,12 @@
 
 static const char opened_key;
 
+bool clua_is_open(lua_State *L) {
+    bool open = lua_rawgetp(L, LUA_REGISTRYINDEX, &opened_key) == LUA_TTABLE;
+    lua_pop(L, 1);
+    return open;
+}
+
 int luaopen_clua(lua_State *L) {
     luaL_checkversion(L);
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &opened_key) == LUA_TTABLE) return 1;

@@ -3,6 +3,7 @@
 #define CLUA_MODULE_H
 
 #include <lua.h>
+#include <stdbool.h>
 
 /* While a part opens, these stack slots hold the table that users get, and the one that only lua/clua/ sees,
  * as `require "clua.core"`. */
@@ -10,6 +11,10 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
 
 /* How the chunk names of the embedded Lua files begin. */
 #define CLUA_CHUNK_PREFIX "=[clua] "
+
+/* The registry's field for the `require` of lua/clua/, by which clua.mpi reaches its Lua half. That half is
+ * private, so only a module of the same version may find it. */
+#define CLUA_REQUIRE_FIELD "clua " CLUA_VERSION " require"
 
 /* In order of opening. */
 #define CLUA_PARTS(X) \
@@ -42,6 +47,9 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
 #define X(part) void clua_open_##part(lua_State *L);
 CLUA_PARTS(X)
 #undef X
+
+/* Whether `luaopen_clua` has run in this state. */
+bool clua_is_open(lua_State *L);
 
 /* Pushes one of lua/clua/'s modules, such as "clua.format", and loads it if this is its first use. */
 void clua_require(lua_State *L, const char *name);

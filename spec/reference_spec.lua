@@ -21,6 +21,12 @@ local function private_module()
   end
 end
 
+-- Its Lua half has every name, and starts no MPI job.
+local function mpi_module()
+  local embedded_require = debug.getregistry()["clua " .. cl.version .. " require"]
+  return embedded_require "clua.mpi" {rank = 0, size = 1, local_rank = 0}
+end
+
 local function add_namespace(names, prefix, namespace)
   for key, value in pairs(namespace) do
     local name = prefix .. key
@@ -32,6 +38,7 @@ end
 local function public_names()
   local names, core = {}, private_module()
   add_namespace(names, "cl.", cl)
+  add_namespace(names, "mpi.", mpi_module())
   for class, methods in pairs(core.methods) do
     local prefix, members = reference.class_name(class), {}
     for name in pairs(methods) do table.insert(members, prefix .. ":" .. name) end

@@ -1,6 +1,7 @@
 /* The clua program: Lua's standalone interpreter, with the module in the global `cl`. */
 #include "call.h"
 #include "clua.h"
+#include "companion.h"
 #include "options.h"
 #include "profiler.h"
 #include "repl.h"
@@ -73,6 +74,7 @@ static void open_libraries(lua_State *L, const cli_options *options) {
     luaL_openlibs(L);
     luaL_requiref(L, "clua", luaopen_clua, 0);
     lua_setglobal(L, "cl");
+    cli_preload_mpi(L);
 
     lua_newtable(L);
     for (int k = 0; k < options->argc; k++) {

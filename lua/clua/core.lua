@@ -331,4 +331,8 @@ function core.select(count, choice, mask, values) end
 ---@return clua.Array # (tables, bins)
 function core.tally(fold, dtype, bins, keys, values) end
 
+---Makes this state choose among equal devices by its place among the MPI ranks on this machine.
+---@param rank integer from 0
+function core.set_local_rank(rank) end
+
 return core

@@ -149,6 +149,11 @@ bool clua_array_transfer(const clua_array *array, clua_context *context, clua_ar
     return ok;
 }
 
+/* A host can hand over one buffer twice, which makes two storages that know nothing of each other. */
+static bool are_aliases(const clua_storage *a, const clua_storage *b) {
+    return a != b && a->shared && b->shared && a->block->memory == b->block->memory;
+}
+
 bool clua_array_assign(const clua_array *target, const clua_array *source, clua_error *error) {
     clua_array given = *source, moved = {0};
     clua_shape *shape = &given.layout.shape;
@@ -165,7 +170,9 @@ bool clua_array_assign(const clua_array *target, const clua_array *source, clua_
         return clua_fail(error, "%s values do not fit %s: take their real() or abs()",
                          clua_dtypes[source->dtype].name, clua_dtypes[target->dtype].name);
     if (clua_shape_size(&target->layout.shape) == 0) return true;
-    if (clua_array_context(target) == clua_array_context(source)) return assign_here(target, &given, error);
+    if (clua_array_context(target) == clua_array_context(source) &&
+        !are_aliases(target->storage, source->storage))
+        return assign_here(target, &given, error);
     bool ok = clua_array_transfer(&given, clua_array_context(target), &moved, error) &&
               assign_here(target, &moved, error);
     clua_array_release(&moved);

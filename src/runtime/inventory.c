@@ -75,6 +75,19 @@ static const clua_device *pick(const inventory *all, const char *selector) {
     return first_on_platform(all, selector);
 }
 
+static bool is_alternative(const clua_device *device, const clua_device *first, const char *selector) {
+    if (device->platform != first->platform || device->is_cpu != first->is_cpu) return false;
+    if (*selector && is_position(selector)) return device == first;
+    return !contains(first->name, selector) || is_word(selector, "gpu") || is_word(selector, "cpu") ||
+           contains(device->name, selector);
+}
+
+static const clua_device *take_turn(const inventory *all, const clua_device *first, const char *selector,
+                                    size_t turn) {
+    for (size_t k = (size_t)(first - all->devices);; k = (k + 1) % all->count)
+        if (is_alternative(&all->devices[k], first, selector) && turn-- == 0) return &all->devices[k];
+}
+
 static void add_device(clua_text *text, const clua_device *device, size_t position, bool chosen) {
     bool large = device->memory >= (cl_ulong)10 << 30;
     clua_text_format(text, "%c %zu  %s  %s (%s), %u compute units, %" PRIu64 " %s\n", chosen ? '*' : ' ',
@@ -169,9 +182,10 @@ static bool choose(const inventory *all, const char *selector, cl_device_id *id,
     return false;
 }
 
-bool clua_device_select(const char *selector, cl_device_id *id, clua_error *error) {
+bool clua_device_select(const char *selector, size_t turn, cl_device_id *id, clua_error *error) {
     inventory all = {0};
     bool chosen = take_inventory(&all, error) && choose(&all, selector, id, error);
+    if (chosen) *id = take_turn(&all, pick(&all, selector), selector, turn)->id;
     free(all.devices);
     return chosen;
 }

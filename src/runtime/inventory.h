@@ -6,8 +6,9 @@
 #include "runtime/device.h"
 
 /* `selector` is "gpu", "cpu", a number from 1 or part of a name; empty means the first GPU, else the first
- * device. */
-bool clua_device_select(const char *selector, cl_device_id *id, clua_error *error);
+ * device. Processes that share the machine each give another `turn`, from 0, and so spread over the devices
+ * of that one's platform which the selector fits as well. */
+bool clua_device_select(const char *selector, size_t turn, cl_device_id *id, clua_error *error);
 
 /* Appends whole lines: the devices, with a star at the one that `selector` picks, or else what to install;
  * then how to register each vendor's library that is present but unknown to the loader. `*count` receives the

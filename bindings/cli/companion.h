@@ -1,0 +1,10 @@
+/* Finding the clua.mpi that was built or installed with the program, wherever that is. */
+#ifndef CLUA_CLI_COMPANION_H
+#define CLUA_CLI_COMPANION_H
+
+#include <lua.h>
+
+/* Lets `require "clua.mpi"` load it, if it exists. Otherwise `package.cpath` decides, as for any module. */
+void cli_preload_mpi(lua_State *L);
+
+#endif

@@ -1,0 +1,63 @@
+# What `cmake --install` and CPack deliver. An installation can be moved: its files find one another by relative paths.
+include(GNUInstallDirs)
+set(CLUA_INSTALL_MODULEDIR lib/lua/5.4 CACHE STRING "Where the Lua modules are installed")
+
+install(TARGETS clua_module DESTINATION ${CLUA_INSTALL_MODULEDIR} COMPONENT main)
+if(TARGET clua_mpi)
+  install(TARGETS clua_mpi DESTINATION ${CLUA_INSTALL_MODULEDIR}/clua COMPONENT mpi)
+endif()
+if(CLUA_ROCK)
+  return()
+endif()
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+set(made ${PROJECT_BINARY_DIR}/packaging)
+
+if(CLUA_PROGRAM)
+  get_filename_component(modules ${CLUA_INSTALL_MODULEDIR} ABSOLUTE BASE_DIR ${CMAKE_INSTALL_PREFIX})
+  file(RELATIVE_PATH bin_to_modules ${CMAKE_INSTALL_FULL_BINDIR} ${modules})
+  set_source_files_properties(bindings/cli/companion.c PROPERTIES
+                              COMPILE_DEFINITIONS CLUA_BIN_TO_MODULES="${bin_to_modules}")
+  install(TARGETS clua_program)
+  configure_file(packaging/clua.1.in ${made}/clua.1 @ONLY)
+  install(FILES ${made}/clua.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+install(TARGETS clua_library EXPORT clua INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES bindings/clua.h TYPE INCLUDE)
+install(DIRECTORY lua/meta DESTINATION ${CMAKE_INSTALL_DATADIR}/clua)
+install(DIRECTORY docs/ TYPE DOC)
+install(DIRECTORY examples TYPE DOC PATTERN build* EXCLUDE)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+
+set(pc_folder ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+file(RELATIVE_PATH pc_to_include ${pc_folder} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(packaging/clua.pc.in ${made}/clua.pc @ONLY)
+install(FILES ${made}/clua.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+include(CMakePackageConfigHelpers)
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clua)
+configure_file(packaging/clua-config.cmake.in ${made}/clua-config.cmake @ONLY)
+write_basic_package_version_file(${made}/clua-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${made}/clua-config.cmake ${made}/clua-config-version.cmake DESTINATION ${config_folder})
+install(EXPORT clua NAMESPACE clua:: FILE clua-targets.cmake DESTINATION ${config_folder})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The clua authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+
+set(CPACK_DEBIAN_MAIN_PACKAGE_NAME clua)
+set(CPACK_DEBIAN_MAIN_DESCRIPTION "The clua program, the module for lua5.4, and the library and header for hosts.")
+set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "lua5.4, liblua5.4-dev, pkgconf")
+set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS clua-mpi)
+file(WRITE ${made}/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA ${made}/triggers)
+
+set(CPACK_DEBIAN_MPI_DESCRIPTION "The module clua.mpi, which sends arrays between the ranks of an Open MPI job.")
+set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "clua (= ${PROJECT_VERSION}), openmpi-bin")
+include(CPack)

@@ -1,0 +1,117 @@
+-- A pulse of light in a mirrored box meets a glass ball: Maxwell's equations on Yee's grid, cut into slabs that
+-- exchange their edge planes. The slabs go to several devices or sub-devices, or one to each rank under mpirun.
+--
+--     clua examples/fdtd.lua [size [steps [slabs [field.npy]]]]
+--     mpirun -n 2 clua examples/fdtd.lua
+local cl = require "clua"
+local mpi = os.getenv "PMIX_RANK" and require "clua.mpi"
+
+local n = math.tointeger(arg[1] or 96) or error "the size must be a whole number"
+local steps = math.tointeger(arg[2] or n * 5 // 4) or error "the steps must be a whole number"
+local count = mpi and mpi.size or math.tointeger(arg[3] or 2) or error "the slabs must be a whole number"
+assert(count >= 1 and n >= count and n % count == 0, "the size must be a multiple of the number of slabs")
+
+local DT = 0.5 -- light crosses a cell in unit time; the scheme is stable up to 1 / sqrt(3)
+local PULSE_X, PULSE_WIDTH = 0.35 * n, n / 16
+local BALL_X, BALL_RADIUS, GLASS = 0.68 * n, 0.15 * n, 2.25
+local depth, inner = n // count, {2, -2}
+
+-- Each GPU if there are enough, else parts of the one device, else that device for every slab.
+local function choose_devices()
+  local gpus, device = cl.devices {type = "gpu"}, cl.current().device
+  if #gpus >= count then return gpus end
+  return device.partition_max_sub_devices >= count and device:partition(count) or {}
+end
+
+-- Slab k of `count`, along x. E and H are (component, x, y, z), with a layer of zeros or a neighbour's cells all round.
+local function new_slab(k, context)
+  local here = {dtype = "float32", context = context}
+  local x = cl.range((k - 1) * depth, k * depth - 1, here):reshape {depth, 1, 1}
+  local z = cl.range(0, n - 1, here) - n // 2
+  local y = z:reshape {n, 1}
+  local function bell(dx, dy) return cl.exp(-(dx * dx + dy * dy + z * z) / PULSE_WIDTH ^ 2) / PULSE_WIDTH end
+
+  local E, H = cl.zeros({3, depth + 2, n + 2, n + 2}, here), cl.zeros({3, depth + 2, n + 2, n + 2}, here)
+  -- The pulse is the curl of a bell along z, so it holds no charge. Component c lies half a cell along axis c.
+  E[{1, inner, inner, inner}] = -y * bell(x + 0.5 - PULSE_X, y)
+  E[{2, inner, inner, inner}] = (x - PULSE_X) * bell(x - PULSE_X, y + 0.5)
+  local in_ball = ((x - BALL_X) ^ 2 + y * y + z * z):lt(BALL_RADIUS ^ 2)
+  return {E = E, H = H, rate = cl.where(in_ball, DT / GLASS, DT)}
+end
+
+-- Component c of the field, from the cells one step along `axis` if that is given.
+local function cells(field, c, axis, step)
+  local ranges = {c, inner, inner, inner}
+  if axis then ranges[1 + axis] = {2 + step, -2 + step} end
+  return field[ranges]
+end
+
+-- Adds `rate` times the curl of `source`, by forward differences (step 1) or backward ones (step -1).
+local function add_curl(field, rate, source, step)
+  local function slope(c, axis) return (cells(source, c, axis, step) - cells(source, c)) * step end
+  for c = 1, 3 do
+    local a, b = c % 3 + 1, (c + 1) % 3 + 1
+    cells(field, c):assign(cells(field, c) + rate * (slope(b, a) - slope(a, b)))
+  end
+end
+
+-- Each slab gets the plane of its neighbour that those differences reach.
+local function exchange(slabs, name, step)
+  local edge, halo = {{2, 3}, step == 1 and 2 or -2}, {{2, 3}, step == 1 and -1 or 1}
+  if mpi then
+    local function neighbour(rank) return rank >= 0 and rank < mpi.size and rank or nil end
+    local field = slabs[1][name]
+    mpi.sendrecv(field[edge], neighbour(mpi.rank - step), field[halo], neighbour(mpi.rank + step))
+  end
+  for k, slab in ipairs(slabs) do
+    if slabs[k + step] then slab[name][halo] = slabs[k + step][name][edge] end
+  end
+end
+
+-- One array of every slab's part, or nil on all ranks but the first.
+local function collect(slabs, selection)
+  local parts = {}
+  for k, slab in ipairs(slabs) do parts[k] = slab.E[selection]:to(cl.current()) end
+  if not mpi then return cl.concatenate(parts) end
+  local stacked = mpi.gather(parts[1], 0)
+  return stacked and stacked:reshape {n, table.unpack(parts[1].shape, 2)}
+end
+
+local function paint(plane)
+  local x, y = cl.range(0, n - 1), cl.range(0, n - 1):reshape {n, 1} - n // 2
+  local glass = cl.where(((x - BALL_X) ^ 2 + y * y):lt(BALL_RADIUS ^ 2), 0.85, 1)
+  local level = plane.T / plane:abs():max()
+  local red, blue = level:clip(0, 1), (-level):clip(0, 1)
+  return cl.stack({(1 - blue) * glass, (1 - 0.7 * (red + blue)) * glass, (1 - red) * glass}, 3)
+end
+
+local slabs = {}
+if mpi then
+  slabs[1] = new_slab(mpi.rank + 1, cl.current())
+else
+  local devices = count > 1 and choose_devices() or {}
+  for k = 1, count do slabs[k] = new_slab(k, cl.context(devices[k])) end
+end
+
+local function advance(step)
+  -- H is kept half a step ahead of E.
+  exchange(slabs, "E", 1)
+  for _, slab in ipairs(slabs) do add_curl(slab.H, step == 1 and -DT / 2 or -DT, slab.E, 1) end
+  exchange(slabs, "H", -1)
+  for _, slab in ipairs(slabs) do add_curl(slab.E, slab.rate, slab.H, -1) end
+end
+
+if mpi and mpi.rank > 0 then
+  for step = 1, steps do advance(step) end
+else
+  for step in cl.progress(steps) do advance(step) end
+end
+
+local plane = collect(slabs, {2, inner, inner, n // 2 + 2})
+local volume = arg[4] and collect(slabs, {2, inner, inner, inner})
+if volume then cl.save(arg[4], volume) end
+if plane then
+  cl.save("fdtd.png", paint(plane))
+  print(("%d steps of %d^3 cells in %d slab%s: Ey across the middle is in fdtd.png"):format(
+    steps, n, count, count == 1 and "" or "s"))
+end
