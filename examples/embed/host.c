@@ -49,14 +49,16 @@ static lua_State *open_script(const char *path, cl_command_queue queue) {
 static void heat(cl_command_queue queue, cl_mem plate, size_t frame) {
     const float degrees = 100;
     size_t offset = (HEIGHT / 2 * WIDTH + frame + 4) * sizeof degrees;
-    check_cl(clEnqueueFillBuffer(queue, plate, &degrees, sizeof degrees, offset, sizeof degrees, 0, NULL, NULL),
-             "heat the plate");
+    check_cl(
+        clEnqueueFillBuffer(queue, plate, &degrees, sizeof degrees, offset, sizeof degrees, 0, NULL, NULL),
+        "heat the plate");
 }
 
 static void draw(cl_command_queue queue, cl_mem plate) {
     static const char shades[] = " .:-=+*#%@";
     float cells[HEIGHT][WIDTH], total = 0;
-    check_cl(clEnqueueReadBuffer(queue, plate, CL_TRUE, 0, sizeof cells, cells, 0, NULL, NULL), "read the plate");
+    check_cl(clEnqueueReadBuffer(queue, plate, CL_TRUE, 0, sizeof cells, cells, 0, NULL, NULL),
+             "read the plate");
     for (int y = 0; y < HEIGHT; y++) {
         for (int x = 0; x < WIDTH; x++) {
             float cell = cells[y][x];

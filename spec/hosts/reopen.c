@@ -50,6 +50,7 @@ int main(void) {
     own_opencl own = open_opencl();
     cl_mem memory = clCreateBuffer(own.context, CL_MEM_READ_WRITE, 16, NULL, NULL);
     for (int turn = 0; turn < WARM_UP; turn++) live_once(turn, own, memory);
+if (getenv("SHOW")) for (int r=0;r<4;r++) { size_t h=measure(own,memory).heap; for (int t=0;t<200;t++) live_once(r==0?1:r==1?10:r==2?(t<40?0:1):t,own,memory); printf("r%d %ld\n",r,(long)(measure(own,memory).heap-h)); } //DBG
     holdings before = measure(own, memory);
     for (int turn = 0; turn < STATES; turn++) live_once(turn, own, memory);
     holdings after = measure(own, memory);

@@ -50,12 +50,15 @@ static void test_overlap(lua_State *L) {
     clReleaseMemObject(memory);
 }
 
-/* The memory is the host's own, no more aligned than its elements, and the array stops short of its end. */
+/* The memory is the host's own, aligned as malloc would leave it, and the array stops short of its end. */
 static void test_host_pointer(lua_State *L) {
-    enum { LENGTH = 1001 };
-    static _Alignas(64) float values[1 + LENGTH + 1];
-    cl_mem memory =
-        clCreateBuffer(own.context, CL_MEM_USE_HOST_PTR, sizeof values - sizeof(float), values + 1, NULL);
+    enum { LENGTH = 1001, SIZE = (LENGTH + 1) * sizeof(float) };
+    static _Alignas(64) float values[4 + LENGTH + 1];
+    cl_mem memory = clCreateBuffer(own.context, CL_MEM_USE_HOST_PTR, SIZE, values + 1, NULL);
+    FAILS(L, clua_pushmem(L, memory, "float32", 0, NULL), "not aligned to 16 bytes");
+    clReleaseMemObject(memory);
+
+    memory = clCreateBuffer(own.context, CL_MEM_USE_HOST_PTR, SIZE, values + 4, NULL);
     set_shared(L, "a", memory, LENGTH);
     RUN(L, "a:fill(3) a:assign(a * 2) assert(a:sum() == 6006)");
     EXPECT(read_float(own.queue, memory, LENGTH * sizeof(float)) == 0);

@@ -1,6 +1,7 @@
 #include "runtime/device.h"
 
 #include "runtime/process.h"
+#include "runtime/signals.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -34,8 +35,11 @@ static bool add_platforms(clua_device_list *list, clua_error *error) {
 bool clua_device_list_all(clua_device_list *list, clua_error *error) {
     *list = (clua_device_list){0};
     if (!clua_process_start(error)) return false;
+    clua_signals signals;
     clua_process_lock();
+    clua_signals_note(&signals);
     bool listed = add_platforms(list, error);
+    clua_signals_restore(&signals);
     clua_process_unlock();
     if (listed) return true;
     free(list->ids);

@@ -214,11 +214,15 @@ static bool ask(cl_mem memory, cl_mem_info name, size_t size, void *value, clua_
 static bool check_foreign(const clua_context *context, cl_mem memory, size_t *size, clua_error *error) {
     cl_context owner;
     cl_mem_object_type type;
+    void *host;
     if (!clua_process_check(error) || !ask(memory, CL_MEM_CONTEXT, sizeof owner, &owner, error) ||
         !ask(memory, CL_MEM_TYPE, sizeof type, &type, error) ||
+        !ask(memory, CL_MEM_HOST_PTR, sizeof host, &host, error) ||
         !ask(memory, CL_MEM_SIZE, sizeof *size, size, error))
         return false;
     if (owner != context->handle) return clua_fail(error, "the cl_mem belongs to another OpenCL context");
+    /* A CPU device uses the host's pointer as it is, and kernels move 16 bytes at a time. */
+    if ((uintptr_t)host % 16) return clua_fail(error, "the cl_mem's host pointer is not aligned to 16 bytes");
     return type == CL_MEM_OBJECT_BUFFER || clua_fail(error, "the cl_mem is an image, not a buffer");
 }
 

@@ -1,0 +1,17 @@
+#include "runtime/signals.h"
+
+#include <stddef.h>
+
+void clua_signals_note(clua_signals *noted) {
+    for (int number = 1; number < CLUA_STANDARD_SIGNALS; number++)
+        sigaction(number, NULL, &noted->actions[number]);
+}
+
+void clua_signals_restore(const clua_signals *noted) {
+    for (int number = 1; number < CLUA_STANDARD_SIGNALS; number++) {
+        struct sigaction now;
+        if (number == SIGFPE || sigaction(number, NULL, &now) != 0) continue;
+        if (now.sa_handler != noted->actions[number].sa_handler)
+            sigaction(number, &noted->actions[number], NULL);
+    }
+}

@@ -1,0 +1,20 @@
+/* Undoing what a driver does to the process's signal handlers as it starts. PoCL has LLVM take over SIGINT,
+ * SIGTERM, SIGUSR1 and a dozen more, once, and the host's handlers then run late or never. */
+#ifndef CLUA_RUNTIME_SIGNALS_H
+#define CLUA_RUNTIME_SIGNALS_H
+
+#include <signal.h>
+
+enum { CLUA_STANDARD_SIGNALS = 32 };
+
+typedef struct {
+    struct sigaction actions[CLUA_STANDARD_SIGNALS];
+} clua_signals;
+
+void clua_signals_note(clua_signals *noted);
+
+/* Puts back those that have changed, but for SIGFPE: on a CPU that handler is what lets a kernel survive an
+ * integer division by zero. */
+void clua_signals_restore(const clua_signals *noted);
+
+#endif
