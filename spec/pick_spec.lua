@@ -81,6 +81,13 @@ describe("an index array", function()
     same({6, 2}, doubled)
   end)
 
+  it("updates a few elements of a large array without copying it", function()
+    local a, indices = cl.zeros(1 << 20):eval(), cl.array {3, 1}
+    local moved = support.cost(function() a[indices] = a[indices] * 2 + 1 end)
+    assert.is_true(moved.copied_bytes < a.size and moved.live_bytes + moved.pooled_bytes < a.size)
+    same({1, 0, 1}, a[{{1, 3}}])
+  end)
+
   it("moves float16 and complex elements", function()
     for _, dtype in ipairs {"float16", "complex64"} do
       local a = cl.array({1, 2, 3}, dtype)

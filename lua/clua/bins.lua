@@ -5,19 +5,12 @@ local core = require "clua.core"
 local dtypes = require "clua.dtypes"
 local template = require "clua.template"
 
--- The edges are worked out on the host.
-local MAX_BINS = 1 << 24
+local MAX_BINS = (1 << 31) - 1
 
 ---@param x number
 ---@return number
 local function single(x)
   return (string.unpack("f", string.pack("f", x)))
-end
-
----@param x number
----@return number
-local function unrounded(x)
-  return x
 end
 
 ---@param given any
@@ -44,21 +37,6 @@ local function check_range(given, x)
   return low, high
 end
 
----Rounds where NumPy does, so that a value on an edge falls into the same bin: it steps from the ends of float32
----values in float32, and from a given range in float64.
----@param count integer
----@param range any
----@param x clua.Array
----@return number[]
-local function even_edges(count, range, x)
-  local low, high = check_range(range, x)
-  local round = range == nil and x.dtype == "float32" and single(high - low) < math.huge and single or unrounded
-  local step, edges = round(round(high - low) / count), {}
-  for k = 0, count - 1 do edges[k + 1] = round(round(k * step) + low) end
-  edges[count + 1] = high
-  return edges
-end
-
 ---@param given table|clua.Array
 ---@return number[]
 local function listed_edges(given)
@@ -67,7 +45,7 @@ local function listed_edges(given)
     check.fail("bin edges must have one axis, got shape %s", check.shape_text(given.shape))
   end
   local count = array and #given or rawlen(given)
-  if count < 2 or count > MAX_BINS + 1 then check.fail("expected 2 to %d bin edges, got %d", MAX_BINS + 1, count) end
+  if count < 2 or count > MAX_BINS then check.fail("expected 2 to %d bin edges, got %d", MAX_BINS, count) end
   local edges = array and given:totable() or table.move(given, 1, count, 1, {})
   for k = 1, count do
     local edge = check.number(edges[k], "a bin edge")
@@ -102,10 +80,11 @@ end
 ---edge, and eight of a position or the width.
 ---@param x clua.Array
 ---@param limits clua.Array
----@param edges number[] evenly spaced
+---@param low number
+---@param high number
 ---@return clua.Array?
-local function reckon(x, limits, edges)
-  local low, high, count, edge = edges[1], edges[#edges], #edges - 1, limits.dtype
+local function reckon(x, limits, low, high)
+  local count, edge = #limits - 1, limits.dtype
   local real, scale = edge == "float64" and edge or "float32", count / (high - low)
   local margin = 3 * (real == "float64" and 0x1p-53 or 0x1p-24) * math.max(-low, high) * scale + 8 * 0x1p-24 * count
   if margin >= 0.5 or scale > 0x1p100 or high - low > 0x1p100 then return nil end
@@ -118,6 +97,41 @@ local function reckon(x, limits, edges)
     {value = low, dtype = real}, {value = scale, dtype = real}, margin, x)
 end
 
+---Rounds where NumPy does, so that a value on an edge falls into the same bin: it steps from the ends of float32
+---values in float32, and otherwise in float64.
+---@param x clua.Array
+---@param count integer
+---@param range any
+---@param dtype string of the edges
+---@return clua.Array bin
+---@return clua.Array edges
+local function even_bins(x, count, range, dtype)
+  local low, high = check_range(range, x)
+  local narrow = range == nil and x.dtype == "float32" and single(high - low) < math.huge
+  local k = core.index(x.context, {count + 1})
+  local steps = k:astype(narrow and "float32" or dtypes.widest_float(x.context))
+  local exact = cl.where(k:eq(count), high, steps * ((narrow and single(high - low) or high - low) / count) + low)
+  local edges = dtypes.cast(exact, dtype)
+  local limits = x.dtype == "float64" and exact or edges
+  if not dtypes.is_inexact(x.dtype) then
+    limits = cl.where(k:eq(count), cl.floor(exact), cl.ceil(exact)):astype("int64")
+  end
+  return reckon(x, limits, low, high) or search(x, limits), edges
+end
+
+---@param x clua.Array
+---@param given table|clua.Array
+---@param dtype string of the edges
+---@return clua.Array bin
+---@return clua.Array edges
+local function listed_bins(x, given, dtype)
+  local listed = listed_edges(given)
+  local edges = cl.array(listed, {dtype = dtype, context = x.context})
+  if x.dtype == "float64" then return search(x, cl.array(listed, {dtype = x.dtype, context = x.context})), edges end
+  if dtypes.is_inexact(x.dtype) then return search(x, edges), edges end
+  return search(x, cl.array(whole_edges(listed), {dtype = "int64", context = x.context})), edges
+end
+
 ---@param x clua.Array
 ---@param bins any a count, or the edges
 ---@param range any
@@ -125,17 +139,11 @@ end
 ---@return clua.Array edges
 return function(x, bins, range)
   if dtypes.is_complex(x.dtype) then check.fail("%s values have no order", x.dtype) end
-  local double = x.dtype == "float64" or check.is_array(bins) and bins.dtype == "float64"
-  local floats = {dtype = double and "float64" or "float32", context = x.context}
-  if x.dtype == "bool" then x = x:astype("uint8") end
+  local dtype = (x.dtype == "float64" or check.is_array(bins) and bins.dtype == "float64") and "float64" or "float32"
   if x.dtype == "uint64" then x = x:astype(dtypes.widest_float(x.context)) end
-
-  local even = type(bins) ~= "table" and not check.is_array(bins)
-  local count = even and check.integer(bins, "bins", 1)
-  if count and count > MAX_BINS then check.fail("bins must be at most %d, got %d", MAX_BINS, count) end
-  local edges = count and even_edges(count, range, x) or listed_edges(bins)
-  local shown = cl.array(edges, floats)
-  local limits = dtypes.is_inexact(x.dtype) and shown
-    or cl.array(whole_edges(edges), {dtype = "int64", context = x.context})
-  return even and reckon(x, limits, edges) or search(x, limits), shown
+  if x.dtype == "bool" then x = x:astype("uint8") end
+  if type(bins) == "table" or check.is_array(bins) then return listed_bins(x, bins, dtype) end
+  local count = check.integer(bins, "bins", 1)
+  if count > MAX_BINS then check.fail("bins must be at most %d, got %d", MAX_BINS, count) end
+  return even_bins(x, count, range, dtype)
 end

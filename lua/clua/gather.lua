@@ -9,6 +9,8 @@ local template = require "clua.template"
 
 local gather = {}
 
+local LARGE, FEW = 1 << 16, 64
+
 ---@return clua.core.Snippet
 local function resolver()
   return template("kernels/pick/resolve.cl", {}, {name = "pick_resolve", cost = 4, faults = true})
@@ -80,7 +82,9 @@ function gather.read(a, axis, width, indices, shape)
   indices = usable(indices, length)
   local memory <close>, bases, stride = address(a, axis, width)
   local snippet = gather.snippet("gather", a.dtype, {needs = resolver(), cost = 32, faults = true})
-  return core.call(snippet, a.dtype, {read = memory}, bases, stride, length, indices)
+  local result = core.call(snippet, a.dtype, {read = memory}, bases, stride, length, indices)
+  -- Left pending, a few elements would pin all of a large array, and cost a copy of it at its next write.
+  return memory.size > math.max(LARGE, FEW * result.size) and result:eval() or result
 end
 
 ---The array with more axes of length 1 after its last.
@@ -104,7 +108,7 @@ function gather.splice(shape, first, last, middle)
   return core.shape(table.move(shape, last + 1, #shape, #spliced + 1, spliced))
 end
 
----A pending array with the axes of the indices in place of `axis`.
+---The array with the axes of the indices in place of `axis`.
 ---@param a clua.Array
 ---@param indices clua.Array
 ---@param axis integer

@@ -134,7 +134,7 @@ function cl.quantile(a, q, options) end
 ---@return any
 function Array:quantile(q, options) end
 
----Counts the values in `bins` (10 by default, at most 2^24) of equal width over `range` (by default the values' own),
+---Counts the values in `bins` (10 by default, below 2^31) of equal width over `range` (by default the values' own),
 ---or between the edges that `bins` lists. A bin includes its left edge, and the last also its right. Counts are int64,
 ---or sums of `weights` in their dtype; `density` scales them to an integral of 1.
 ---@param a clua.Array
