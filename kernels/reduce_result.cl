@@ -11,3 +11,14 @@ RUN_INLINE void deliver_item(global void *results, long finished, FlatIndex plac
 #endif
     ((global Item *)results)[place] = item;
 }
+
+/* The same for neighbours, as loops that vectorise. */
+RUN_INLINE void deliver_items(global void *results, long finished, long place, const Item *items, int count) {
+#ifdef FOLD_RESULT
+    if (finished) {
+        FOR_RUN (k, count) ((global FOLD_RESULT *)results + place)[k] = finish(items[k]);
+        return;
+    }
+#endif
+    FOR_RUN (k, count) ((global Item *)results + place)[k] = items[k];
+}

@@ -39,7 +39,7 @@ SKELETON void reduce(KERNEL_PARAMETERS, global void *results, long finished, lon
             FOR_RUN (j, slots) folded[j] = run.items[j * length];
             for (int k = 1; k < length; k++)
                 FOR_RUN (j, slots) folded[j] = combine(folded[j], run.items[j * length + k]);
-            FOR_RUN (j, slots) deliver_item(results, finished, slot + j, folded[j]);
+            deliver_items(results, finished, slot, folded, slots);
         } else {
             FOR_RUN (j, slots)
                 deliver_item(results, finished, slot + j, fold_items(run.items + j * length, length));

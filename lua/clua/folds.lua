@@ -74,13 +74,15 @@ for name, beats in pairs {min = "<", max = ">"} do
     return arithmetic(name, dtype, {NEUTRAL = neutral(dtype), ["COMBINE(a, b)"] = combine}, true)
   end
 
-  ---Its operands are a value and its place.
+  ---Its operands are a value and its place. In order it is one branch that seldom goes the other way, as suits a CPU.
   ---@param dtype string
+  ---@param in_order boolean
   ---@return clua.core.Snippet
-  folds["arg" .. name] = function(dtype)
+  folds["arg" .. name] = function(dtype, in_order)
     local holes = {VALUE = core.dtypes[dtype].computed, NEUTRAL = neutral(dtype), BEATS = beats}
-    return template("kernels/folds/place.cl", holes,
-      {name = "arg" .. name .. "_" .. dtype, item_size = 16, commutes = true, exact = true, cost = 4})
+    holes.IN_ORDER = in_order and 1 or 0
+    local label = ("arg%s_%s%s"):format(name, dtype, in_order and "_in_order" or "")
+    return template("kernels/folds/place.cl", holes, {name = label, item_size = 16, commutes = not in_order, cost = 4})
   end
 end
 

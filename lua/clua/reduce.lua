@@ -85,7 +85,8 @@ for _, name in ipairs {"argmin", "argmax"} do
       count = count // shape[axis]
       strides[axis] = count
     end
-    local kept = core.reduce(folds[name](a.dtype), "int64", axes, a, core.index(a.context, shape, strides, 1))
+    local fold = folds[name](a.dtype, (core.tuning(a.context)))
+    local kept = core.reduce(fold, "int64", axes, a, core.index(a.context, shape, strides, 1))
     return shapes.reduced(dtypes.cast(kept, options.dtype or "int64"), axes, options.keepdims)
   end
 end

@@ -3,6 +3,8 @@
 enum {
     CPU_ROW_WIDTH = 256,
     CPU_COLUMN_WIDTH = 1024, /* a page of floats, which is as far as a prefetcher looks */
+    CPU_STACKED_WIDTH =
+        4096, /* a fold that may stack is cheap to cut by rows, so it reads longer stretches */
     CPU_LEAST_PART = 32768,
     CPU_ITEMS_A_CORE = 8,
     GPU_LEAST_PART = 16384,
@@ -27,7 +29,8 @@ clua_fold_cut clua_fold_cut_columns(clua_job *job, clua_fold_space space, bool m
     int64_t stacked = STACKED_SPAN / space.columns / 16 * 16;
     if (!may_stack || stacked == 0 || space.length < 8 * stacked) stacked = 1;
     int64_t span = stacked * space.columns, size = space.length * space.columns;
-    clua_job_pack(job, CPU_COLUMN_WIDTH, span | size); /* a power of two divides both, or not this */
+    clua_job_pack(job, may_stack ? CPU_STACKED_WIDTH : CPU_COLUMN_WIDTH,
+                  span | size); /* a power of two divides both, or not this */
 
     int64_t items = space.slabs * clua_divide_up(span, job->width);
     int64_t wanted = clua_divide_up(units(job) * (job->cpu ? CPU_ITEMS_A_CORE : GPU_ITEMS_A_UNIT), items);

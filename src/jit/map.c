@@ -7,7 +7,7 @@ enum {
     CPU_LEAST_PART = 16384, /* less is not worth another thread */
     CPU_PARTS_A_CORE = 16,
     TILE_SIDE = 64, /* the least that both axes must have */
-    CPU_TILE_WIDTH = 32,
+    CPU_TILE_WIDTH = 16,
     CPU_TILE_BAND = 64,
 };
 
