@@ -41,8 +41,8 @@ static void drop_star(char *type) {
 static bool describe_parameter(cl_kernel kernel, cl_uint index, clua_parameter *parameter,
                                clua_error *error) {
     cl_kernel_arg_address_qualifier address;
-    cl_kernel_arg_access_qualifier access;
-    cl_kernel_arg_type_qualifier qualifiers;
+    cl_kernel_arg_access_qualifier access = 0;
+    cl_kernel_arg_type_qualifier qualifiers = 0;
     cl_int status =
         clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof address, &address, NULL);
     if (!status)

@@ -21,7 +21,7 @@ static bool check_support(const clua_device *device, clua_error *error) {
 
 static bool check_extent(const clua_device *device, const clua_image_form *form, clua_error *error) {
     static const char *const names[] = {"width", "height", "depth"};
-    static const cl_device_info flat[] = {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT};
+    static const cl_device_info flat[3] = {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT};
     static const cl_device_info solid[] = {CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT,
                                            CL_DEVICE_IMAGE3D_MAX_DEPTH};
     for (int k = 0; k < form->dimensions; k++) {

@@ -89,6 +89,7 @@ static const clua_device *take_turn(const inventory *all, const clua_device *fir
 }
 
 static void add_device(clua_text *text, const clua_device *device, size_t position, bool chosen) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a list with a count has its devices. */
     bool large = device->memory >= (cl_ulong)10 << 30;
     clua_text_format(text, "%c %zu  %s  %s (%s), %u compute units, %" PRIu64 " %s\n", chosen ? '*' : ' ',
                      position, clua_device_kind(device->type), device->name, device->platform_name,
@@ -156,7 +157,7 @@ static bool write_report(const inventory *all, const char *selector, clua_text *
     const clua_device *chosen = pick(all, selector);
     if (all->count > 0 && !chosen) clua_text_format(text, "no device matches '%s'. There are:\n", selector);
     for (size_t k = 0; k < all->count; k++)
-        add_device(text, &all->devices[k], k + 1, chosen && &all->devices[k] == chosen);
+        add_device(text, &all->devices[k], k + 1, &all->devices[k] == chosen);
     add_advice(text, all);
     return clua_text_check(text, error);
 }
