@@ -14,7 +14,7 @@ local function ends(dtype)
   if info.kind == "complex" then check.fail("it is not defined for %s", dtype) end
   if info.kind == "float" then return "-INFINITY", "INFINITY" end
   if dtype == "bool" then return "0", "1" end
-  local name = info.computed:upper()
+  local name = info.computed:upper():gsub("SHORT", "SHRT")
   return info.kind == "signed" and name .. "_MIN" or "0", name .. "_MAX"
 end
 
