@@ -21,12 +21,13 @@ static bool check_support(const clua_device *device, clua_error *error) {
 
 static bool check_extent(const clua_device *device, const clua_image_form *form, clua_error *error) {
     static const char *const names[] = {"width", "height", "depth"};
-    static const cl_device_info flat[3] = {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT};
+    static const cl_device_info flat[] = {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT};
     static const cl_device_info solid[] = {CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT,
                                            CL_DEVICE_IMAGE3D_MAX_DEPTH};
     for (int k = 0; k < form->dimensions; k++) {
         size_t most;
-        if (!ask(device, form->dimensions > 2 ? solid[k] : flat[k], sizeof most, &most, error)) return false;
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): there are at most 3 dimensions. */
+        if (!ask(device, form->dimensions == 3 ? solid[k] : flat[k], sizeof most, &most, error)) return false;
         if (form->extent[k] < 1 || form->extent[k] > most)
             return clua_fail(error, "the %s of a %d-D image must be 1 to %zu on this device, got %zu",
                              names[k], form->dimensions, most, form->extent[k]);
