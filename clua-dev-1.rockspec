@@ -24,5 +24,4 @@ build = {
     CMAKE_INSTALL_PREFIX = "$(PREFIX)",
     LUA_INCLUDE_DIRS = "$(LUA_INCDIR)",
   },
-  copy_directories = {"lua/meta"},
 }

@@ -2,7 +2,9 @@
 include(GNUInstallDirs)
 set(CLUA_INSTALL_MODULEDIR lib/lua/5.4 CACHE STRING "Where the Lua modules are installed")
 
-install(TARGETS clua_module DESTINATION ${CLUA_INSTALL_MODULEDIR} COMPONENT main)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+install(TARGETS clua_module DESTINATION ${CLUA_INSTALL_MODULEDIR})
+install(DIRECTORY lua/meta DESTINATION ${CMAKE_INSTALL_DATADIR}/clua)
 if(TARGET clua_mpi)
   install(TARGETS clua_mpi DESTINATION ${CLUA_INSTALL_MODULEDIR}/clua COMPONENT mpi)
 endif()
@@ -10,7 +12,6 @@ if(CLUA_ROCK)
   return()
 endif()
 
-set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 set(made ${PROJECT_BINARY_DIR}/packaging)
 
 if(CLUA_PROGRAM)
@@ -25,7 +26,6 @@ endif()
 
 install(TARGETS clua_library EXPORT clua INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES bindings/clua.h TYPE INCLUDE)
-install(DIRECTORY lua/meta DESTINATION ${CMAKE_INSTALL_DATADIR}/clua)
 install(DIRECTORY docs/ TYPE DOC)
 install(DIRECTORY examples TYPE DOC PATTERN build* EXCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)
@@ -55,8 +55,6 @@ set(CPACK_DEBIAN_MAIN_DESCRIPTION "The clua program, the module for lua5.4, and 
 set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "lua5.4, liblua5.4-dev, pkgconf")
 set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS clua-mpi)
-file(WRITE ${made}/triggers "activate-noawait ldconfig\n")
-set(CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA ${made}/triggers)
 
 set(CPACK_DEBIAN_MPI_DESCRIPTION "The module clua.mpi, which sends arrays between the ranks of an Open MPI job.")
 set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "clua (= ${PROJECT_VERSION}), openmpi-bin")
