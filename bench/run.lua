@@ -43,7 +43,8 @@ end
 ---@param rows Row[]
 ---@return boolean
 local function time_peer(peer, rows)
-  local command, by_name = {quote(options.python), quote(folder .. "peers.py"), quote(peer), quote(options.size)}, {}
+  local command = {quote(options.python), quote(folder .. "peers.py"), quote(peer), quote(options.size)}
+  local by_name = {} -- luacheck: ignore 241
   for _, row in ipairs(rows) do
     command[#command + 1], by_name[row.workload.name] = quote(row.workload.name), row
   end
@@ -85,7 +86,8 @@ local log_sum, counted = 0, 0
 for _, row in ipairs(rows) do
   local cells, fastest = {}, math.huge
   for k, peer in ipairs(peers) do
-    cells[k], fastest = cell("%.4g", row.peers[peer] and row.peers[peer] * 1e3), math.min(fastest, row.peers[peer] or fastest)
+    cells[k] = cell("%.4g", row.peers[peer] and row.peers[peer] * 1e3)
+    fastest = math.min(fastest, row.peers[peer] or fastest)
   end
   local floor = row.workload.floats and row.workload.floats * 4 * n / bandwidth
   local ratio = fastest < math.huge and row.seconds / fastest

@@ -85,6 +85,6 @@ elementwise()
 sums()
 loops ""
 growth()
-local heap = {}
+local heap = {} -- luacheck: ignore 241
 while collectgarbage "count" < 100 * 1024 do heap[#heap + 1] = {#heap, "a row"} end
 loops ", 100 MB heap"

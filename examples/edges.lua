@@ -10,7 +10,8 @@ local input, output = arg[1], arg[2] or "edges.png"
 local function make_picture()
   local y, x = cl.linspace(0, 1, 480):reshape {480, 1, 1}, cl.linspace(0, 4 / 3, 640):reshape {640, 1}
   local picture = cl.array {0.35, 0.55, 0.8} + y * 0.2
-  for _, disc in ipairs {{0.4, 0.5, 0.3, {0.9, 0.3, 0.2}}, {0.8, 0.4, 0.22, {1, 0.85, 0.3}}, {1, 0.7, 0.18, {0.1, 0.4, 0.2}}} do
+  local discs = {{0.4, 0.5, 0.3, {0.9, 0.3, 0.2}}, {0.8, 0.4, 0.22, {1, 0.85, 0.3}}, {1, 0.7, 0.18, {0.1, 0.4, 0.2}}}
+  for _, disc in ipairs(discs) do
     local distance = cl.hypot(x - disc[1], y - disc[2]) / disc[3]
     picture = cl.where(distance:lt(1), disc[4] * (1 - 0.4 * distance ^ 2), picture)
   end

@@ -187,7 +187,8 @@ describe("elementwise operations", function()
   it("round float16 after every step, as the host does", function()
     local bits = cl.range(0, 65535):astype "uint16"
     local halves = bits:view "float16"
-    local exact, near, tiny = cl.eval(halves:astype "float64", halves * 1.0009765625 + 1, halves:astype "float64" * (1 + 2 ^ -11 + 2 ^ -40))
+    local exact, near, tiny =
+      cl.eval(halves:astype "float64", halves * 1.0009765625 + 1, halves:astype "float64" * (1 + 2 ^ -11 + 2 ^ -40))
     same(halves, exact)
     local products = cl.array((exact * 1.0009765625):totable(), "float16"):totable()
     for k, x in ipairs(products) do products[k] = x + 1 end
@@ -197,7 +198,8 @@ describe("elementwise operations", function()
 
   it("cast by cutting off, wrapping and testing for zero", function()
     local x = cl.array {-1.9, 300.7, 0, nan, 3e9}
-    local results = {cl.eval(x:astype "int16", x:astype "uint32", x:astype "int64", x:astype "bool", x:astype "complex64":astype "int32")}
+    local results = {cl.eval(x:astype "int16", x:astype "uint32", x:astype "int64", x:astype "bool",
+      x:astype "complex64":astype "int32")}
     same({-1, 300, 0, 0, -1}, results[1])
     same({4294967295, 300, 0, 0, 3000000000}, results[2])
     same({-1, 300, 0, 0, 3000000000}, results[3])

@@ -64,7 +64,9 @@ local function agree(format, ...)
   for rank = 0, transport.size - 1 do
     local theirs = ("z"):unpack(labels, rank * size + 1)
     if theirs == "" then check.fail("rank %d has ended", rank) end
-    if theirs ~= label then check.fail("rank %d calls %s, but rank %d calls %s", transport.rank, label, rank, theirs) end
+    if theirs ~= label then
+      check.fail("rank %d calls %s, but rank %d calls %s", transport.rank, label, rank, theirs)
+    end
   end
 end
 

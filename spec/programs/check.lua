@@ -20,7 +20,8 @@ local TOLERANCE = {float16 = 2e-3, float32 = 1e-6, float64 = 1e-14}
 -- Any NaN is as good as another, but 0 is not -0.
 local function agree(got, want, tolerance)
   if type(got) == "userdata" then
-    return agree(got.re, type(want) == "table" and want[1] or want.re) and agree(got.im, type(want) == "table" and want[2] or want.im)
+    return agree(got.re, type(want) == "table" and want[1] or want.re)
+      and agree(got.im, type(want) == "table" and want[2] or want.im)
   end
   if type(got) == "boolean" then return got == (want == true or want == 1) end
   if tolerance and math.abs(got - want) <= tolerance * math.max(1, math.abs(want)) then return true end
@@ -32,7 +33,8 @@ local function run(script, eager)
   local _ <close> = setmetatable({}, {__close = function() cl.configure {eager = false} end})
   local results = {}
   for k, a in ipairs(assert(load(script))()) do
-    results[k] = {form = a.dtype .. " " .. table.concat(a.shape, " "), values = cl.frombytes(a:tobytes(), a.dtype):totable()}
+    results[k] =
+      {form = a.dtype .. " " .. table.concat(a.shape, " "), values = cl.frombytes(a:tobytes(), a.dtype):totable()}
   end
   return results
 end
@@ -41,7 +43,9 @@ local function compare(script, models)
   local fused, eager = run(script, false), run(script, true)
   for k, a in ipairs(models) do
     local form = a.dtype .. " " .. table.concat(a.shape, " ")
-    if fused[k].form ~= form or eager[k].form ~= form then return ("v[%d] is %s, not %s"):format(k, fused[k].form, form) end
+    if fused[k].form ~= form or eager[k].form ~= form then
+      return ("v[%d] is %s, not %s"):format(k, fused[k].form, form)
+    end
     for i, got in ipairs(fused[k].values) do
       local want = model.at(a, i)
       if not agree(got, eager[k].values[i]) or not agree(got, want, a.inexact and TOLERANCE[a.dtype]) then

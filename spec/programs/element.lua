@@ -18,7 +18,8 @@ function element.promote(a, b)
   return bits <= 64 and "int" .. bits or nil
 end
 
-local FORMATS = {[16] = {digits = 11, least = -14, most = 65504}, [32] = {digits = 24, least = -126, most = 0x1.fffffep127}}
+local FORMATS =
+  {[16] = {digits = 11, least = -14, most = 65504}, [32] = {digits = 24, least = -126, most = 0x1.fffffep127}}
 
 local function round(x, bits)
   local format = FORMATS[bits]
@@ -51,7 +52,9 @@ function element.cast(x, dtype, from)
   if type(x) == "table" then re, im = x[1], x[2] end
   if kind == "bool" then return (re ~= 0 or im ~= 0) and 1 or 0 end
   if kind == "complex" then return {element.cast(re, "float" .. bits // 2, from), round(im, bits // 2)} end
-  if kind == "float" then return math.type(re) == "float" and round(re, bits) or to_float(re, from == "uint64", bits) end
+  if kind == "float" then
+    return math.type(re) == "float" and round(re, bits) or to_float(re, from == "uint64", bits)
+  end
   re = (math.type(re) == "float" and to_integer(re, dtype) or re) & -1 >> 64 - bits
   return kind == "int" and re >> bits - 1 == 1 and re - (1 << bits) or re
 end

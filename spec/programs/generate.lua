@@ -73,7 +73,9 @@ end
 local function variable(v)
   local k = random(VARIABLES)
   local term = {("v[%d]"):format(k), v[k]}
-  for _ = 1, pick {0, 0, 1, 1, 2} do term = views[pick {"slice", "slice", "transpose", "reshape", "broadcast"}](term) end
+  for _ = 1, pick {0, 0, 1, 1, 2} do
+    term = views[pick {"slice", "slice", "transpose", "reshape", "broadcast"}](term)
+  end
   return term
 end
 
@@ -140,13 +142,15 @@ function makers.fold(v)
     result = model.cast(model.slice(result, selectors), a.dtype)
   end
   if rank < 3 then return {text, result} end
-  return {("cl.add(%s, 0)"):format(text), model.apply(element.ops.add, a.dtype, result, model.new({}, "bool", function() return 0 end))}
+  return {("cl.add(%s, 0)"):format(text),
+    model.apply(element.ops.add, a.dtype, result, model.new({}, "bool", function() return 0 end))}
 end
 
 local statements = {}
 
 function statements.define(v)
-  local k, term = random(VARIABLES), makers[pick {"expression", "expression", "expression", "cast", "select", "fold", "fold"}](v)
+  local k, term =
+    random(VARIABLES), makers[pick {"expression", "expression", "expression", "cast", "select", "fold", "fold"}](v)
   if not term then return nil end
   local frees = random(4) == 1 and ("local old <close> = v[%d]; "):format(k) or ""
   v[k] = term[2]
@@ -185,12 +189,14 @@ return function(seed)
     v[k], lines[#lines + 1] = term[2], ("v[%d] = %s"):format(k, term[1])
   end
   while #lines < 14 do
-    lines[#lines + 1] = statements[pick {"define", "define", "define", "define", "assign", "assign", "launch", "nudge"}](v)
+    lines[#lines + 1] =
+      statements[pick {"define", "define", "define", "define", "assign", "assign", "launch", "nudge"}](v)
   end
   for _ = 1, 20 do
     local term = apply(v, makers.expression(v), true)
     if term and not v[VARIABLES + 1] then
-      v[VARIABLES + 1], lines[#lines + 1], term[2].inexact = term[2], ("v[%d] = %s"):format(VARIABLES + 1, term[1]), true
+      v[VARIABLES + 1], lines[#lines + 1], term[2].inexact =
+        term[2], ("v[%d] = %s"):format(VARIABLES + 1, term[1]), true
     end
   end
   return lines, v

@@ -103,7 +103,8 @@ function model.scan(op, a, axis)
   local pitch, running = model.size(a.shape, axis + 1), {}
   return model.new(a.shape, a.dtype, function(k)
     local continues = (k - 1) // pitch % a.shape[axis] > 0
-    running[k] = continues and element.cast(op[1](running[k - pitch], model.at(a, k), a.dtype), a.dtype) or model.at(a, k)
+    running[k] =
+      continues and element.cast(op[1](running[k - pitch], model.at(a, k), a.dtype), a.dtype) or model.at(a, k)
     return running[k]
   end)
 end
