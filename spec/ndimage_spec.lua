@@ -80,6 +80,8 @@ describe("filters", function()
     local weights = sample({3, 4}, "float32", 2)
     grid.same(correlated(list, grid.of(weights), "reflect", 0, {1, -2}),
       ndimage.correlate(a, weights, {origin = {1, -2}}), 1e-6)
+    same(ndimage.correlate(a, weights, {origin = {1, -2}}),
+      ndimage.correlate(a, weights, {axes = {2, 1}, origin = {-2, 1}}))
     same({0, 1, 2, 3, 4}, ndimage.convolve({0.0, 0, 1, 0, 0}, {0, 1, 2, 3, 4}))
     same({1, 2, 3, 4, 0}, ndimage.convolve({0.0, 0, 1, 0, 0}, {1, 2, 3, 4}))
     same({0, 1, 2, 3, 4}, ndimage.convolve({0.0, 0, 1, 0, 0}, {1, 2, 3, 4}, {origin = -1}))

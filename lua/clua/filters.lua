@@ -99,11 +99,12 @@ for name, reversed in pairs {correlate = false, convolve = true} do
     local axes = check.axes(options.axes, a.ndim)
     weights = check_weights(weights, a, #axes)
     local size, centre = shapes.along(a.ndim, 0, 1, 1), shapes.along(a.ndim, 0, 0, 0)
-    local origins = border.each_axis(options.origin, #axes, "origin")
-    table.sort(axes)
+    local given, origins = border.each_axis(options.origin, #axes, "origin"), {}
+    for k, axis in ipairs(axes) do origins[axis] = given[k] end
+    table.sort(axes) -- as in SciPy, the weights' axes are in the array's order
     for k, axis in ipairs(axes) do
       size[axis] = weights.shape[k]
-      centre[axis] = centre_of(size[axis], origins[k])
+      centre[axis] = centre_of(size[axis], origins[axis])
       if reversed then centre[axis] = size[axis] - 1 - centre[axis] end
     end
     weights = reversed and weights:flip() or conjugate(weights)

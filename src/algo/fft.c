@@ -113,8 +113,9 @@ static bool copy_input(transform *job, clua_error *error) {
 
 static bool stage_input(transform *job, const clua_array *input, clua_error *error) {
     if (!is_packed(&input->layout)) {
-        job->expendable = true;
-        return clua_array_contiguous(input, &job->input, error);
+        bool gathered = clua_array_contiguous(input, &job->input, error);
+        job->expendable = job->input.storage != input->storage;
+        return gathered;
     }
     job->input = clua_array_share(input);
     job->expendable = job->expendable && !input->read_only && input->layout.offset == 0;
