@@ -11,6 +11,7 @@ int NAME(global const EDGE *edges, int bins, EDGE low, EDGE high, REAL origin, R
     float beyond = position - (rounded - rounder);
     uint nearest = as_uint(rounded) - as_uint(rounder), last = bins - 1;
     nearest = nearest < (uint)bins ? nearest : bins;
-    uint bin = nearest - (CPU | (beyond * beyond <= margin * margin) ? x < edges[nearest] : beyond < 0);
-    return (x >= low) & (x <= high) ? (bin < last ? bin : last) : -1;
+    bool in_doubt = CPU || beyond * beyond <= margin * margin, inside = x >= low && x <= high;
+    uint bin = nearest - (in_doubt ? x < edges[nearest] : beyond < 0);
+    return inside ? (bin < last ? bin : last) : -1;
 }
