@@ -95,6 +95,11 @@ static int digest(lua_State *L) {
     return 1;
 }
 
+static int compiler_of(lua_State *L) {
+    lua_pushlightuserdata(L, clua_check_context(L, 1)->device.id);
+    return 1;
+}
+
 /* core.probe(context, source, names) */
 static int probe(lua_State *L) {
     const clua_context *context = clua_check_context(L, 1);
@@ -132,6 +137,7 @@ void clua_open_declaration(lua_State *L) {
                                             {"find_usage", find_usage, 2, 0},
                                             {"blank_subscripts", blank_subscripts, 2, 0},
                                             {"digest", digest, 1, 0},
+                                            {"compiler_of", compiler_of, 1, 0},
                                             {"probe", probe, 3, 0},
                                             {0}};
     clua_class_register(L, &text_class);

@@ -299,6 +299,12 @@ function core.blank_subscripts(text, name) end
 ---@return string
 function core.digest(text) end
 
+---A table key for what the context's compiler has said. It is the same for every context of one device, and keeps none
+---of them alive.
+---@param context clua.Context
+---@return lightuserdata
+function core.compiler_of(context) end
+
 ---Compiles the source, and asks the compiler about the types with those names.
 ---@param context clua.Context
 ---@param source string

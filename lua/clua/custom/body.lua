@@ -17,7 +17,7 @@ local ctext = require "clua.ctext"
 ---@field at_i boolean it is only used as `name[i]`
 ---@field always boolean and is so used for every i
 
----@class clua.custom.Plan how the parameters arrive, in one context
+---@class clua.custom.Plan how the parameters arrive, on one device
 ---@field types clua.core.CType[]
 ---@field fused table<integer, boolean> by position
 ---@field launch? fun(call: clua.custom.Call): any made on first use
@@ -30,7 +30,7 @@ local ctext = require "clua.ctext"
 ---@field stages clua.custom.Stage[]
 ---@field first integer the position of the array that sets n
 ---@field write fun(plan?: clua.custom.Plan): string the owner's functions
----@field plans table<clua.Context, {fusing: clua.custom.Plan, plain: clua.custom.Plan}>
+---@field plans table<lightuserdata, {fusing: clua.custom.Plan, plain: clua.custom.Plan}> by compiler
 local Body = {}
 Body.__index = Body
 
@@ -116,7 +116,7 @@ function Body.new(args, taken, stages, about)
   body.scope = Scope.new(about.preamble, "_of_user", code)
   body.parameters, body.first = read_parameters(args, taken, body.name)
   for k, texts in ipairs(stages) do body.stages[k] = body:read_stage(texts) end
-  body.plans = setmetatable({}, {__mode = "k"})
+  body.plans = {}
   return body
 end
 
@@ -228,10 +228,13 @@ function Body:source(plan)
   return self.scope:enclose(self.preamble .. self.write(plan))
 end
 
----Checks the code in a context. The plain plan is for calls whose arrays are buffers, or do not all have n elements.
+---Checks the code, once for each device. The plain plan is for calls whose arrays are buffers, or do not all have n
+---elements.
 ---@param context clua.Context
 ---@return {fusing: clua.custom.Plan, plain: clua.custom.Plan}
-function Body:make_plans(context)
+function Body:plans_for(context)
+  local compiler = core.compiler_of(context)
+  if self.plans[compiler] then return self.plans[compiler] end
   local types, fused = self.scope:check(context, self.preamble .. self.write(), self.parameters), {}
   for k, parameter in ipairs(self.parameters) do
     if types[k].size == 0 and not (parameter.pointer and parameter.type == "void") then
@@ -239,8 +242,8 @@ function Body:make_plans(context)
     end
     fused[k] = parameter.at_i and parameter.const and types[k].lanes == 1 and types[k].dtype ~= "float16"
   end
-  self.plans[context] = {fusing = {types = types, fused = fused}, plain = {types = types, fused = {}}}
-  return self.plans[context]
+  self.plans[compiler] = {fusing = {types = types, fused = fused}, plain = {types = types, fused = {}}}
+  return self.plans[compiler]
 end
 
 return Body

@@ -17,7 +17,7 @@ Call.__index = Call
 ---@param body clua.custom.Body
 ---@return table<integer, boolean> # which of them a pointer can point into
 function Call:measure(body)
-  local plans, addressable = body.plans[self.context] or body:make_plans(self.context), {}
+  local plans, addressable = body:plans_for(self.context), {}
   local fusing, parameters = plans.fusing, body.parameters
   self.plan = fusing
   for k = body.first, #parameters do

@@ -72,9 +72,9 @@ function Scope:enclose(source)
   return table.concat(opening) .. source .. '\n#line 1 "clua"\n' .. table.concat(closing)
 end
 
--- The latest answers in each context, so that defining the same function again, as in a loop, compiles nothing.
+-- The latest answers of each compiler, so that defining the same function again, as in a loop, compiles nothing.
 local MOST_REMEMBERED = 256
-local remembered = setmetatable({}, {__mode = "k"})
+local remembered = {}
 
 ---@param context clua.Context
 ---@param source string
@@ -82,11 +82,12 @@ local remembered = setmetatable({}, {__mode = "k"})
 ---@return clua.core.CType[]?
 ---@return string? problem
 local function probe(context, source, names)
-  local known, key = remembered[context], core.digest(source)
+  local compiler = core.compiler_of(context)
+  local known, key = remembered[compiler], core.digest(source)
   if known and known.answers[key] then return known.answers[key] end
   local answers, problem = core.probe(context, source, names)
   if not known or known.count == MOST_REMEMBERED then known = {count = 0, answers = {}} end
-  remembered[context], known.answers[key], known.count = known, answers, known.count + 1
+  remembered[compiler], known.answers[key], known.count = known, answers, known.count + 1
   return answers, problem
 end
 

@@ -98,7 +98,7 @@ function api.functions.ufunc(text)
   local count, name = #declarations - 1, declarations[#declarations].name
   local scope, source = Scope.new(text, "_" .. core.digest(text):sub(1, 16)), Scope.quote(name, text)
   local snippet = core.snippet {source = scope:enclose(source), name = scope:outer_name(name)}
-  local slots_in = setmetatable({}, {__mode = "k"})
+  local slots_for = {}
 
   ---@param context clua.Context
   ---@return clua.custom.Slot[]
@@ -108,7 +108,7 @@ function api.functions.ufunc(text)
       local what = k > count and "the result" or ("parameter '%s'"):format(declarations[k].name)
       slots[k] = make_slot(declarations[k], ctype, what .. " of " .. name)
     end
-    slots_in[context] = slots
+    slots_for[core.compiler_of(context)] = slots
     return slots
   end
 
@@ -116,6 +116,6 @@ function api.functions.ufunc(text)
     local values = table.pack(...)
     ctext.check_count(name, declarations, count, values.n)
     local context = context_of(values)
-    return apply(snippet, slots_in[context] or find_slots(context), values, context)
+    return apply(snippet, slots_for[core.compiler_of(context)] or find_slots(context), values, context)
   end}
 end
