@@ -23,7 +23,7 @@ local function choose_devices()
   return device.partition_max_sub_devices >= count and device:partition(count) or {}
 end
 
--- Slab k of `count`, along x. E and H are (component, x, y, z), with a layer of zeros or a neighbour's cells all round.
+-- Slab k of `count`, along x. Each component of E and H has a layer of zeros, or of a neighbour's cells, all round.
 local function new_slab(k, context)
   local here = {dtype = "float32", context = context}
   local x = cl.range((k - 1) * depth, k * depth - 1, here):reshape {depth, 1, 1}
@@ -31,47 +31,52 @@ local function new_slab(k, context)
   local y = z:reshape {n, 1}
   local function bell(dx, dy) return cl.exp(-(dx * dx + dy * dy + z * z) / PULSE_WIDTH ^ 2) / PULSE_WIDTH end
 
-  local E, H = cl.zeros({3, depth + 2, n + 2, n + 2}, here), cl.zeros({3, depth + 2, n + 2, n + 2}, here)
+  local E, H, shape = {}, {}, {depth + 2, n + 2, n + 2}
+  for c = 1, 3 do E[c], H[c] = cl.zeros(shape, here), cl.zeros(shape, here) end
   -- The pulse is the curl of a bell along z, so it holds no charge. Component c lies half a cell along axis c.
-  E[{1, inner, inner, inner}] = -y * bell(x + 0.5 - PULSE_X, y)
-  E[{2, inner, inner, inner}] = (x - PULSE_X) * bell(x - PULSE_X, y + 0.5)
+  E[1][{inner, inner, inner}] = -y * bell(x + 0.5 - PULSE_X, y)
+  E[2][{inner, inner, inner}] = (x - PULSE_X) * bell(x - PULSE_X, y + 0.5)
   local in_ball = ((x - BALL_X) ^ 2 + y * y + z * z):lt(BALL_RADIUS ^ 2)
   return {E = E, H = H, rate = cl.where(in_ball, DT / GLASS, DT)}
 end
 
--- Component c of the field, from the cells one step along `axis` if that is given.
-local function cells(field, c, axis, step)
-  local ranges = {c, inner, inner, inner}
-  if axis then ranges[1 + axis] = {2 + step, -2 + step} end
-  return field[ranges]
+-- The cells inside that layer, or those one step along `axis` from them.
+local function cells(component, axis, step)
+  local ranges = {inner, inner, inner}
+  if axis then ranges[axis] = {2 + step, -2 + step} end
+  return component[ranges]
 end
 
 -- Adds `rate` times the curl of `source`, by forward differences (step 1) or backward ones (step -1).
 local function add_curl(field, rate, source, step)
-  local function slope(c, axis) return (cells(source, c, axis, step) - cells(source, c)) * step end
+  local function slope(c, axis) return (cells(source[c], axis, step) - cells(source[c])) * step end
   for c = 1, 3 do
     local a, b = c % 3 + 1, (c + 1) % 3 + 1
-    cells(field, c):assign(cells(field, c) + rate * (slope(b, a) - slope(a, b)))
+    cells(field[c]):assign(cells(field[c]) + rate * (slope(b, a) - slope(a, b)))
   end
 end
 
--- Each slab gets the plane of its neighbour that those differences reach.
+local function neighbour(offset)
+  local rank = mpi.rank + offset
+  return rank >= 0 and rank < mpi.size and rank or nil
+end
+
+-- Each slab gets the plane of its neighbour that those differences reach. The x component needs none.
 local function exchange(slabs, name, step)
-  local edge, halo = {{2, 3}, step == 1 and 2 or -2}, {{2, 3}, step == 1 and -1 or 1}
-  if mpi then
-    local function neighbour(rank) return rank >= 0 and rank < mpi.size and rank or nil end
-    local field = slabs[1][name]
-    mpi.sendrecv(field[edge], neighbour(mpi.rank - step), field[halo], neighbour(mpi.rank + step))
-  end
-  for k, slab in ipairs(slabs) do
-    if slabs[k + step] then slab[name][halo] = slabs[k + step][name][edge] end
+  local edge, halo = step == 1 and 2 or -2, step == 1 and -1 or 1
+  for c = 2, 3 do
+    for k, slab in ipairs(slabs) do
+      local component = slab[name][c]
+      if mpi then mpi.sendrecv(component[edge], neighbour(-step), component[halo], neighbour(step)) end
+      if slabs[k + step] then component[halo] = slabs[k + step][name][c][edge] end
+    end
   end
 end
 
--- One array of every slab's part, or nil on all ranks but the first.
+-- One array of every slab's part of Ey, or nil on all ranks but the first.
 local function collect(slabs, selection)
   local parts = {}
-  for k, slab in ipairs(slabs) do parts[k] = slab.E[selection]:to(cl.current()) end
+  for k, slab in ipairs(slabs) do parts[k] = slab.E[2][selection]:to(cl.current()) end
   if not mpi then return cl.concatenate(parts) end
   local stacked = mpi.gather(parts[1], 0)
   return stacked and stacked:reshape {n, table.unpack(parts[1].shape, 2)}
@@ -107,8 +112,8 @@ else
   for step in cl.progress(steps) do advance(step) end
 end
 
-local plane = collect(slabs, {2, inner, inner, n // 2 + 2})
-local volume = arg[4] and collect(slabs, {2, inner, inner, inner})
+local plane = collect(slabs, {inner, inner, n // 2 + 2})
+local volume = arg[4] and collect(slabs, {inner, inner, inner})
 if volume then cl.save(arg[4], volume) end
 if plane then
   cl.save("fdtd.png", paint(plane))

@@ -170,10 +170,11 @@ bool clua_device_report(const char *selector, clua_text *report, size_t *count, 
     return written;
 }
 
-static bool choose(const inventory *all, const char *selector, cl_device_id *id, clua_error *error) {
+static bool choose(const inventory *all, const char *selector, size_t turn, cl_device_id *id,
+                   clua_error *error) {
     const clua_device *chosen = pick(all, selector);
     if (chosen) {
-        *id = chosen->id;
+        *id = take_turn(all, chosen, selector, turn)->id;
         return true;
     }
     clua_text report = {0};
@@ -185,8 +186,7 @@ static bool choose(const inventory *all, const char *selector, cl_device_id *id,
 
 bool clua_device_select(const char *selector, size_t turn, cl_device_id *id, clua_error *error) {
     inventory all = {0};
-    bool chosen = take_inventory(&all, error) && choose(&all, selector, id, error);
-    if (chosen) *id = take_turn(&all, pick(&all, selector), selector, turn)->id;
+    bool chosen = take_inventory(&all, error) && choose(&all, selector, turn, id, error);
     free(all.devices);
     return chosen;
 }
