@@ -20,20 +20,29 @@ static int piece_at(size_t offset, size_t size) {
     return (int)(size - offset < PIECE ? size - offset : PIECE);
 }
 
+/* Raises at the user's line, as clua's own functions do. */
+static void fail(lua_State *L, const char *message) {
+    lua_getfield(L, LUA_REGISTRYINDEX, CLUA_REQUIRE_FIELD);
+    lua_pushliteral(L, "clua.core");
+    lua_call(L, 1, 1);
+    lua_getfield(L, -1, "raise");
+    lua_pushstring(L, message);
+    lua_call(L, 1, 0);
+}
+
 static void check(lua_State *L, int status) {
     char text[MPI_MAX_ERROR_STRING] = "";
     int length;
     if (status == MPI_SUCCESS) return;
     MPI_Error_string(status, text, &length);
-    luaL_error(L, "clua.mpi: %s", text);
+    fail(L, text);
 }
 
 static const mpi_world *check_world(lua_State *L) {
     const mpi_world *world = world_join();
     int ended = 0;
     MPI_Finalized(&ended);
-    if (world->failure || ended)
-        luaL_error(L, "clua.mpi: %s", ended ? "MPI has been finalized" : world->failure);
+    if (world->failure || ended) fail(L, ended ? "MPI has been finalized" : world->failure);
     return world;
 }
 

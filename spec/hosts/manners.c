@@ -11,11 +11,13 @@ typedef struct {
     bool blocked[NSIG];
     char locale[512], folder[4096];
     mode_t mask;
+    stack_t signal_stack;
 } process;
 
 static void observe(process *now) {
     sigset_t blocked;
     memset(now, 0, sizeof *now);
+    sigaltstack(NULL, &now->signal_stack);
     sigprocmask(SIG_BLOCK, NULL, &blocked);
     for (int number = 1; number < NSIG; number++) {
         struct sigaction action;
@@ -35,7 +37,7 @@ static void expect_unchanged(const process *before) {
         expect(kept && now.blocked[number] == before->blocked[number], strsignal(number), __LINE__);
     }
     EXPECT(!strcmp(now.locale, before->locale) && !strcmp(now.folder, before->folder));
-    EXPECT(now.mask == before->mask);
+    EXPECT(now.mask == before->mask && now.signal_stack.ss_sp == before->signal_stack.ss_sp);
 }
 
 static void ignore(int number) {

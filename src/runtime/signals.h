@@ -9,6 +9,7 @@ enum { CLUA_STANDARD_SIGNALS = 32 };
 
 typedef struct {
     struct sigaction actions[CLUA_STANDARD_SIGNALS];
+    stack_t stack; /* the calling thread's alternate one */
 } clua_signals;
 
 void clua_signals_note(clua_signals *noted);
