@@ -77,7 +77,7 @@ describe("cl.program", function()
 
   it("keeps warnings for the log, and prints none", function()
     local source = "kernel void f(global int *x) {\n#warning mind this\n}"
-    if not cl.current().device.platform:find "NVIDIA" then -- whose log leaves a #warning out
+    if not cl.current().device.platform:find "NVIDIA" then -- whose log leaves out warnings about the source
       assert.matches("source:2:.*mind this", cl.program(source).build_log)
     end
     assert.equal("", (support.shell("clua -e " .. support.quote(("cl.program(%q)"):format(source .. "// again")))))
