@@ -58,7 +58,7 @@ for _, tuning in ipairs {"cpu", "gpu"} do
   describe("correlation shaped for a " .. tuning, function()
     for _, case in ipairs {
       {{300}, {7}}, {{3}, {20}}, {{1}, {4}}, {{9, 140}, {3, 4}}, {{2, 3}, {7, 9}}, {{4, 5, 6}, {2, 3, 3}},
-      {{3, 60, 3}, {2, 5, 1}}, {{11, 70}, {4, 1}}, {{20, 40}, {21, 1}}, {{2, 3, 4, 2}, {2, 2, 3, 1}},
+      {{3, 60, 3}, {2, 5, 1}}, {{2, 7, 140}, {2, 4, 1}}, {{20, 40}, {21, 1}}, {{2, 3, 4, 2}, {2, 2, 3, 1}},
     } do
       it(("takes %s by %s, in every mode"):format(table.concat(case[1], "x"), table.concat(case[2], "x")), function()
         local a, weights = sample(case[1]), sample(case[2], "float32", 2)

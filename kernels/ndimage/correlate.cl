@@ -51,18 +51,23 @@ static Vector vector_at(global const REAL *row, INDEX at, Border border) {
     return LOAD(elements);
 }
 
+/* Adds a line of weights that falls wholly inside the array, on elements that are `step` apart. */
+static void add_inside(Vector *sums, global const REAL *from, INDEX step, global const REAL *weights,
+                       int count, bool sparse) {
+    for (int tap = 0; tap < count; tap++) {
+        REAL weight = weights[tap];
+        if (sparse && weight == 0) continue;
+        EACH(k) sums[k] += weight * LOAD(from + tap * step + k * SPACING);
+    }
+}
+
 /* Adds one row of the weights to the sums for the elements from `first` on. `at` is where its first weight
  * falls for that element. With `sparse`, a weight of zero hides even a NaN. */
 static void add_row(Vector *sums, global const REAL *row, INDEX first, INDEX at, global const REAL *weights,
                     int count, Border border, bool sparse) {
     INDEX length = border.width * border.channels, reach = (count - 1) * border.channels;
     if (at >= 0 && at + reach + 3 * SPACING + LANES <= length) {
-        for (int tap = 0; tap < count; tap++, at += border.channels) {
-            REAL weight = weights[tap];
-            if (sparse && weight == 0) continue;
-            global const REAL *from = row + at;
-            EACH(k) sums[k] += weight * LOAD(from + k * SPACING);
-        }
+        add_inside(sums, row + at, border.channels, weights, count, sparse);
         return;
     }
 #if LANES > 1
@@ -122,8 +127,15 @@ kernel void correlate(global REAL *restrict output, global const REAL *restrict 
     Vector sums[4] = {0, 0, 0, 0};
     INDEX front = row / height - centre.s0, top = row % height - centre.s1;
     INDEX left = first - centre.s2 * border.channels;
+    bool column_inside =
+        size.s2 == 1 && top >= 0 && top + size.s1 <= height && first + 3 * SPACING + LANES <= length;
     for (int j = 0; j < size.s0; j++) {
         INDEX z = border_source(front + j, depth, border.mode);
+        if (column_inside && z >= 0) {
+            add_inside(sums, input + (z * height + top) * length + first, length, weights, size.s1, sparse);
+            weights += size.s1;
+            continue;
+        }
         for (int i = 0; i < size.s1; i++, weights += size.s2) {
             INDEX y = border_source(top + i, height, border.mode);
             if (z >= 0 && y >= 0) {
