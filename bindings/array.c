@@ -150,7 +150,18 @@ static int full(lua_State *L) {
     return 1;
 }
 
+/* A write to a part of an array copies what pending readers need of it. For a large part, it is cheaper to
+ * let the collector remove the dead ones first. */
+static void thin_out_readers(lua_State *L, const clua_array *target) {
+    const clua_storage *storage = target->storage;
+    size_t bytes = clua_array_bytes(target), large = storage->context->device.is_cpu ? 1 << 19 : 1 << 23;
+    if (bytes >= large && bytes < storage->size && storage->block && storage->block->readers &&
+        lua_gc(L, LUA_GCISRUNNING) > 0)
+        lua_gc(L, LUA_GCSTEP, 0);
+}
+
 void clua_assign_value(lua_State *L, const clua_array *target, int index) {
+    thin_out_readers(L, target);
     bool is_temporary = !clua_test_array(L, index);
     clua_pace_collector(L, clua_array_context(target));
     const clua_array *source = clua_coerce_array(L, index, clua_array_context(target), target->dtype);

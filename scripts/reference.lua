@@ -9,7 +9,7 @@ A `?` marks what may be left out.
 ]]
 
 -- These files come first, in this order; any others follow as they are given.
-local LEADING = {"clua", "array", "make", "elementwise", "views", "reduce", "statistics", "join"}
+local LEADING = {"clua", "array", "make", "operators", "elementwise", "views", "reduce", "statistics", "join"}
 
 local function rank(path, position)
   for k, name in ipairs(LEADING) do

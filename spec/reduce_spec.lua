@@ -77,6 +77,12 @@ describe("a reduction", function()
     same({4, nan, nan, nan}, x:cummin())
   end)
 
+  it("keeps the sign of a negated integer", function()
+    local a = sample(4096, "int32")
+    assert.equal(-a:max(), (-a):min())
+    assert.equal(-a:min(), (-(a + 1000)):max() + 1000)
+  end)
+
   it("widens integers, and keeps an infinite sum", function()
     local bytes = cl.array({200, 200, 2}, "uint8")
     assert.same({402, 80000, 134}, {bytes:sum(), bytes:prod(), bytes:mean()})

@@ -188,7 +188,8 @@ return function(seed)
     local term = sample(shape, pick(DTYPES))
     v[k], lines[#lines + 1] = term[2], ("v[%d] = %s"):format(k, term[1])
   end
-  while #lines < 14 do
+  local length = #lines + pick {2, 3, 3, 5, 8}
+  while #lines < length do
     lines[#lines + 1] =
       statements[pick {"define", "define", "define", "define", "assign", "assign", "launch", "nudge"}](v)
   end

@@ -126,6 +126,14 @@ static bool simplify_power(application *self, clua_error *error) {
     return true;
 }
 
+/* NVIDIA's assembler can drop the sign from min(-a, b, c) on integers, so a negation subtracts from an
+ * argument. */
+static void negate_by_subtraction(application *self) {
+    self->op = CLUA_OP_SUBTRACT;
+    self->terms[1] = self->terms[0];
+    self->terms[0] = integer_term(0);
+}
+
 static clua_node *convert(const application *self, int position, clua_error *error) {
     clua_rule rule = clua_ops[self->op].rule;
     clua_dtype dtype = rule == CLUA_RULE_CHOOSE && position == 0 ? CLUA_BOOL : self->operand;
@@ -141,6 +149,7 @@ static clua_node *build(application *self, clua_error *error) {
         return NULL;
     }
     if (self->operand == CLUA_BOOL && !adapt_to_bool(self, error)) return NULL;
+    if (self->op == CLUA_OP_NEGATIVE && clua_dtype_is_integer(self->operand)) negate_by_subtraction(self);
     if (self->op == CLUA_OP_POW && !self->terms[1].node && !simplify_power(self, error)) return NULL;
     clua_node *arguments[CLUA_MAX_ARITY] = {0};
     for (int k = 0; k < clua_ops[self->op].arity; k++) arguments[k] = convert(self, k, error);
