@@ -37,7 +37,9 @@ kernel void stream(global float4 *out, global const float4 *a, global const floa
 ---@return number
 function measure.bandwidth(n)
   local stream = cl.program(STREAM).stream
-  local out <close>, a <close>, b <close> = cl.empty(n), measure.uniform(n), measure.uniform(n)
+  local out <close> = cl.empty(n)
+  local a <close> = measure.uniform(n)
+  local b <close> = measure.uniform(n)
   local run = measure.on_gpu and 1 or math.min(n // 4, 4096)
   local size = {global = n // 4 // run, group = measure.on_gpu and 256 or 1}
   return 3 * a.nbytes / cl.timeit(function() stream(size, out, a, b, run) end)
