@@ -43,6 +43,14 @@ describe("fusion", function()
     assert.is_nil(cl.explain(big * row):find("exp(", 1, true))
   end)
 
+  it("keeps a long kernel's values within a small stack", function()
+    local script = [[
+      local z, found = cl.ones(32, "complex128"):eval(), cl.zeros({2, 1 << 14}, "bool"):eval()
+      for k = 1, 12 do found = found | z[{{k, k + 1}}]:reshape {2, 1}:eq(0) end
+      print(found:any(1)[1])]]
+    assert.equal("false\n", (support.shell("ulimit -s 2048 && clua -e " .. support.quote(script))))
+  end)
+
   it("takes more inputs and scalars than fit among a kernel's arguments", function()
     local total, want = cl.array({0}, "float64"), 0
     for k = 1, 45 do total, want = total + cl.array({k}, "float64") * k, want + k * k end
@@ -72,6 +80,33 @@ describe("a loop", function()
         assert.equal(64 * step, x:sum())
       end
     end).programs <= 6)
+  end)
+
+  it("that looks through a reshape, or starts from a broadcast, does too", function()
+    local row = cl.ones(600):eval()
+    for _, start in ipairs {cl.ones {8, 8}:eval(), row:reshape {600, 1} * row} do
+      local x, want = start, 1
+      local function steps(count)
+        for _ = 1, count do
+          x, want = x + 1, want + 1
+          assert.equal(want, x:ravel():max())
+        end
+      end
+      steps(12)
+      assert.equal(0, cost(function() steps(40) end).programs)
+    end
+  end)
+
+  it("that reshapes in each step does too", function()
+    local x, want = cl.ones(64):eval(), 1
+    local function steps(count)
+      for _ = 1, count do
+        x, want = (x:reshape {8, 8} + 1):ravel() + 1, want + 2
+        assert.equal(want, x:max())
+      end
+    end
+    steps(8)
+    assert.equal(0, cost(function() steps(40) end).programs)
   end)
 
   it("stays in bounded memory without free", function()

@@ -86,6 +86,8 @@ clua_node *clua_graph_reshape(clua_node *root, const clua_shape *shape, clua_err
     while (count < graph.count &&
            (last = copy_reshaped(graph.nodes[count], copies, &root->layout.shape, shape, error)))
         copies[count++] = last;
+    for (int k = 0; k < count; k++)
+        if (graph.nodes[k]->asks) copies[k]->asks = graph.nodes[k]->asks - 1;
     if (last) {
         clua_node_retain(last);
         last->bulk = root->bulk;

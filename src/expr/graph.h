@@ -31,7 +31,8 @@ clua_census clua_graph_measure(const clua_graph *graph);
 /* Whether strides can give every input the new shape, which has as many elements as the root's. */
 bool clua_graph_can_reshape(clua_node *root, const clua_shape *shape);
 
-/* If so, a new graph for the same values in that shape. */
+/* If so, a new graph for the same values in that shape. Its nodes keep their originals' `asks`, less the one
+ * that led to this call. */
 clua_node *clua_graph_reshape(clua_node *root, const clua_shape *shape, clua_error *error);
 
 #endif

@@ -4,7 +4,8 @@
 
 enum {
     BATCH_OPERANDS = 96,
-    ASKS_TO_KEEP = 3, /* twice is common, as in a softmax, and cheaper to repeat than to store */
+    ASKS_TO_KEEP = 3,   /* twice is common, as in a softmax, and cheaper to repeat than to store */
+    ASKS_TO_INSIST = 6, /* so many mean a loop, and not the components of a force */
 };
 
 static bool compute_batch(clua_node *const *nodes, int count, clua_error *error) {
@@ -65,12 +66,14 @@ bool clua_compute_nodes(clua_node *const *nodes, int count, clua_error *error) {
     return ok;
 }
 
-/* Not if it would take far more memory than its inputs do, or if it is a short formula that reads none. */
+/* A node that takes far more memory than its inputs do has to be asked for more often, and is never kept if
+ * it is a short formula or would crowd the device. */
 static bool is_worth_keeping(const clua_node *node) {
     enum { SMALL = 1 << 20, GROWTH = 16, SHORT_FORMULA = 4 };
-    uint64_t bytes = clua_node_bytes(node);
-    if (node->dtype >= CLUA_DTYPES) return false;
-    if (node->bulk.pinned) return bytes <= SMALL || bytes / GROWTH <= node->bulk.pinned;
+    uint64_t bytes = clua_node_bytes(node), pinned = node->bulk.pinned;
+    if (node->asks < ASKS_TO_KEEP || node->dtype >= CLUA_DTYPES) return false;
+    if (pinned && (bytes <= SMALL || bytes / GROWTH <= pinned)) return true;
+    if (pinned && node->asks < ASKS_TO_INSIST) return false;
     return node->bulk.operations >= SHORT_FORMULA && bytes <= clua_pool_limit(node->context) / 8;
 }
 
@@ -83,8 +86,8 @@ typedef struct {
 static void ask(popular_list *list, clua_node *node) {
     if (!clua_node_is_computed(node) || node->seen == list->walk) return;
     node->seen = list->walk;
-    if (node->asks < ASKS_TO_KEEP) node->asks++;
-    if (node->asks == ASKS_TO_KEEP && list->count < CLUA_MAX_TARGETS && is_worth_keeping(node)) {
+    if (node->asks < ASKS_TO_INSIST) node->asks++;
+    if (list->count < CLUA_MAX_TARGETS && is_worth_keeping(node)) {
         list->nodes[list->count++] = node;
         return;
     }

@@ -187,13 +187,21 @@ static bool allows_wide_loads(const clua_job *job, int64_t width, int64_t period
 }
 
 static int choose_width(const clua_job *job, int cpu_width, int64_t period) {
-    enum { WIDE_LOAD = 16, SMALL_WIDTH = 32, GPU_ITEM_BYTES = 64, CPU_ITEM_BYTES = 32768 };
+    enum {
+        WIDE_LOAD = 16,
+        SMALL_WIDTH = 32,
+        GPU_ITEM_BYTES = 64,
+        CPU_ITEM_BYTES = 32768,
+        CPU_STACK_BYTES = 1 << 20
+    };
     size_t widest = widest_element(job), item_size = job->work.fold ? job->work.fold->item_size : 1;
     size_t width = job->cpu ? (size_t)cpu_width * (widest < 4 ? 4 / widest : 1) : WIDE_LOAD;
     while (!job->cpu && width > 1 &&
            (width * widest > WIDE_LOAD || !allows_wide_loads(job, (int64_t)width, period)))
         width /= 2;
     while (width > 1 && width * item_size > (job->cpu ? CPU_ITEM_BYTES : GPU_ITEM_BYTES)) width /= 2;
+    /* A step keeps at most 16 bytes of each element, on the stack of a driver's thread, which may be 2 MB. */
+    while (width * (size_t)job->step_count * 16 > CPU_STACK_BYTES) width /= 2;
     /* A GPU in the CPU's tuning reserves these private arrays for every thread that it could run. */
     if (!job->context->device.is_cpu && width > SMALL_WIDTH) width = SMALL_WIDTH;
     return (int)width;

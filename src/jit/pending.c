@@ -1,6 +1,7 @@
 #include "jit/pending.h"
 
 #include "expr/graph.h"
+#include "jit/compute.h"
 #include "jit/evaluate.h"
 #include "jit/limit.h"
 
@@ -19,21 +20,27 @@ static bool same_but_for_leading_ones(const clua_shape *shorter, const clua_shap
     return added >= 0;
 }
 
+/* Whether the view's distinct elements are all those of the pending node, in their order. */
+static bool shows_whole(const clua_node *root, clua_dtype dtype, const clua_layout *distinct) {
+    return root->dtype == dtype &&
+           clua_shape_size(&distinct->shape) == clua_shape_size(&root->layout.shape) &&
+           clua_layout_is_contiguous(distinct);
+}
+
 clua_node *clua_array_node(const clua_array *array, clua_error *error) {
     clua_storage *storage = array->storage;
     clua_storage_settle(storage);
     clua_node *root = storage->pending;
-    if (root && root->dtype == array->dtype) {
-        clua_layout distinct = clua_layout_distinct(&array->layout);
-        if (clua_shape_size(&distinct.shape) == clua_shape_size(&root->layout.shape) &&
-            clua_layout_is_contiguous(&distinct)) {
-            if (same_but_for_leading_ones(&root->layout.shape, &distinct.shape))
-                return clua_node_retain(root);
-            if (clua_graph_can_reshape(root, &distinct.shape))
-                return clua_graph_reshape(root, &distinct.shape, error);
-        }
+    if (!root) return clua_node_memory(CLUA_NODE_LOAD, storage->block, array->dtype, &array->layout, error);
+    clua_layout distinct = clua_layout_distinct(&array->layout);
+    if (shows_whole(root, array->dtype, &distinct)) {
+        if (same_but_for_leading_ones(&root->layout.shape, &distinct.shape)) return clua_node_retain(root);
+        /* Kernels will ask for the copy and never for this graph, so the copying counts in their place. */
+        if (!clua_compute_popular(&root, 1, error)) return NULL;
+        if (clua_node_is_computed(root) && clua_graph_can_reshape(root, &distinct.shape))
+            return clua_graph_reshape(root, &distinct.shape, error);
     }
-    if (root && !clua_array_evaluate(array, error)) return NULL;
+    if (!clua_array_evaluate(array, error)) return NULL;
     return clua_node_memory(CLUA_NODE_LOAD, storage->block, array->dtype, &array->layout, error);
 }
 
