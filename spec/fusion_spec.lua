@@ -109,6 +109,19 @@ describe("a loop", function()
     assert.equal(0, cost(function() steps(40) end).programs)
   end)
 
+  it("whose variable goes into a costly small operand does too", function()
+    local image, weights = cl.ones {256, 64}:eval(), cl.ones(64):eval()
+    local function steps(count)
+      for _ = 1, count do
+        weights = weights * 0.5
+        cl.eval(image * cl.exp(weights))
+      end
+    end
+    steps(6)
+    assert.equal(0, cost(function() steps(20) end).programs)
+    assert.equal(0.5 ^ 26, weights[1])
+  end)
+
   it("stays in bounded memory without free", function()
     local x, worst = cl.zeros(1 << 22):eval(), 0
     for _ = 1, 150 do

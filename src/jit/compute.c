@@ -54,7 +54,7 @@ static int gather_batch(clua_node *const *nodes, int count, clua_node **batch) {
 }
 
 /* Computing one node may release another, so all are held meanwhile. */
-bool clua_compute_nodes(clua_node *const *nodes, int count, clua_error *error) {
+static bool compute_all(clua_node *const *nodes, int count, clua_error *error) {
     for (int k = 0; k < count; k++) clua_node_retain(nodes[k]);
     bool ok = true;
     for (int k = 0; k < count && ok; k++) {
@@ -97,5 +97,9 @@ static void ask(popular_list *list, clua_node *node) {
 bool clua_compute_popular(clua_node *const *roots, int count, clua_error *error) {
     popular_list list = {.walk = ++roots[0]->context->clock};
     for (int k = 0; k < count; k++) ask(&list, roots[k]);
-    return clua_compute_nodes(list.nodes, list.count, error);
+    return compute_all(list.nodes, list.count, error);
+}
+
+bool clua_compute_nodes(clua_node *const *nodes, int count, clua_error *error) {
+    return count == 0 || (clua_compute_popular(nodes, count, error) && compute_all(nodes, count, error));
 }

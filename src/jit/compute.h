@@ -5,11 +5,11 @@
 #include "expr/node.h"
 
 /* Nodes of one context. Those of one shape share a kernel while they fit; those that are leaves are skipped.
- */
+ * Each must be held by something other than the rest. */
 bool clua_compute_nodes(clua_node *const *nodes, int count, clua_error *error);
 
-/* Call this before a kernel takes these graphs. It computes and keeps the parts that kernels keep asking for,
- * so that `x = x * k; print(x:sum())` does not make a longer kernel each time round. */
+/* Call this before any other kernel takes these graphs. It computes and keeps the parts that kernels keep
+ * asking for, so that `x = x * k; print(x:sum())` does not make a longer kernel each time round. */
 bool clua_compute_popular(clua_node *const *roots, int count, clua_error *error);
 
 #endif

@@ -22,8 +22,7 @@ static bool evaluate_together(const clua_array *const *arrays, size_t count, clu
         if (storage->pending && storage->context == arrays[0]->storage->context)
             roots[found++] = storage->pending;
     }
-    bool ok =
-        found == 0 || (clua_compute_popular(roots, found, error) && clua_compute_nodes(roots, found, error));
+    bool ok = clua_compute_nodes(roots, found, error);
     for (size_t k = 0; k < end; k++) clua_storage_settle(arrays[k]->storage);
     return ok;
 }
