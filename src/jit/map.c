@@ -64,7 +64,7 @@ static clua_skeleton plan_tiles(clua_job *job, int64_t columns) {
                            .groups = across * clua_divide_up(rows, 32 / patch_runs * 2 * UNROLL)};
 }
 
-/* Enough runs that each item has 16 bytes of every input in flight, unless the work is long anyway. */
+/* Enough runs that each item has 16 bytes of every input in flight. Long work takes two, to interleave. */
 static int choose_unroll(const clua_job *job) {
     enum { LONG_WORK = 48 };
     size_t narrowest = 16;
@@ -72,7 +72,7 @@ static int choose_unroll(const clua_job *job) {
         size_t size = clua_job_element_size(job, job->operands[k].dtype);
         if (job->operands[k].block && size < narrowest) narrowest = size;
     }
-    if (job->step_count > LONG_WORK) return 1;
+    if (job->step_count > LONG_WORK) return 2;
     return (int)clua_clamp(16 / ((int64_t)narrowest * job->width), 1, 4);
 }
 
