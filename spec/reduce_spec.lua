@@ -83,6 +83,12 @@ describe("a reduction", function()
     assert.equal(-a:min(), (-(a + 1000)):max() + 1000)
   end)
 
+  it("wraps int8 before it compares", function()
+    local sum = sample(4096, "int8") + sample(4096, "int8", 2)
+    local least = sum:min()
+    assert.equal(math.min(table.unpack(sum:totable())), least)
+  end)
+
   it("widens integers, and keeps an infinite sum", function()
     local bytes = cl.array({200, 200, 2}, "uint8")
     assert.same({402, 80000, 134}, {bytes:sum(), bytes:prod(), bytes:mean()})

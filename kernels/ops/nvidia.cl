@@ -1,7 +1,14 @@
-/* Replacements for library functions that branch on NVIDIA's driver. They lean on the accuracy that its
- * hardware is documented to have. */
+/* What generated kernels do differently on NVIDIA's driver. */
 
-/* Within 3 ulp. Near zero the formula would cancel, so a minimax polynomial takes over. */
+/* Its assembler can skip the wrapping of a 16-bit sum that feeds a chain of minima, so the sum is kept at 32.
+ */
+static inline char nvidia_int8(int x) {
+    asm("bfe.s32 %0, %0, 0, 8;" : "+r"(x));
+    return x;
+}
+
+/* The library's tanh branches; this one leans on the hardware's documented accuracy instead. Near zero the
+ * formula would cancel, so a minimax polynomial takes over. */
 static inline float nvidia_tanh(float x) {
     float power, share;
     asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(fabs(x) * (2 * M_LOG2E_F)));

@@ -157,13 +157,18 @@ static void write_call(writer *self, const clua_step *step) {
     say(self, ")");
 }
 
+/* The function that brings a computed value into its dtype, where the assignment alone would not. */
+static const char *finisher_of(const clua_node *node) {
+    if (node->dtype == CLUA_FLOAT16) return "round_to_half";
+    if (node->dtype == CLUA_BOOL && node->kind == CLUA_NODE_CALL) return "!!";
+    return node->dtype == CLUA_INT8 && node->context->device.is_nvidia ? "nvidia_int8" : NULL;
+}
+
 static void write_statement(writer *self, int number) {
     const clua_step *step = &self->job->steps[number];
     clua_dtype dtype = step->node->dtype;
     bool is_call = step->node->kind == CLUA_NODE_CALL;
-    const char *finisher = dtype == CLUA_FLOAT16           ? "round_to_half"
-                           : dtype == CLUA_BOOL && is_call ? "!!"
-                                                           : NULL;
+    const char *finisher = finisher_of(step->node);
     say(self, "        ");
     if (self->kept[number])
         say(self, "v%d[k] = ", number);

@@ -62,13 +62,12 @@ static void add_library(clua_text *text, clua_dtype dtype) {
 }
 
 static void add_libraries(clua_text *text, const clua_job *job) {
-    bool needed[CLUA_DTYPES + 1] = {0}, has_halves = false, has_tanh = false;
+    bool needed[CLUA_DTYPES + 1] = {0}, has_halves = false;
     for (int k = 0; k < job->step_count; k++) {
         needed[clua_form_library(job->steps[k].node)] = true;
         has_halves |= job->steps[k].node->dtype == CLUA_FLOAT16;
-        has_tanh |= job->steps[k].node->op == CLUA_OP_TANH;
     }
-    if (has_tanh && job->context->device.is_nvidia) add_file(text, "kernels/ops/nvidia.cl");
+    if (job->context->device.is_nvidia) add_file(text, "kernels/ops/nvidia.cl");
     if (has_halves) add_file(text, "kernels/ops/half.cl");
     for (clua_dtype dtype = 0; dtype < CLUA_DTYPES; dtype++)
         if (needed[dtype]) add_library(text, dtype);
