@@ -35,7 +35,7 @@ static clua_skeleton plan_cpu_rows(const clua_job *job, clua_fold_space space, c
 static clua_skeleton plan_columns(const clua_job *job, clua_fold_space space, clua_fold_cut cut) {
     clua_skeleton skeleton = clua_fold_columns_skeleton(job, space, cut, 1);
     skeleton.file = job->cpu ? "kernels/reduce_columns_cpu.cl" : "kernels/reduce_columns_gpu.cl";
-    skeleton.unroll = job->cpu ? 32 : job->step_count > 32 ? 2 : 8;
+    skeleton.unroll = job->cpu ? 16 : job->step_count > 32 ? 2 : 8;
     return skeleton;
 }
 
