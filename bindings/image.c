@@ -36,7 +36,7 @@ static int push_image(lua_State *L, clua_context *context, const clua_pixels_req
 
 /* cl.image{shape =, dtype =, channels =, normalized =, access =, context =} */
 static int new_blank_image(lua_State *L) {
-    if (!lua_istable(L, 1) || lua_rawlen(L, 1) > 0 || !clua_option_push(L, 1, "shape"))
+    if (!lua_istable(L, 1) || !clua_option_push(L, 1, "shape"))
         clua_raise(L, "expected an array, or a table with the image's shape; got %s", clua_describe(L, 1));
     clua_pixels_request request = {.shape = clua_check_shape(L, -1)};
     if (!lua_isnil(L, 2)) clua_raise(L, "with no array, every option goes in the first table");
@@ -49,7 +49,8 @@ static int new_blank_image(lua_State *L) {
 /* cl.image(array[, {channels =, normalized =, access =}]) */
 static int new_image(lua_State *L) {
     lua_settop(L, 2);
-    const clua_array *source = clua_test_array(L, 1);
+    bool nested = lua_istable(L, 1) && lua_rawlen(L, 1) > 0;
+    const clua_array *source = nested ? clua_coerce_array(L, 1, NULL, CLUA_DTYPES) : clua_test_array(L, 1);
     if (!source) return new_blank_image(L);
     clua_check_options(L, 2, "channels normalized access");
     clua_pixels_request request = {.dtype = source->dtype, .shape = source->layout.shape};
