@@ -19,7 +19,10 @@ static inline clua_complex CLUA_C(conj)(clua_complex z) {
     return (clua_complex)(z.x, -z.y);
 }
 
+/* hypot is slow, and needed only where the squares overflow or lose digits. */
 static inline clua_real CLUA_C(abs)(clua_complex z) {
+    clua_real squared = z.x * z.x + z.y * z.y;
+    if (squared >= CLUA_LIMIT(MIN) * CLUA_VAST && squared <= CLUA_LIMIT(MAX)) return sqrt(squared);
     return hypot(z.x, z.y);
 }
 
