@@ -32,7 +32,8 @@ clua_dtype clua_check_dtype(lua_State *L, int index) {
     return dtype;
 }
 
-static size_t count_keys(lua_State *L, int table) {
+size_t clua_count_keys(lua_State *L, int table) {
+    table = lua_absindex(L, table);
     size_t count = 0;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) count++;
     return count;
@@ -41,7 +42,7 @@ static size_t count_keys(lua_State *L, int table) {
 clua_shape clua_check_integers(lua_State *L, int index, const char *what) {
     if (lua_type(L, index) == LUA_TNUMBER) return (clua_shape){1, {clua_check_integer(L, index, what)}};
     index = lua_absindex(L, index);
-    if (!lua_istable(L, index) || count_keys(L, index) != lua_rawlen(L, index))
+    if (!lua_istable(L, index) || clua_count_keys(L, index) != lua_rawlen(L, index))
         clua_raise(L, "%s must be an integer or a list of integers, got %s", what, clua_describe(L, index));
     size_t count = lua_rawlen(L, index);
     if (count > CLUA_MAX_AXES)
@@ -94,6 +95,10 @@ void clua_check_options(lua_State *L, int index, const char *known) {
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
         if (lua_type(L, -2) != LUA_TSTRING || !lists(known, lua_tostring(L, -2)))
             clua_raise(L, "unknown option %s (it takes: %s)", clua_describe(L, -2), known);
+}
+
+bool clua_is_options(lua_State *L, int index) {
+    return lua_istable(L, index) && clua_count_keys(L, index) > lua_rawlen(L, index);
 }
 
 bool clua_option_push(lua_State *L, int options, const char *key) {

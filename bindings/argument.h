@@ -17,6 +17,8 @@ const char *clua_check_string(lua_State *L, int index, const char *what, size_t 
 
 clua_dtype clua_check_dtype(lua_State *L, int index);
 
+size_t clua_count_keys(lua_State *L, int table);
+
 /* A list of up to CLUA_MAX_AXES integers of any sign, or one integer. */
 clua_shape clua_check_integers(lua_State *L, int index, const char *what);
 
@@ -28,6 +30,9 @@ void clua_push_integers(lua_State *L, const int64_t *values, int count);
 /* Accepts nothing, nil, or a table with only the keys in `known`, which spaces separate. Where "dtype" is
  * known, a bare string is replaced by {dtype = string}. */
 void clua_check_options(lua_State *L, int index, const char *known);
+
+/* Whether the value is a table with more than a list in it, which tells options from an omitted shape. */
+bool clua_is_options(lua_State *L, int index);
 
 /* Pushes the option and returns true, or pushes nothing if it is not given. */
 bool clua_option_push(lua_State *L, int options, const char *key);

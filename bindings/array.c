@@ -7,6 +7,7 @@
 #include "jit/evaluate.h"
 #include "jit/write.h"
 #include "module.h"
+#include "text.h"
 
 clua_array *clua_push_array(lua_State *L, clua_context *context) {
     clua_pace_collector(L, context);
@@ -192,17 +193,14 @@ static int eval(lua_State *L) {
     return given;
 }
 
-static void release_text(void *text) {
-    clua_text_free(text);
-}
-
-static const clua_class text_class = {.name = "text", .size = sizeof(clua_text), .release = release_text};
-
 static int explain(lua_State *L) {
     const clua_array *array = clua_check_array(L, 1);
-    clua_text *source = clua_object_push(L, &text_class);
+    clua_text *source = clua_push_text(L);
     clua_error error = {0};
-    for (; !clua_array_explain(array, source, &error); clua_text_free(source)) clua_recover(L, &error);
+    while (!clua_array_explain(array, source, &error)) {
+        clua_text_free(source);
+        clua_recover(L, &error);
+    }
     lua_pushlstring(L, source->data, source->length);
     clua_text_free(source);
     return 1;
@@ -242,8 +240,14 @@ static const clua_function metamethods[] = {{"__add", clua_array_operator, 2, CL
                                             {"__tostring", to_string, 1, 0},
                                             {0}};
 
-const clua_class clua_array_class = {"array", sizeof(clua_array), release,          methods,
-                                     fields,  metamethods,        clua_array_index, clua_array_newindex};
+const clua_class clua_array_class = {.name = "array",
+                                     .size = sizeof(clua_array),
+                                     .release = release,
+                                     .methods = methods,
+                                     .fields = fields,
+                                     .metamethods = metamethods,
+                                     .index = clua_array_index,
+                                     .newindex = clua_array_newindex};
 
 void clua_open_array(lua_State *L) {
     static const clua_function functions[] = {{"array", array, 2, 0},
@@ -253,7 +257,6 @@ void clua_open_array(lua_State *L) {
                                               {0}};
     static const clua_function both[] = {
         {"copy", copy, 1, 0}, {"astype", astype, 2, 0}, {"eval", eval, CLUA_ANY_COUNT, 0}, {0}};
-    clua_class_register(L, &text_class);
     clua_class_register(L, &clua_array_class);
     clua_function_set_all(L, CLUA_PUBLIC, functions);
     clua_array_publish(L, both, true);

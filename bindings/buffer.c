@@ -22,9 +22,9 @@ static const clua_array *check_buffer(lua_State *L, int index) {
     return clua_object_check(L, index, &buffer_class);
 }
 
-clua_access clua_option_access(lua_State *L, int options) {
+clua_permission clua_option_access(lua_State *L, int options) {
     static const char *const names[] = {"rw", "r", "w", NULL};
-    return (clua_access)clua_option_choice(L, options, "access", names, CLUA_ACCESS_READ_WRITE);
+    return (clua_permission)clua_option_choice(L, options, "access", names, CLUA_READ_WRITE);
 }
 
 static size_t size_of(const clua_array *bytes) {
@@ -235,16 +235,6 @@ static const clua_class buffer_class = {
     .metamethods = (const clua_function[]){{"__tostring", to_string, 1, 0}, {0}},
 };
 
-static bool has_named_key(lua_State *L, int index) {
-    if (!lua_istable(L, index)) return false;
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        if (lua_type(L, -2) != LUA_TSTRING) continue;
-        lua_pop(L, 2);
-        return true;
-    }
-    return false;
-}
-
 /* The shape given, else one axis over all the bytes. */
 static clua_shape check_shape_for(lua_State *L, int index, clua_dtype dtype, size_t bytes) {
     if (!lua_isnil(L, index)) return clua_check_shape(L, index);
@@ -259,7 +249,7 @@ static int as_array(lua_State *L) {
     const clua_array *buffer = check_buffer(L, 1);
     clua_dtype dtype = clua_check_dtype(L, 2);
     lua_settop(L, 4);
-    if (lua_isnil(L, 4) && has_named_key(L, 3)) lua_insert(L, 3);
+    if (lua_isnil(L, 4) && clua_is_options(L, 3)) lua_insert(L, 3);
     clua_check_options(L, 4, "offset");
     size_t offset = clua_option_count(L, 4, "offset", 0), width = clua_dtypes[dtype].size;
     clua_shape shape = check_shape_for(L, 3, dtype, size_after(buffer, offset));

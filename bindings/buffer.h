@@ -9,6 +9,6 @@
 clua_array *clua_test_buffer(lua_State *L, int index);
 
 /* The option `access`. */
-clua_access clua_option_access(lua_State *L, int options);
+clua_permission clua_option_access(lua_State *L, int options);
 
 #endif

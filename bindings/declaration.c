@@ -7,16 +7,10 @@
 #include "module.h"
 #include "program/probe.h"
 #include "runtime/source.h"
+#include "text.h"
 #include "value.h"
 
 #include <string.h>
-
-static void release_text(void *object) {
-    clua_text_free(object);
-}
-
-/* Owns a text while Lua may raise. */
-static const clua_class text_class = {.name = "text", .size = sizeof(clua_text), .release = release_text};
 
 static const char *check_text(lua_State *L, int index) {
     return clua_check_string(L, index, "OpenCL C", NULL);
@@ -63,7 +57,7 @@ static int parse_function(lua_State *L) {
 
 static int list_names(lua_State *L) {
     const char *text = check_text(L, 1);
-    clua_text *declared = clua_object_push(L, &text_class), *macros = clua_object_push(L, &text_class);
+    clua_text *declared = clua_push_text(L), *macros = clua_push_text(L);
     clua_error error;
     clua_list_names(text, declared, macros);
     if (!clua_text_check(declared, &error) || !clua_text_check(macros, &error))
@@ -113,7 +107,7 @@ static int probe(lua_State *L) {
         questions[k] = (clua_question){.name = check_text(L, -1), .sized = true, .answer = &types[k]};
         lua_pop(L, 1);
     }
-    clua_text *expanded = clua_object_push(L, &text_class);
+    clua_text *expanded = clua_push_text(L);
     clua_error error;
     bool complete;
     if (!clua_source_expand(&source, expanded, &complete, &error) ||
@@ -140,6 +134,5 @@ void clua_open_declaration(lua_State *L) {
                                             {"compiler_of", compiler_of, 1, 0},
                                             {"probe", probe, 3, 0},
                                             {0}};
-    clua_class_register(L, &text_class);
     clua_function_set_all(L, CLUA_PRIVATE, private);
 }

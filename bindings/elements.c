@@ -86,18 +86,10 @@ static int tobytes(lua_State *L) {
     return 1;
 }
 
-static bool has_named_keys(lua_State *L, int index) {
-    if (!lua_istable(L, index) || lua_rawlen(L, index) > 0) return false;
-    lua_pushnil(L);
-    if (!lua_next(L, index)) return false;
-    lua_pop(L, 2);
-    return true;
-}
-
 /* frombytes(s, dtype[, shape][, options]) */
 static int frombytes(lua_State *L) {
     lua_settop(L, 4);
-    if (lua_isnil(L, 4) && has_named_keys(L, 3)) lua_insert(L, 3);
+    if (lua_isnil(L, 4) && clua_is_options(L, 3)) lua_insert(L, 3);
     size_t bytes = 0;
     const char *elements = clua_check_string(L, 1, "the data", &bytes);
     clua_dtype dtype = clua_check_dtype(L, 2);

@@ -91,14 +91,20 @@ static void push_dtypes(lua_State *L) {
 
 void clua_open_elementwise(lua_State *L) {
 #define X(id, name, arity, ...) {name, clua_array_operator, arity, CLUA_OP_##id},
-    static const clua_function functions[] = {
-        X(LESS, "lt", 2, ) X(LESS_EQUAL, "le", 2, ) X(GREATER, "gt", 2, ) X(GREATER_EQUAL, "ge", 2, )
-            X(EQUAL, "eq", 2, ) X(NOT_EQUAL, "ne", 2, ) CLUA_PUBLIC_OPS(X){0}};
+    static const clua_function functions[] = {CLUA_PUBLIC_OPS(X){0}};
     static const clua_function private_ops[] = {CLUA_PRIVATE_OPS(X){0}};
 #undef X
+    static const clua_function short_names[] = {{"lt", clua_array_operator, 2, CLUA_OP_LESS},
+                                                {"le", clua_array_operator, 2, CLUA_OP_LESS_EQUAL},
+                                                {"gt", clua_array_operator, 2, CLUA_OP_GREATER},
+                                                {"ge", clua_array_operator, 2, CLUA_OP_GREATER_EQUAL},
+                                                {"eq", clua_array_operator, 2, CLUA_OP_EQUAL},
+                                                {"ne", clua_array_operator, 2, CLUA_OP_NOT_EQUAL},
+                                                {0}};
     static const clua_function private[] = {
         {"promote", promote, CLUA_ANY_COUNT, 0}, {"dtype", describe_dtype, 1, 0}, {0}};
     clua_array_publish(L, functions, true);
+    clua_array_publish(L, short_names, true);
     clua_function_set_all(L, CLUA_PRIVATE, private);
     lua_newtable(L);
     clua_function_set_all(L, -1, private_ops);

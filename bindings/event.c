@@ -1,5 +1,6 @@
 #include "event.h"
 
+#include "argument.h"
 #include "context.h"
 #include "module.h"
 #include "runtime/process.h"
@@ -59,9 +60,7 @@ static size_t check_list(lua_State *L, const char *what) {
         lua_rawseti(L, -2, 1);
     }
     if (!lua_istable(L, -1)) clua_raise(L, "%s must be a list of events, got %s", what, clua_describe(L, -1));
-    size_t keys = 0;
-    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) keys++;
-    return keys;
+    return clua_count_keys(L, -1);
 }
 
 /* Borrowed from the list. */

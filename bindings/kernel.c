@@ -106,15 +106,15 @@ static bool read_image(lua_State *L, int index, const clua_kernel *kernel, const
     if (image->form.dimensions != parameter->type.dimensions)
         return clua_fail(error, "takes a %d-D image, got a %d-D one", parameter->type.dimensions,
                          image->form.dimensions);
-    if (parameter->written && image->form.access == CLUA_ACCESS_READ)
+    if (parameter->written && image->form.access == CLUA_READ_ONLY)
         return clua_fail(error, "is written, but the image has access 'r'");
-    if (parameter->read && image->form.access == CLUA_ACCESS_WRITE)
+    if (parameter->read && image->form.access == CLUA_WRITE_ONLY)
         return clua_fail(error, "is read, but the image has access 'w'");
     return check_context(kernel, image->context, error);
 }
 
 typedef union {
-    clua_numbers numbers;
+    clua_lanes numbers;
     cl_sampler sampler;
 } argument_room;
 

@@ -19,6 +19,7 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
 /* In order of opening. */
 #define CLUA_PARTS(X) \
     X(function)       \
+    X(text)           \
     X(terminal)       \
     X(loader)         \
     X(device)         \

@@ -35,7 +35,7 @@ static bool store(clua_scalar value, clua_dtype dtype, void *element, clua_error
                      clua_dtypes[dtype].name);
 }
 
-static bool store_lane(clua_scalar value, const clua_ctype *type, int lane, clua_numbers *room,
+static bool store_lane(clua_scalar value, const clua_ctype *type, int lane, clua_lanes *room,
                        clua_error *error) {
     return store(value, type->dtype, room->bytes + (size_t)lane * clua_dtypes[type->dtype].size, error);
 }
@@ -44,7 +44,7 @@ static bool check_lanes(const clua_ctype *type, int64_t given, clua_error *error
     return given == type->lanes || clua_fail(error, "takes %d numbers, got %" PRId64, type->lanes, given);
 }
 
-static bool vector_from_table(lua_State *L, int index, const clua_ctype *type, clua_numbers *room,
+static bool vector_from_table(lua_State *L, int index, const clua_ctype *type, clua_lanes *room,
                               clua_error *error) {
     if (!check_lanes(type, (int64_t)lua_rawlen(L, index), error)) return false;
     for (int lane = 0; lane < type->lanes; lane++) {
@@ -57,8 +57,8 @@ static bool vector_from_table(lua_State *L, int index, const clua_ctype *type, c
     return true;
 }
 
-static bool vector_from_array(lua_State *L, const clua_array *array, const clua_ctype *type,
-                              clua_numbers *room, clua_error *error) {
+static bool vector_from_array(lua_State *L, const clua_array *array, const clua_ctype *type, clua_lanes *room,
+                              clua_error *error) {
     unsigned char elements[CLUA_MAX_LANES * 2 * sizeof(double)];
     if (!check_lanes(type, clua_shape_size(&array->layout.shape), error)) return false;
     clua_error fault = {0};
@@ -71,7 +71,7 @@ static bool vector_from_array(lua_State *L, const clua_array *array, const clua_
     return true;
 }
 
-static bool read_vector(lua_State *L, int index, const clua_ctype *type, clua_numbers *room,
+static bool read_vector(lua_State *L, int index, const clua_ctype *type, clua_lanes *room,
                         clua_error *error) {
     memset(room->bytes, 0, type->size);
     if (lua_istable(L, index)) return vector_from_table(L, index, type, room, error);
@@ -85,7 +85,7 @@ static bool read_vector(lua_State *L, int index, const clua_ctype *type, clua_nu
                      clua_describe(L, index));
 }
 
-static bool read_numbers(lua_State *L, int index, const clua_ctype *type, clua_numbers *room,
+static bool read_numbers(lua_State *L, int index, const clua_ctype *type, clua_lanes *room,
                          clua_error *error) {
     if (type->lanes > 1) return read_vector(L, index, type, room, error);
     clua_scalar value;
@@ -93,7 +93,7 @@ static bool read_numbers(lua_State *L, int index, const clua_ctype *type, clua_n
     return store_lane(value, type, 0, room, error);
 }
 
-const void *clua_to_value(lua_State *L, int index, const clua_ctype *type, clua_numbers *room,
+const void *clua_to_value(lua_State *L, int index, const clua_ctype *type, clua_lanes *room,
                           clua_error *error) {
     index = lua_absindex(L, index);
     if (lua_type(L, index) == LUA_TSTRING) {
@@ -157,7 +157,7 @@ static int find_ctype(lua_State *L) {
 /* core.pack(type, value, what) */
 static int pack(lua_State *L) {
     clua_ctype type = check_ctype(L, 1);
-    clua_numbers room;
+    clua_lanes room;
     clua_error error;
     const void *bytes = clua_to_value(L, 2, &type, &room, &error);
     if (!bytes) clua_raise(L, "%s %s", lua_tostring(L, 3), error.message);
@@ -197,7 +197,7 @@ static int pointee(lua_State *L) {
     if (clua_array_context(array) != clua_check_context(L, 5))
         clua_raise(L, "%s is given memory of another context than the first array's", lua_tostring(L, 4));
     size_t size = type.size ? type.size : clua_dtypes[array->dtype].size;
-    size_t alignment = type.size ? size & -size : sizeof(clua_numbers);
+    size_t alignment = type.size ? size & -size : sizeof(clua_lanes);
     lua_pushinteger(L, (lua_Integer)(clua_array_bytes(array) / size));
     lua_pushboolean(L, clua_layout_is_contiguous(&array->layout) &&
                            clua_array_byte_offset(array) % alignment == 0);

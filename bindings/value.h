@@ -8,11 +8,11 @@
 /* Room for any scalar or vector. */
 typedef struct {
     _Alignas(double) unsigned char bytes[CLUA_MAX_LANES * sizeof(double)];
-} clua_numbers;
+} clua_lanes;
 
 /* The `type->size` bytes of a scalar, a vector or a struct: in `room`, or in the string that is given. On a
  * mismatch it returns NULL, with a message that reads on from the name of what takes the value. */
-const void *clua_to_value(lua_State *L, int index, const clua_ctype *type, clua_numbers *room,
+const void *clua_to_value(lua_State *L, int index, const clua_ctype *type, clua_lanes *room,
                           clua_error *error);
 
 /* The same for an array or a buffer that a pointer to the type may point at, borrowed from the stack. */

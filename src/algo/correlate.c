@@ -2,6 +2,7 @@
 
 #include "array/scalar.h"
 #include "base/embedded.h"
+#include "base/integers.h"
 #include "jit/cache.h"
 #include "jit/evaluate.h"
 #include "runtime/queue.h"
@@ -60,25 +61,23 @@ static cl_int set_arguments(cl_kernel kernel, const pass *self, cl_int band) {
     return status;
 }
 
-static int64_t round_up(int64_t count, int64_t unit) {
-    return count + (unit - count % unit) % unit;
-}
-
 static bool launch(const pass *self, clua_error *error) {
     const cl_long *lengths = self->filter->lengths;
     const tuning *shape = &self->tuning;
     int64_t rows = lengths[0] * lengths[1], band = rows < shape->band ? rows : shape->band;
-    int64_t row_items = round_up(lengths[2] * lengths[3], 4 * shape->team * shape->lanes) / 4 / shape->lanes;
+    int64_t row_items =
+        clua_round_up(lengths[2] * lengths[3], 4 * shape->team * shape->lanes) / 4 / shape->lanes;
     clua_last_use *uses[] = {&self->output.storage->block->last_use, &self->input.storage->block->last_use,
                              &self->weights.storage->block->last_use};
-    clua_launch command = {.kernel = fetch_kernel(self, error),
-                           .dimensions = 1,
-                           .global = {(size_t)round_up(round_up(rows, band) * row_items, shape->group)},
-                           .group = {(size_t)shape->group},
-                           .uses = uses,
-                           .use_count = CLUA_COUNT(uses),
-                           .name = "correlate",
-                           .bytes = 2 * clua_array_bytes(&self->input)};
+    clua_launch command = {
+        .kernel = fetch_kernel(self, error),
+        .dimensions = 1,
+        .global = {(size_t)clua_round_up(clua_round_up(rows, band) * row_items, shape->group)},
+        .group = {(size_t)shape->group},
+        .uses = uses,
+        .use_count = CLUA_COUNT(uses),
+        .name = "correlate",
+        .bytes = 2 * clua_array_bytes(&self->input)};
     return command.kernel &&
            clua_status_check(set_arguments(command.kernel, self, (cl_int)band), "clSetKernelArg", error) &&
            clua_queue_launch(clua_array_context(&self->input), &command, error);

@@ -19,7 +19,7 @@ typedef struct {
     clua_shape shape;
     int channels; /* the length of the last axis, or 0 for one channel and no such axis */
     bool normalized;
-    clua_access access;
+    clua_permission access;
 } clua_pixels_request;
 
 /* With the values of `source`, or zeros if that is NULL. */

@@ -2,6 +2,7 @@
 #include "algo/sort.h"
 
 #include "base/embedded.h"
+#include "base/integers.h"
 #include "base/text.h"
 #include "jit/cache.h"
 #include "jit/evaluate.h"
@@ -36,10 +37,6 @@ typedef struct {
     clua_block *scratch[BUFFERS - 1]; /* owned */
     size_t scratch_count;
 } sorter;
-
-static uint64_t divide_up(uint64_t a, uint64_t b) {
-    return (a + b - 1) / b;
-}
 
 static uint64_t smaller(uint64_t a, uint64_t b) {
     return a < b ? a : b;
@@ -120,23 +117,24 @@ static bool sort_short_rows(sorter *sort, clua_block *result, clua_error *error)
     pass->passes = 1;
     pass->chunk_length = (sort->for_cpu ? CPU_CHUNK : GPU_SHORT_ROW) / width;
     sort->buffers[sort->with_places ? TO_PLACES : TO_KEYS] = result;
-    return launch(sort, "sort_short_rows", divide_up(pass->rows, pass->chunk_length), error);
+    return launch(sort, "sort_short_rows", clua_divide_up(pass->rows, pass->chunk_length), error);
 }
 
 /* Shares out each row in whole tiles, among enough chunks to give every compute unit several. A chunk's
  * counts must fit in 32 bits. */
 static void choose_chunks(sorter *sort, unsigned for_each_unit) {
     pass *pass = &sort->pass;
-    uint64_t wanted = divide_up((uint64_t)for_each_unit * sort->context->device.compute_units, pass->rows);
-    uint64_t tiles = divide_up(divide_up(pass->length, sort->tile), wanted);
+    uint64_t wanted =
+        clua_divide_up((uint64_t)for_each_unit * sort->context->device.compute_units, pass->rows);
+    uint64_t tiles = clua_divide_up(clua_divide_up(pass->length, sort->tile), wanted);
     pass->chunk_length = smaller(tiles, INT32_MAX / sort->tile) * sort->tile;
-    pass->chunks = divide_up(pass->length, pass->chunk_length);
+    pass->chunks = clua_divide_up(pass->length, pass->chunk_length);
 }
 
 /* Counts every digit of every row, and leaves the rows shared out a tile to a chunk. */
 static bool prepare_sweeps(sorter *sort, clua_error *error) {
     pass *pass = &sort->pass;
-    uint64_t tiles = divide_up(pass->length, sort->tile);
+    uint64_t tiles = clua_divide_up(pass->length, sort->tile);
     size_t size = pass->rows * (pass->passes + tiles) * sizeof(cl_uint) << pass->digit_bits;
     choose_chunks(sort, 16);
     if (!borrow_scratch(sort, size, &sort->buffers[COUNTS], error) ||
@@ -185,7 +183,7 @@ static bool sort_long_rows(sorter *sort, clua_block *result, clua_error *error) 
     bool sweeps = sort->ptx && pass->length < SWEEP_LIMIT;
     bool wide = sort->for_cpu && sort->key_size >= 4 && pass->length >= CPU_CHUNK;
     pass->digit_bits = wide ? CPU_WIDE_DIGIT : 8;
-    pass->passes = divide_up(8 * sort->key_size, pass->digit_bits);
+    pass->passes = clua_divide_up(8 * sort->key_size, pass->digit_bits);
     side sides[2] = {0};
     if (!prepare_sides(sort, result, sides, error) ||
         !(sweeps ? prepare_sweeps : prepare_counts)(sort, error))

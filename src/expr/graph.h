@@ -6,8 +6,7 @@
 
 enum { CLUA_MAX_NODES = 1024, CLUA_MAX_LINKS = 2048 };
 
-/* Distinct nodes, borrowed, each after its arguments. A node's `slot` is its place here until the next walk.
- */
+/* Distinct nodes, borrowed, each after its arguments. A node's `slot` is its place until the next walk. */
 typedef struct {
     clua_node *nodes[CLUA_MAX_NODES];
     int count;

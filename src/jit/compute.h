@@ -5,7 +5,7 @@
 #include "expr/node.h"
 
 /* Nodes of one context. Those of one shape share a kernel while they fit; those that are leaves are skipped.
- * Each must be held by something other than the rest. */
+ * None may be held only by the others. */
 bool clua_compute_nodes(clua_node *const *nodes, int count, clua_error *error);
 
 /* Call this before any other kernel takes these graphs. It computes and keeps the parts that kernels keep

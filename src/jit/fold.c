@@ -2,9 +2,8 @@
 
 enum {
     CPU_ROW_WIDTH = 256,
-    CPU_COLUMN_WIDTH = 1024, /* a page of floats, which is as far as a prefetcher looks */
-    CPU_STACKED_WIDTH =
-        4096, /* a fold that may stack is cheap to cut by rows, so it reads longer stretches */
+    CPU_COLUMN_WIDTH = 1024,  /* a page of floats, which is as far as a prefetcher looks */
+    CPU_STACKED_WIDTH = 4096, /* longer, since a fold that may stack is cheap to cut by rows */
     CPU_LEAST_PART = 32768,
     CPU_ITEMS_A_CORE = 8,
     GPU_LEAST_PART = 16384,
@@ -29,8 +28,8 @@ clua_fold_cut clua_fold_cut_columns(clua_job *job, clua_fold_space space, bool m
     int64_t stacked = STACKED_SPAN / space.columns / 16 * 16;
     if (!may_stack || stacked == 0 || space.length < 8 * stacked) stacked = 1;
     int64_t span = stacked * space.columns, size = space.length * space.columns;
-    clua_job_pack(job, may_stack ? CPU_STACKED_WIDTH : CPU_COLUMN_WIDTH,
-                  span | size); /* a power of two divides both, or not this */
+    int64_t period = span | size; /* a power of two divides this only if it divides both */
+    clua_job_pack(job, may_stack ? CPU_STACKED_WIDTH : CPU_COLUMN_WIDTH, period);
 
     int64_t items = space.slabs * clua_divide_up(span, job->width);
     int64_t wanted = clua_divide_up(units(job) * (job->cpu ? CPU_ITEMS_A_CORE : GPU_ITEMS_A_UNIT), items);
@@ -43,8 +42,8 @@ clua_fold_cut clua_fold_cut_columns(clua_job *job, clua_fold_space space, bool m
 
 clua_skeleton clua_fold_columns_skeleton(const clua_job *job, clua_fold_space space, clua_fold_cut cut,
                                          int first_number) {
-    int64_t span = cut.stacked * space.columns,
-            items = space.slabs * cut.parts * clua_divide_up(span, job->width);
+    int64_t span = cut.stacked * space.columns;
+    int64_t items = space.slabs * cut.parts * clua_divide_up(span, job->width);
     clua_skeleton skeleton = {.helpers = {"kernels/columns.cl"}, .number_count = first_number};
     skeleton.group_size = job->cpu ? 1 : (clua_job_group_size(job, 0) + 1) / 2;
     skeleton.groups = clua_divide_up(items, skeleton.group_size);

@@ -9,6 +9,7 @@
 #ifndef CLUA_JIT_JOB_H
 #define CLUA_JIT_JOB_H
 
+#include "base/integers.h"
 #include "base/text.h"
 #include "expr/graph.h"
 
@@ -117,17 +118,5 @@ size_t clua_job_element_size(const clua_job *job, clua_dtype dtype);
 
 /* The most work-items, up to 256 and a power of two, that can each keep `bytes` in local memory. */
 int clua_job_group_size(const clua_job *job, size_t bytes);
-
-static inline int64_t clua_divide_up(int64_t count, int64_t part) {
-    return (count + part - 1) / part;
-}
-
-static inline int64_t clua_round_up(int64_t count, int64_t part) {
-    return clua_divide_up(count, part) * part;
-}
-
-static inline int64_t clua_clamp(int64_t value, int64_t low, int64_t high) {
-    return value < low ? low : value > high ? high : value;
-}
 
 #endif

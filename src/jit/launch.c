@@ -1,5 +1,4 @@
-/* Launching a job: its key, its kernel and its arguments. On a hit this allocates nothing and writes no text.
- */
+/* Launching a job: its key, its kernel and its arguments. A hit allocates nothing and writes no text. */
 #include "jit/cache.h"
 #include "jit/fault.h"
 #include "jit/numbers.h"

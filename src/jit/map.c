@@ -53,8 +53,8 @@ static clua_skeleton plan_tiles(clua_job *job, int64_t columns) {
                                .numbers = {rows, columns, CPU_TILE_BAND},
                                .number_count = 3,
                                .groups = clua_divide_up(rows, CPU_TILE_BAND)};
-    int64_t patch_runs = job->width > 1 ? 4 : 8,
-            across = clua_divide_up(columns, 4 * patch_runs * job->width);
+    int64_t patch_runs = job->width > 1 ? 4 : 8;
+    int64_t across = clua_divide_up(columns, 4 * patch_runs * job->width);
     return (clua_skeleton){"kernels/map_tiles_gpu.cl",
                            "map",
                            .group_size = 256,

@@ -10,8 +10,8 @@ static const char *const result_holes[] = {
 };
 
 static clua_skeleton plan_gpu_rows(const clua_job *job, clua_fold_space space, clua_fold_cut cut) {
-    int group_size = clua_job_group_size(job, job->work.fold->item_size),
-        unroll = job->step_count > 32 ? 1 : 4;
+    int group_size = clua_job_group_size(job, job->work.fold->item_size);
+    int unroll = job->step_count > 32 ? 1 : 4;
     int64_t longest = cut.part < space.length ? cut.part : space.length, shift = 0;
     while (2 << shift <= group_size && ((int64_t)8 * job->width << shift) <= longest) shift++;
     return (clua_skeleton){"kernels/reduce_rows_gpu.cl",
@@ -41,15 +41,19 @@ static clua_skeleton plan_columns(const clua_job *job, clua_fold_space space, cl
 
 bool clua_reduce_pass(const clua_job *job, clua_fold_space space, clua_fold_cut cut, bool by_columns,
                       clua_block *results, clua_dtype dtype, bool finished, clua_error *error) {
-    clua_skeleton skeleton = (by_columns ? plan_columns
-                              : job->cpu ? plan_cpu_rows
-                                         : plan_gpu_rows)(job, space, cut);
+    clua_skeleton skeleton = by_columns ? plan_columns(job, space, cut)
+                             : job->cpu ? plan_cpu_rows(job, space, cut)
+                                        : plan_gpu_rows(job, space, cut);
     skeleton.kernel = "reduce";
     skeleton.helpers[1] = "kernels/reduce_result.cl";
     skeleton.defines = result_holes[dtype];
     skeleton.blocks[skeleton.block_count++] = results;
     skeleton.numbers[0] = finished;
     return clua_job_launch(job, &skeleton, error);
+}
+
+static bool is_folded(unsigned axes, int axis) {
+    return axes >> axis & 1;
 }
 
 /* The first kept axis that should count among the columns, or the number of axes if none should. Columns suit
@@ -61,31 +65,35 @@ static int find_first_column(const clua_job *job, unsigned axes) {
     int order[CLUA_MAX_AXES] = {0, 1, 2, 3, 4, 5, 6, 7}, first = shape->ndim;
     clua_layout flat = clua_layout_row_major(shape);
     clua_order_by_stride(input ? input : &flat, order, shape->ndim);
-    if (shape->ndim == 0 || axes >> order[shape->ndim - 1] & 1) return shape->ndim;
+    if (shape->ndim == 0 || is_folded(axes, order[shape->ndim - 1])) return shape->ndim;
 
     int64_t columns = 1;
-    while (first > 0 && (first > order[shape->ndim - 1] || !(axes >> (first - 1) & 1)))
-        if (!(axes >> --first & 1)) columns *= shape->lengths[first];
+    for (int fastest = order[shape->ndim - 1]; first > 0; first--) {
+        if (first <= fastest && is_folded(axes, first - 1)) break;
+        if (!is_folded(axes, first - 1)) columns *= shape->lengths[first - 1];
+    }
     return !job->cpu && columns < FEW_COLUMNS && job->size <= SMALL_INPUT ? shape->ndim : first;
 }
 
 /* Orders the axes as slabs, then those that are folded, then columns. */
 static clua_fold_space arrange(clua_job *job, unsigned axes) {
+    enum { SLAB, FOLDED, COLUMN, ROLES };
     const clua_shape *shape = &job->work.shape;
-    int first_column = find_first_column(job, axes), order[CLUA_MAX_AXES], placed = 0, ends[3];
-    int64_t sizes[3] = {1, 1, 1};
-    for (int role = 0; role < 3; role++) {
+    int first_column = find_first_column(job, axes), order[CLUA_MAX_AXES], placed = 0, ends[ROLES];
+    int64_t sizes[ROLES] = {1, 1, 1};
+    for (int role = 0; role < ROLES; role++) {
         for (int axis = 0; axis < shape->ndim; axis++) {
-            if (role != (axes >> axis & 1 ? 1 : axis < first_column ? 0 : 2)) continue;
+            if (role != (is_folded(axes, axis) ? FOLDED : axis < first_column ? SLAB : COLUMN)) continue;
             order[placed++] = axis;
             sizes[role] *= shape->lengths[axis];
         }
         ends[role] = placed;
     }
     const clua_layout *input = clua_job_largest_input(job);
-    if (input && job->work.fold->commutes) clua_order_by_stride(input, order + ends[0], ends[1] - ends[0]);
+    if (input && job->work.fold->commutes)
+        clua_order_by_stride(input, order + ends[SLAB], ends[FOLDED] - ends[SLAB]);
     clua_job_arrange(job, order);
-    return (clua_fold_space){sizes[0], sizes[1], sizes[2]};
+    return (clua_fold_space){sizes[SLAB], sizes[FOLDED], sizes[COLUMN]};
 }
 
 /* Launches one pass. Unless it was the last, `*rest` is the items that it left. */

@@ -9,8 +9,7 @@
 bool clua_reduce_launch(const clua_snippet *fold, clua_node *root, unsigned axes, clua_block *results,
                         clua_dtype dtype, clua_error *error);
 
-/* One pass of that, over an arranged and packed job: a result for each part of the cut, stacked rows apart.
- */
+/* One pass of that, over an arranged and packed job: a result for each part, and for each stacked row. */
 bool clua_reduce_pass(const clua_job *job, clua_fold_space space, clua_fold_cut cut, bool by_columns,
                       clua_block *results, clua_dtype dtype, bool finished, clua_error *error);
 

@@ -32,8 +32,7 @@ static bool move_readers_to_copy(const clua_storage *storage, clua_error *error)
     return ok;
 }
 
-/* Copies the distinct elements that the reader reads into `copy`, and gives the layout that finds them there.
- */
+/* Copies the reader's distinct elements into `copy`, and gives the layout that finds them there. */
 static bool copy_view(clua_node *reader, clua_block *copy, clua_layout *layout, clua_error *error) {
     clua_layout distinct = clua_layout_distinct(&reader->layout);
     size_t size = clua_dtypes[reader->dtype].size;

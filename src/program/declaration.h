@@ -36,8 +36,7 @@ bool clua_respell_typedef(const char *text, const char *name, const char *spelli
 
 typedef enum { CLUA_UNUSED, CLUA_USED_AT_I, CLUA_USED_FREELY } clua_usage;
 
-/* CLUA_USED_AT_I means that the name only occurs as the value `name[i]`, and that the text declares no `i`.
- */
+/* CLUA_USED_AT_I: the name only occurs as the value `name[i]`, and the text declares no `i`. */
 clua_usage clua_find_usage(const char *text, const char *name);
 
 /* Overwrites with blanks the subscript of each `name[i]`. */

@@ -15,8 +15,7 @@
 /* Names the layout of clua_signature in the disk cache. */
 #define SIGNATURES "signatures 2"
 
-/* The compiler will read a header that we have not seen. It gets the folders, and a source that no cache has.
- */
+/* The compiler will read a header that we have not seen. It gets the folders, and an uncached source. */
 static void leave_headers_to_compiler(clua_program *program, const char *const *folders) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);

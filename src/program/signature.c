@@ -123,8 +123,7 @@ static bool describe_kernels(cl_program program, clua_text *list, clua_error *er
     return done;
 }
 
-/* A pointer to a tagged struct or to a whole array takes anything, and some of those have no name to ask by.
- */
+/* A pointer to a tagged struct or to a whole array takes anything, and may have no name to ask by. */
 static bool needs_probe(const clua_parameter *parameter) {
     const char *type = parameter->declared;
     if (*parameter->type.name || parameter->space == CLUA_IN_LOCAL) return false;

@@ -5,7 +5,7 @@
 #include "runtime/pool.h"
 
 /* What kernels may do with an image or a buffer. */
-typedef enum { CLUA_ACCESS_READ_WRITE, CLUA_ACCESS_READ, CLUA_ACCESS_WRITE } clua_access;
+typedef enum { CLUA_READ_WRITE, CLUA_READ_ONLY, CLUA_WRITE_ONLY } clua_permission;
 
 typedef struct {
     int dimensions;
@@ -13,7 +13,7 @@ typedef struct {
     int channels;
     cl_channel_type type;
     size_t channel_size;
-    clua_access access;
+    clua_permission access;
 } clua_image_form;
 
 /* It owns a reference to its context. {0} owns nothing. */

@@ -193,8 +193,7 @@ bool clua_queue_launch(clua_context *context, const clua_launch *launch, clua_er
     return true;
 }
 
-/* The library's commands count towards the queue's bound. A failure is left for the next command to report.
- */
+/* The library's commands count towards the queue's bound. The next command reports a failure. */
 clua_foreign_call clua_queue_begin_foreign(clua_context *context) {
     clua_error ignored;
     clua_foreign_call none = {0};

@@ -66,8 +66,7 @@ bool clua_queue_finish(clua_queue *queue, clua_error *error);
 bool clua_queue_finish_all(clua_context *context, clua_error *error);
 
 /* Queues belong to their context, and the first one opened is its default. `adopted` is a host's own queue,
- * or NULL. Closing does not wait: the queue goes on with its work, and the next opening hands it out again.
- */
+ * or NULL. Closing does not wait: the queue works on, and the next opening hands it out again. */
 clua_queue *clua_queue_open(clua_context *context, cl_command_queue adopted, clua_error *error);
 void clua_queue_close(clua_queue *queue);
 void clua_queue_destroy_all(clua_context *context);

@@ -244,8 +244,7 @@ static const char *next_line(const char *at) {
     return *at ? at + 1 : at;
 }
 
-/* The same for a compiler that ignores #line, and counts the lines of the whole text under a name of its own.
- */
+/* The same for a compiler that ignores #line, and counts the whole text's lines under a name of its own. */
 static size_t line_counted(const char *message) {
     static const char *const names[] = {"input.cl:", "<kernel>:", "<source>:"};
     for (size_t k = 0; k < CLUA_COUNT(names); k++)
