@@ -37,6 +37,10 @@ static void select_range(lua_State *L, selection *self, int range) {
     if (entries != 2 && entries != 3)
         clua_raise(L, "a range is {}, {lo, hi} or {lo, hi, step}, got a table of %llu for axis %d", entries,
                    self->number);
+    for (lua_pushnil(L); lua_next(L, range); lua_pop(L, 1))
+        if (!lua_isinteger(L, -2))
+            clua_raise(L, "a range is {}, {lo, hi} or {lo, hi, step}, got a table with the key %s",
+                       clua_describe(L, -2));
     int64_t lo = check_range_entry(L, range, 1), hi = check_range_entry(L, range, 2);
     int64_t step = entries == 3 ? check_range_entry(L, range, 3) : 1;
     int64_t *length = &self->layout.shape.lengths[self->axis], *stride = &self->layout.strides[self->axis];

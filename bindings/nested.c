@@ -1,4 +1,5 @@
 /* Arrays from Lua numbers and nested tables, whose entries may be arrays too. */
+#include "argument.h"
 #include "array.h"
 #include "context.h"
 #include "expr/promote.h"
@@ -117,11 +118,21 @@ static void take_all(lua_State *L, walk *self, int index) {
     lua_pop(L, 1);
 }
 
-static walk survey(lua_State *L, int index) {
+/* Looking at every key of a long list would slow it, so only those of a misplaced option are sought. */
+static void refuse_named_keys(lua_State *L, int index) {
+    static const char *const options[] = {"dtype", "context"};
+    for (size_t k = 0; k < CLUA_COUNT(options); k++)
+        if (clua_option_push(L, index, options[k]))
+            clua_raise(L, "expected a list, got a table with the key '%s': options go in a table after it",
+                       options[k]);
+    if (lua_rawlen(L, index) > 0) return;
     lua_pushnil(L);
-    if (lua_rawlen(L, index) == 0 && lua_next(L, index))
+    if (lua_next(L, index))
         clua_raise(L, "expected a list, got a table with the key %s", clua_describe(L, -2));
-    if (lua_rawlen(L, index) > 0) lua_pop(L, 1);
+}
+
+static walk survey(lua_State *L, int index) {
+    refuse_named_keys(L, index);
     walk self = {.shape = find_shape(L, index)};
     take_all(L, &self, index);
     clua_error error;

@@ -44,7 +44,7 @@ local function listed_edges(given)
   if array and given.ndim ~= 1 then
     check.fail("bin edges must have one axis, got shape %s", check.shape_text(given.shape))
   end
-  local count = array and #given or rawlen(given)
+  local count = array and #given or check.length(given, "bins")
   if count < 2 or count > MAX_BINS then check.fail("expected 2 to %d bin edges, got %d", MAX_BINS, count) end
   local edges = array and given:totable() or table.move(given, 1, count, 1, {})
   for k = 1, count do

@@ -33,7 +33,7 @@ end
 ---@return number real
 ---@return number imaginary
 function border.constant(cval, a)
-  if getmetatable(cval) == "clua.complex" and dtypes.is_complex(a.dtype) then return cval.re, cval.im end
+  if check.is(cval, "clua.complex") and dtypes.is_complex(a.dtype) then return cval.re, cval.im end
   return check.number(cval == nil and 0 or cval, "cval") + 0.0, 0.0
 end
 
@@ -45,8 +45,8 @@ end
 function border.each_axis(given, count, what)
   if check.is_array(given) then given = given:totable() end
   local list = {}
-  if type(given) == "table" and #given ~= count then
-    check.fail("%s has %d entries, for %d axes", what, #given, count)
+  if type(given) == "table" and check.length(given, what) ~= count then
+    check.fail("%s has %d entries, for %d axes", what, rawlen(given), count)
   end
   for k = 1, count do
     if type(given) == "table" then list[k] = given[k] else list[k] = given end

@@ -11,10 +11,18 @@ function check.fail(format, ...)
   core.raise(format:format(...))
 end
 
+---Whether the value is an object of one of the types that are written in C.
+---@param value any
+---@param class string such as "clua.buffer"
+---@return boolean
+function check.is(value, class)
+  return getmetatable(value) == class and type(value) == "userdata"
+end
+
 ---@param value any
 ---@return boolean
 function check.is_array(value)
-  return getmetatable(value) == "clua.array"
+  return getmetatable(value) == "clua.array" and type(value) == "userdata"
 end
 
 ---An array as it is; a nested table or a number as a new array, in the context of `beside` if that is given.
@@ -31,7 +39,7 @@ end
 ---@return clua.Context
 function check.context(value)
   if value == nil then return cl.current() end
-  if getmetatable(value) ~= "clua.context" then check.fail("expected a context, got %s", core.describe(value)) end
+  if not check.is(value, "clua.context") then check.fail("expected a context, got %s", core.describe(value)) end
   return value
 end
 
@@ -63,6 +71,23 @@ function check.flag(value, what)
     check.fail("%s must be true or false, got %s", what, core.describe(value))
   end
   return value == true
+end
+
+---The length of a table with no gaps and no other keys but `table.pack`'s, so that an option put in it is not lost.
+---@param list table
+---@param what string
+---@return integer
+function check.length(list, what)
+  local length, count = rawlen(list), 0
+  for key in next, list do
+    if math.type(key) == "integer" and key >= 1 and key <= length then
+      count = count + 1
+    elseif key ~= "n" or list.n ~= length then
+      check.fail("%s must be a list, got a table with the key %s", what, core.describe(key))
+    end
+  end
+  if count < length then check.fail("%s must be a list, got a table with gaps", what) end
+  return length
 end
 
 ---@param word any

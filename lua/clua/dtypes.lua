@@ -67,7 +67,7 @@ end
 ---@param value any
 ---@return boolean
 function dtypes.is_scalar(value)
-  return type(value) == "number" or type(value) == "boolean" or getmetatable(value) == "clua.complex"
+  return type(value) == "number" or type(value) == "boolean" or check.is(value, "clua.complex")
 end
 
 ---An array as it is. Lua values become one in the context of `a`, and with its precision if it is float or complex.

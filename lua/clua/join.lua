@@ -16,11 +16,12 @@ local LONGEST = 1 << 56
 ---@return string
 local function pieces_of(list, dtype)
   if type(list) ~= "table" then check.fail("expected a list of arrays, got %s", core.describe(list)) end
-  if #list == 0 then check.fail "the list has no arrays" end
+  local count = check.length(list, "the arrays")
+  if count == 0 then check.fail "the list has no arrays" end
   local pieces, beside, promoted = {}, nil, "bool"
-  for k = 1, #list do beside = beside or check.is_array(list[k]) and list[k] or nil end
+  for k = 1, count do beside = beside or check.is_array(list[k]) and list[k] or nil end
   local place = {dtype = dtype, context = beside and beside.context}
-  for k = 1, #list do
+  for k = 1, count do
     local piece = list[k]
     if check.is_array(piece) or (beside and not dtype) then
       pieces[k] = dtypes.beside(piece, beside)
@@ -207,8 +208,9 @@ end
 ---@return integer
 local function margins(width, axis, ndim)
   if type(width) == "table" and type(width[1]) == "table" then
-    if #width ~= 1 and #width ~= ndim then check.fail("%d pairs of widths do not suit %d axes", #width, ndim) end
-    width = width[axis] or width[1]
+    local count = check.length(width, "width")
+    if count ~= 1 and count ~= ndim then check.fail("%d pairs of widths do not suit %d axes", count, ndim) end
+    width = width[math.min(axis, count)]
   end
   local pair = core.integers(width, "width")
   if #pair ~= 1 and #pair ~= 2 then

@@ -171,7 +171,7 @@ end
 ---@return clua.Array|clua.Complex|number
 function functions.allreduce(value, operation)
   operation = check.choice(operation, "the operation", "sum min max")
-  local is_array, is_complex = check.is_array(value), getmetatable(value) == "clua.complex"
+  local is_array, is_complex = check.is_array(value), check.is(value, "clua.complex")
   if operation ~= "sum" and (is_complex or is_array and PARTS[value.dtype]) then
     check.fail("complex values have no %s", operation)
   end

@@ -128,7 +128,7 @@ local function check_fractions(q)
   if check.is_array(q) then
     fractions, shape = q:reshape(q.size):totable(), q.shape
   elseif type(q) == "table" then
-    fractions, shape = table.move(q, 1, rawlen(q), 1, {}), {rawlen(q)}
+    fractions, shape = table.move(q, 1, check.length(q, "q"), 1, {}), {rawlen(q)}
   end
   for k = 1, shapes.size(shape) do
     local fraction = check.number(fractions[k], "q")

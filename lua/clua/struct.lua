@@ -265,7 +265,7 @@ end
 ---@return clua.Array
 function Struct.methods.field(struct, buffer, path)
   local layout = Struct.check(struct)
-  if getmetatable(buffer) ~= "clua.buffer" then check.fail("expected a buffer, got %s", core.describe(buffer)) end
+  if not check.is(buffer, "clua.buffer") then check.fail("expected a buffer, got %s", core.describe(buffer)) end
   if buffer.size % layout.size ~= 0 then
     check.fail("a buffer of %d bytes is not a whole number of records of %d", buffer.size, layout.size)
   end

@@ -12,7 +12,7 @@ local LEAST_RUNS, MOST_RUNS, ENOUGH_SECONDS = 5, 1000, 0.2
 local function gather(value, found)
   if check.is_array(value) then
     found.arrays[#found.arrays + 1] = value
-  elseif getmetatable(value) == "clua.event" then
+  elseif check.is(value, "clua.event") then
     found.events[#found.events + 1] = value
   elseif type(value) == "table" and not found.seen[value] then
     found.seen[value] = true
