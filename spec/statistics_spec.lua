@@ -73,6 +73,13 @@ describe("closeness and bounds", function()
     same({cl.complex(7, 1)}, cl.array {cl.complex(nan, 1)}:nan_to_num {nan = 7})
   end)
 
+  it("rounds to decimals", function()
+    same({0.12, -2.5, 1e308, nan}, cl.array({0.125, -2.499, 1e308, nan}, "float64"):round {decimals = 2})
+    same({20, 20, -1230}, cl.round({15, 25, -1234}, {decimals = -1}))
+    same({15}, cl.round({15}, {decimals = 1}))
+    support.fails(function() cl.round({0.5}, {decimals = 39}) end, "round: decimals is out of range for float32")
+  end)
+
   it("clips", function()
     same({0, 0.5, 1, nan}, cl.clip({-1, 0.5, 2, nan}, 0, 1))
     same({0, 255}, cl.array({0, 255}, "uint8"):clip(nil, 300))

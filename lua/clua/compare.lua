@@ -1,4 +1,4 @@
--- Comparing whole arrays, and keeping values in bounds.
+-- Comparing whole arrays, rounding, and keeping values in bounds.
 local api = require "clua.api"
 local check = require "clua.check"
 local cl = require "clua"
@@ -67,6 +67,30 @@ function api.methods.nan_to_num(a, options)
   if not dtypes.is_inexact(a.dtype) then return a:copy() end
   if not dtypes.is_complex(a.dtype) then return made_finite(a, options) end
   return cl.complex(made_finite(core.ops.real(a), options), made_finite(core.ops.imag(a), options))
+end
+
+local nearest_whole = cl.round
+
+---Scales, rounds and scales back, as NumPy does.
+---@param a any
+---@param options any
+---@return clua.Array
+function api.methods.round(a, options)
+  local given = check.options(options, "decimals").decimals
+  local decimals = given == nil and 0 or check.integer(given, "decimals")
+  if decimals == 0 then return nearest_whole(a) end
+  a = check.array(a)
+  if dtypes.is_complex(a.dtype) then
+    return cl.complex(cl.round(core.ops.real(a), options), cl.round(core.ops.imag(a), options))
+  end
+  local inexact = dtypes.is_inexact(a.dtype)
+  if decimals > 0 and not inexact then return a:copy() end
+  local x = dtypes.cast(a, inexact and dtypes.working(a.dtype) or dtypes.widest_float(a.context))
+  local scale = 10 ^ math.abs(decimals + 0.0)
+  if scale > dtypes.largest[x.dtype] then check.fail("decimals is out of range for %s: %d", a.dtype, decimals) end
+  if decimals < 0 then return dtypes.cast(nearest_whole(x / scale) * scale, a.dtype) end
+  local scaled = x * scale
+  return dtypes.cast(cl.where(cl.isinf(scaled), x, nearest_whole(scaled) / scale), a.dtype)
 end
 
 ---@param a any

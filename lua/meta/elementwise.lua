@@ -319,13 +319,16 @@ function cl.reciprocal(a) end
 ---@return clua.Array
 function Array:reciprocal() end
 
----Rounds to the nearest whole number, and halves to the even one.
+---Rounds to the nearest whole number, and halves to the even one. `decimals` moves the place: 2 rounds to
+---hundredths, and -1 to tens.
 ---@param a clua.Value
+---@param options? {decimals: integer}
 ---@return clua.Array
-function cl.round(a) end
+function cl.round(a, options) end
 
+---@param options? {decimals: integer}
 ---@return clua.Array
-function Array:round() end
+function Array:round(options) end
 
 ---`1 / sqrt(a)`.
 ---@param a clua.Value
