@@ -86,6 +86,13 @@ describe("a launch", function()
     end
   end)
 
+  it("takes rows of one array side by side, and one row twice", function()
+    local rows = cl.ones {3, 1024}
+    p.twice(1024, rows[1], rows[2])
+    p.twice(1024, rows[3], rows[3])
+    same({2, 2, 4}, rows[{{}, -1}])
+  end)
+
   it("gives a view that is passed twice one memory", function()
     local a = cl.array {1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0}
     p.twice(4, a[{{1, 8, 2}}], a[{{1, 8, 2}}])

@@ -100,6 +100,23 @@ static bool copy_back(const clua_array *array, const clua_array *copy, clua_erro
                            clua_array_bytes(array), (clua_order){0}, error);
 }
 
+/* OpenCL leaves a write undefined while a buffer and its sub-buffer are both in use, so the first part of a
+ * block needs a window too if a later part goes to the same launch. */
+static bool meets_later_part(const clua_argument *arguments, size_t count, const clua_array *array) {
+    for (const clua_argument *other = arguments; other < arguments + count; other++)
+        if (other->array && other->array->storage == array->storage && other->array->layout.offset > 0)
+            return true;
+    return false;
+}
+
+/* A view that is passed twice has one window, since overlapping ones are undefined as well. */
+static cl_mem find_window(const clua_kernel *kernel, const clua_argument *arguments, size_t k) {
+    for (const clua_argument *earlier = arguments; earlier < arguments + k; earlier++)
+        if (earlier->window && same_view(earlier->array, arguments[k].array))
+            return clRetainMemObject(earlier->window) == CL_SUCCESS ? earlier->window : NULL;
+    return open_window(kernel, arguments[k].array);
+}
+
 /* Gives argument `k` a window or a copy if it needs one. A view that is passed twice has one copy. */
 static bool place(const clua_kernel *kernel, clua_argument *arguments, size_t k, clua_error *error) {
     clua_argument *argument = &arguments[k];
@@ -108,8 +125,9 @@ static bool place(const clua_kernel *kernel, clua_argument *arguments, size_t k,
     if (clua_layout_is_contiguous(&array->layout)) {
         bool too_large = kernel->signature->parameters[k].space == CLUA_IN_CONSTANT &&
                          array->storage->block->size > kernel->constant_limit;
-        if (array->layout.offset == 0 && !too_large) return true;
-        if ((argument->window = open_window(kernel, array))) return true;
+        bool block_serves = array->layout.offset == 0 && !too_large;
+        if (block_serves && !meets_later_part(arguments, kernel->signature->count, array)) return true;
+        if ((argument->window = find_window(kernel, arguments, k)) || block_serves) return true;
     }
     if (!(argument->copy = clua_allocate(sizeof *argument->copy, error))) return false;
     for (const clua_argument *earlier = arguments; earlier < argument; earlier++) {
