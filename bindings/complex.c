@@ -78,9 +78,8 @@ static int part(lua_State *L) {
 }
 
 static int to_string(lua_State *L) {
-    const clua_scalar *value = clua_object_check(L, 1, &complex_class);
-    lua_pushfstring(L, "%f%s%fi", value->re, value->im < 0 ? "-" : "+", fabs(value->im));
-    return 1;
+    clua_object_check(L, 1, &complex_class);
+    return clua_delegate(L, "clua.format", "complex");
 }
 
 static int make(lua_State *L) {

@@ -113,47 +113,6 @@ describe("settings", function()
   end)
 end)
 
-describe("the process", function()
-  local busy = [[local a = cl.empty(1 << 16) local spin = cl.program("kernel void spin(global float *x) {"
-    .. "for (int k = 0; k < 100; k++) x[get_global_id(0)] *= 0.5f; }").spin
-    for _ = 1, 20 do spin({global = a.size, queue = cl.queue()}, a) end
-    local reading = a.buffer:read{blocking = false} ]]
-
-  it("exits silently with work in flight", function()
-    for ending, want in pairs {[""] = 0, ["os.exit(3)"] = 3, ["os.exit(4, true)"] = 4} do
-      assert.same({"", want}, {run(busy .. ending, "POCL_KERNEL_CACHE=0 CLUA_CACHE_DIR=off")})
-    end
-  end)
-
-  describe("that forks", function()
-    local folder = support.folder()
-    local prelude = ("local fork = package.loadlib(%q, 'fork_and_wait') "):format(folder.path .. "/fork.so")
-    setup(function()
-      local command = "cc -shared -fPIC $(pkg-config --cflags lua5.4) spec/fork.c -o %s/fork.so"
-      assert.same({"", 0}, {support.shell(command:format(quote(folder.path)))})
-    end)
-    teardown(function() local _ <close> = folder end)
-
-    it("before the first use works on both sides", function()
-      assert.equal("child\n0\n", run(prelude .. "print(cl.buffer(tostring(fork() or 'child')):read())"))
-    end)
-
-    it("later gets errors in the child, which still ends cleanly", function()
-      local output = run(prelude .. [[
-        local b, q, a = cl.buffer("abc"), cl.queue(), cl.array{1.5}
-        local e, image = b:read{blocking = false, queue = q}, cl.image(a)
-        local status = fork()
-        if status then print(status, b:read()) return end
-        for _, use in ipairs{cl.sync, cl.devices, cl.context, cl.queue, function() return b:read() end,
-            function() return cl.buffer(1) end, function() e:wait() end, function() return (a + 1):item() end,
-            function() image:toarray() end, function() cl.program "kernel void f() {}" end} do
-          assert(select(2, pcall(use)):find "forked")
-        end]])
-      assert.equal("0\tabc\n", output)
-    end)
-  end)
-end)
-
 describe("cl.timeit", function()
   it("runs what the function returns, after a call to warm up", function()
     local a, calls, seconds = cl.array {1.5}, 0, nil

@@ -13,6 +13,13 @@ local PRECISIONS = {
   float16 = {bits = 11, digits = 5}, float32 = {bits = 24, digits = 6}, float64 = {bits = 53, digits = 10},
 }
 
+---Both parts as Lua prints floats, with a point whatever the locale.
+---@param z clua.Complex
+---@return string
+function format.complex(z)
+  return (("%s%s%si"):format(z.re, z.im < 0 and "-" or "+", math.abs(z.im)):gsub("[^%w+-]+", "."))
+end
+
 ---As C's `%g`, with a point whatever the locale.
 ---@param x number
 ---@param digits integer
