@@ -100,6 +100,11 @@ function support.shell(command)
   return output, select(3, pipe:close())
 end
 
+-- Starts a command whose only device is Oclgrind's simulated one, which prints every access out of bounds. It cannot
+-- run what optimising and inlining make: 128-bit integers, and marks of aliasing. Its own images upset ASan.
+support.oclgrind = [[CLUA_DEVICE=1 ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0:new_delete_type_mismatch=0" ]]
+  .. "oclgrind --build-options '-cl-opt-disable -Dalways_inline='"
+
 function support.read(path)
   local file <close> = assert(io.open(path, "rb"))
   return file:read "a"
