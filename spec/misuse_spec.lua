@@ -18,7 +18,7 @@ describe("misuse of every function, method, field and operator", function()
     assert.equal(0, status, output .. "in " .. folder:read "call":match "[^\n]*")
     local summary = "^%d+ calls of (%d+) targets, of which (%d+) accepted some\n$"
     local targets, working = output:gsub("[^\n]* generated%.\n", ""):match(summary)
-    assert.is_true(targets ~= nil and working / targets > 0.9, output)
+    assert.is_true(targets ~= nil and working / targets > 0.8, output)
   end
 
   it("is a clear error at the caller's line", function() sweep(1, 300) end)

@@ -87,9 +87,12 @@ local function attempt(target, sources, place)
   return not tostring(message):find "CL_COMPILER_NOT_AVAILABLE" and tostring(message) or nil
 end
 
-local function choose_place()
-  local roll = math.random(1000)
-  return roll <= 100 and "coroutine" or roll <= 150 and "finalizer" or roll == 151 and "ambush" or "script"
+-- An ambush is slow, so it is kept for some of the calls that work.
+local function try_somewhere(target, sources)
+  local roll = math.random(20)
+  local message = attempt(target, sources, roll <= 2 and "coroutine" or roll == 3 and "finalizer" or "script")
+  if not message and math.random(compiling and 10 or 200) == 1 then attempt(target, sources, "ambush") end
+  return message
 end
 
 local function class_of(source)
@@ -111,7 +114,7 @@ for number, target in ipairs(targets) do
   if target.name:find(pattern or "") then
     math.randomseed(seed, number)
     allow(SECONDS_TO_COMPILE, true)
-    local function try(sources) return attempt(target, sources, choose_place()) end
+    local function try(sources) return try_somewhere(target, sources) end
     if search(target, steps, odd, target.self and by_class[class_of(target.self)], try) then working = working + 1 end
   end
 end
