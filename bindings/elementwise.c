@@ -6,10 +6,17 @@
 #include "jit/compose.h"
 #include "module.h"
 
+/* The condition of `where` has no say in the dtype. */
+static bool has_double(clua_op op, const clua_operand *operands) {
+    for (int k = op == CLUA_OP_WHERE; k < clua_ops[op].arity; k++)
+        if (operands[k].array && clua_dtype_is_double(operands[k].array->dtype)) return true;
+    return false;
+}
+
 /* Like a Lua number, a table of them keeps the precision of a double array beside it. */
-static void coerce_table(lua_State *L, int index, const clua_array *beside) {
+static void coerce_table(lua_State *L, int index, const clua_array *beside, bool as_double) {
     clua_dtype dtype = CLUA_DTYPES;
-    if (lua_istable(L, index) && beside && clua_dtype_is_double(beside->dtype))
+    if (lua_istable(L, index) && as_double)
         dtype = clua_table_dtype(L, index) == CLUA_COMPLEX64 ? CLUA_COMPLEX128 : CLUA_FLOAT64;
     clua_coerce_array(L, index, beside ? clua_array_context(beside) : NULL, dtype);
 }
@@ -29,7 +36,7 @@ int clua_array_operator(lua_State *L) {
             operands[k].kind = CLUA_OPERAND_VALUE;
             continue;
         }
-        coerce_table(L, k + 1, beside);
+        coerce_table(L, k + 1, beside, has_double(op, operands));
         operands[k].array = clua_check_array(L, k + 1);
         if (!beside) beside = operands[k].array;
     }

@@ -257,6 +257,7 @@ describe("promotion", function()
     assert.equal("complex128", (cl.complex(0, 1) * of "float64").dtype)
     assert.equal("float32", cl.where(of "bool", 1, 0.5).dtype)
     same({1.1}, cl.array({1}, "float64") + {0.1})
+    assert.equal("int64", cl.where(of "float64", {1}, {2}).dtype)
   end)
 
   it("refuses what does not fit", function()

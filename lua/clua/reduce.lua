@@ -99,6 +99,7 @@ function api.methods.mean(given, given_options)
   local dtype = options.dtype == nil and dtypes.inexact(a.dtype) or options.dtype
   core.dtype(dtype)
   local working = dtypes.working(dtype)
+  if not dtypes.is_inexact(dtype) then a, working = dtypes.cast(a, dtype), dtypes.widest_float(a.context) end
   local total = core.reduce(folds.sum(working), working, axes, dtypes.cast(a, working))
   if #axes == a.ndim and options.keepdims == nil and (dtype == "float32" or dtype == "float64") then
     local format = dtype == "float32" and "f" or "d" -- one division is not worth a launch
