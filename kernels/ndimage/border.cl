@@ -1,4 +1,4 @@
-/* SciPy's ways to extend an axis beyond its ends, numbered as in lua/clua/border.lua.
+/* SciPy's ways to extend an axis beyond its ends, numbered as in lua/clua/ndimage/border.lua.
  * Hole: INDEX, a signed type that holds twice the length. */
 enum {
     BORDER_REFLECT,

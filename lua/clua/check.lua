@@ -51,6 +51,14 @@ function check.number(value, what)
   return value
 end
 
+---@param value any
+---@param what string
+---@return number
+function check.finite(value, what)
+  if check.number(value, what) - value ~= 0 then check.fail("%s must be finite, got %s", what, core.describe(value)) end
+  return value
+end
+
 ---An integer or a whole float, as an integer.
 ---@param value any
 ---@param what string
@@ -88,6 +96,13 @@ function check.length(list, what)
   end
   if count < length then check.fail("%s must be a list, got a table with gaps", what) end
   return length
+end
+
+---@param name any
+---@return string
+function check.dtype(name)
+  core.dtype(name)
+  return name
 end
 
 ---@param word any

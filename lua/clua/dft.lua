@@ -6,6 +6,8 @@ local shapes = require "clua.shapes"
 
 ---@alias clua.dft.Kind "forward"|"inverse"|"from_real"|"to_real"
 
+local section = shapes.section
+
 local dft = {}
 
 ---@type table<string, fun(a: clua.Array, kind: clua.dft.Kind, axis: integer, n: integer): clua.Array>
@@ -49,14 +51,6 @@ function dft.transform(a, kind, axis, n, expendable)
   return result or detours[need](a, kind, axis, n)
 end
 
----@param a clua.Array
----@param axis integer
----@param range integer[]
----@return clua.Array
-local function cut(a, axis, range)
-  return a[shapes.along(axis, axis, range, {})]
-end
-
 ---exp(-2 pi i k / n) for a forward transform, and its conjugate for an inverse one.
 ---@param k clua.Array integers from 0 to below n
 ---@param n integer
@@ -84,15 +78,17 @@ local function whole_spectrum(half, axis, n)
   local shape, known = half.shape, n // 2 + 1
   shape[axis] = n
   local whole = cl.empty(shape, {dtype = half.dtype, context = half.context})
-  cut(whole, axis, {1, known}):assign(half):free()
-  if n > known then cut(whole, axis, {known + 1, n}):assign(cut(half, axis, {n - known + 1, 2, -1}):conj()):free() end
+  section(whole, axis, {1, known}):assign(half):free()
+  if n > known then
+    section(whole, axis, {known + 1, n}):assign(section(half, axis, {n - known + 1, 2, -1}):conj()):free()
+  end
   return whole
 end
 
 function detours.complex(a, kind, axis, n)
   if kind == "from_real" then
     local spectrum <close> = dft.transform(a:astype(dft.complex_dtype(a.dtype)), "forward", axis, n, true)
-    local half <close> = cut(spectrum, axis, {1, n // 2 + 1})
+    local half <close> = section(spectrum, axis, {1, n // 2 + 1})
     return half:copy()
   end
   local signal <close> = dft.transform(whole_spectrum(a, axis, n), "inverse", axis, n, true)
@@ -112,11 +108,11 @@ function detours.small_factors(a, kind, axis, n)
 
   shape[axis] = length
   local padded = cl.zeros(shape, {dtype = a.dtype, context = a.context})
-  cut(padded, axis, {1, n}):assign(a * factors):free()
+  section(padded, axis, {1, n}):assign(a * factors):free()
   local spectrum <close> = dft.transform(padded, "forward", axis, length, true)
   local product = spectrum * response:reshape(shapes.along(#shape, axis, length, 1))
   local convolved <close> = dft.transform(product, "inverse", axis, length, true)
-  local wanted <close> = cut(convolved, axis, {1, n})
+  local wanted <close> = section(convolved, axis, {1, n})
   return wanted * factors * (kind == "inverse" and 1 / n or 1.0)
 end
 

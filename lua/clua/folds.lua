@@ -74,6 +74,13 @@ for name, beats in pairs {min = "<", max = ">"} do
     return arithmetic(name, dtype, {NEUTRAL = neutral(dtype), ["COMBINE(a, b)"] = combine}, true)
   end
 
+  ---For floats. It skips NaN, and gives NaN if there is nothing else.
+  ---@param dtype string
+  ---@return clua.core.Snippet
+  folds["nan" .. name] = function(dtype)
+    return arithmetic("nan" .. name, dtype, {NEUTRAL = "NAN", ["COMBINE(a, b)"] = ("f%s(a, b)"):format(name)}, true)
+  end
+
   ---Its operands are a value and its place. In order it is one branch that seldom goes the other way, as suits a CPU.
   ---@param dtype string
   ---@param in_order boolean

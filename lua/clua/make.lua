@@ -6,7 +6,6 @@ local core = require "clua.core"
 local dtypes = require "clua.dtypes"
 local shapes = require "clua.shapes"
 
-local LONGEST = 1 << 56
 local LONGEST_REPLAYED = 1 << 20
 
 ---The options `dtype` and `context`, checked and with their defaults.
@@ -14,7 +13,7 @@ local LONGEST_REPLAYED = 1 << 20
 ---@param dtype string
 ---@return {dtype: string, context: clua.Context}
 local function placement(options, dtype)
-  if options.dtype ~= nil then core.dtype(options.dtype) end
+  if options.dtype ~= nil then check.dtype(options.dtype) end
   return {dtype = options.dtype or dtype, context = check.context(options.context)}
 end
 
@@ -72,14 +71,6 @@ function api.functions.eye(n, options)
   return core.index(place.context, {rows, columns}, {-1, 1}, 0):eq(k):astype(place.dtype)
 end
 
----@param value any
----@param what string
----@return number
-local function finite(value, what)
-  if check.number(value, what) - value ~= 0 then check.fail("%s must be finite, got %s", what, value) end
-  return value
-end
-
 ---`count` values from `start` to `stop`, in the most precise dtype there is, so that each is rounded only once.
 ---@param start number
 ---@param stop number
@@ -103,7 +94,8 @@ function api.functions.linspace(start, stop, count, options)
   count = check.integer(count, "the number of values", 0)
   local endpoint = options.endpoint == nil or check.flag(options.endpoint, "endpoint")
   local place = placement(options, "float32")
-  local values = spaced(finite(start, "start"), finite(stop, "stop"), count, endpoint, place.context)
+  start, stop = check.finite(start, "start"), check.finite(stop, "stop")
+  local values = spaced(start, stop, count, endpoint, place.context)
   return dtypes.cast(dtypes.is_inexact(place.dtype) and values or cl.floor(values), place.dtype)
 end
 
@@ -117,7 +109,7 @@ local function bounds_and_options(...)
   local has_options = given.n > 1 and type(given[given.n]) ~= "number"
   local count = math.max(has_options and given.n - 1 or given.n, 1)
   if count > 3 then check.fail("too many arguments: it takes 3 numbers and options, got %d values", given.n) end
-  for k = 1, count do numbers[k] = finite(given[k], k == 3 and "the step" or "a bound") end
+  for k = 1, count do numbers[k] = check.finite(given[k], k == 3 and "the step" or "a bound") end
   if numbers[3] == 0 then check.fail "the step must not be zero" end
   return numbers, check.options(given[count + 1], "dtype context")
 end
@@ -130,7 +122,7 @@ end
 local function whole_steps(first, last, step)
   if step > 0 and first > last or step < 0 and first < last then return -1 end
   local estimate = last / step - first / step
-  if estimate >= LONGEST then check.fail("%g values are too many for an array", estimate) end
+  if estimate >= shapes.MOST_ELEMENTS then check.fail("%g values are too many for an array", estimate) end
   if math.type(first + last + step) == "float" then return math.floor((last - first) / step) end
   local span, stride = step > 0 and last - first or first - last, math.abs(step)
   local steps = (stride < 0 and 0 or (span >> 1) // stride) << 1

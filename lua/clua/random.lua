@@ -60,8 +60,7 @@ local function parameter(given, what, values)
   if type(given) == "table" or check.is_array(given) then
     return dtypes.beside(given, values):astype(values.dtype):broadcast_to(values.shape)
   end
-  if check.number(given, what) - given ~= 0 then check.fail("%s must be finite, got %s", what, given) end
-  return given + 0.0
+  return check.finite(given, what) + 0.0
 end
 
 ---@param rng any
@@ -105,8 +104,7 @@ end
 function Generator.methods.integers(rng, shape, lo, hi, options)
   local state = Generator.check(rng)
   lo, hi, options = check.integer(lo, "lo"), check.integer(hi, "hi"), check.options(options, "dtype context")
-  local dtype = options.dtype or "int64"
-  core.dtype(dtype)
+  local dtype = check.dtype(options.dtype or "int64")
   if dtypes.is_inexact(dtype) then check.fail("dtype must be an integer dtype or bool, got %s", dtype) end
   if dtype == "uint64" and math.ult(hi, lo) or dtype ~= "uint64" and hi < lo then
     check.fail("the range from %d to %d is empty", lo, hi)
@@ -130,8 +128,7 @@ function Generator.methods.permutation(rng, n, options)
     return rows:take(rng:permutation(#rows, {context = rows.context}), {axis = 1})
   end
   options = check.options(options, "dtype context")
-  local dtype, count = options.dtype or "int64", check.integer(n, "n", 0)
-  core.dtype(dtype)
+  local dtype, count = check.dtype(options.dtype or "int64"), check.integer(n, "n", 0)
   if count > select(2, dtypes.limits(dtype)) then check.fail("%d does not fit in %s", count, dtype) end
   return advance(state, dtypes.cast(draw(state, "random_bits64", "uint64", count, options):argsort(), dtype))
 end

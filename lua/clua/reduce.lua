@@ -80,7 +80,7 @@ for _, name in ipairs {"argmin", "argmax"} do
     local a, options, axes, count = arguments(given, given_options)
     if count == 0 then refuse_empty(a) end
     table.sort(axes)
-    local shape, strides = a.shape, shapes.along(a.ndim, 0, 0, 0)
+    local shape, strides = a.shape, shapes.filled(a.ndim, 0)
     for _, axis in ipairs(axes) do
       count = count // shape[axis]
       strides[axis] = count
@@ -96,8 +96,7 @@ end
 ---@return any
 function api.methods.mean(given, given_options)
   local a, options, axes, count = arguments(given, given_options)
-  local dtype = options.dtype == nil and dtypes.inexact(a.dtype) or options.dtype
-  core.dtype(dtype)
+  local dtype = options.dtype == nil and dtypes.inexact(a.dtype) or check.dtype(options.dtype)
   local working = dtypes.working(dtype)
   if not dtypes.is_inexact(dtype) then a, working = dtypes.cast(a, dtype), dtypes.widest_float(a.context) end
   local total = core.reduce(folds.sum(working), working, axes, dtypes.cast(a, working))

@@ -4,6 +4,8 @@ local core = require "clua.core"
 
 local shapes = {}
 
+shapes.MOST_ELEMENTS = 1 << 56
+
 ---The product of the lengths from `first` to `last`.
 ---@param shape integer[]
 ---@param first? integer
@@ -26,6 +28,23 @@ function shapes.along(ndim, axis, value, others)
   local list = {}
   for k = 1, ndim do list[k] = k == axis and value or others end
   return list
+end
+
+---@generic T
+---@param count integer
+---@param value T
+---@return T[]
+function shapes.filled(count, value)
+  return shapes.along(count, 1, value, value)
+end
+
+---The view that selects `range` along one axis, and keeps the others whole.
+---@param a clua.Array
+---@param axis integer
+---@param range integer[]
+---@return clua.Array
+function shapes.section(a, axis, range)
+  return a[shapes.along(axis, axis, range, {})]
 end
 
 ---The entries of a list, in the given order.

@@ -4,8 +4,8 @@ local check = require "clua.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.dtypes"
+local folds = require "clua.folds"
 local shapes = require "clua.shapes"
-local template = require "clua.template"
 
 ---@param a any
 ---@param options any
@@ -15,7 +15,7 @@ local template = require "clua.template"
 ---@return {axis: integer[], keepdims: true} over the options for each step on the way
 local function reduction(a, options, more)
   a, options = check.array(a), check.options(options, "axis keepdims dtype" .. (more or ""), true)
-  if options.dtype ~= nil then core.dtype(options.dtype) end
+  if options.dtype ~= nil then check.dtype(options.dtype) end
   return a, options, {axis = check.axes(options.axis, a.ndim), keepdims = true}
 end
 
@@ -94,16 +94,14 @@ function api.methods.nanmean(given, given_options)
   return shapes.reduced(dtypes.cast(total / (~cl.isnan(a)):count_nonzero(over), result), over.axis, options.keepdims)
 end
 
-for name, pick in pairs {min = "fmin", max = "fmax"} do
+for _, name in ipairs {"min", "max"} do
   ---@param given any
   ---@param given_options any
   ---@return any
   api.methods["nan" .. name] = function(given, given_options)
     local a, options, over = reduction(given, given_options)
-    local info = core.dtypes[a.dtype]
-    if info.kind ~= "float" or a.size == 0 then return cl[name](a, options) end
-    local fold = template("kernels/library/nan_extreme.cl", {REAL = info.computed, PICK = pick},
-      {name = ("nan%s_%s"):format(name, a.dtype), item_size = math.max(info.size, 4), commutes = true, exact = true})
+    if core.dtypes[a.dtype].kind ~= "float" or a.size == 0 then return cl[name](a, options) end
+    local fold = folds["nan" .. name](a.dtype)
     local kept = dtypes.cast(core.reduce(fold, a.dtype, over.axis, a), options.dtype or a.dtype)
     return shapes.reduced(kept, over.axis, options.keepdims)
   end

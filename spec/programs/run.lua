@@ -1,4 +1,5 @@
--- usage: clua spec/programs/run.lua FIRST_SEED LAST_SEED [SECONDS], from the project's root. It stops early after SECONDS.
+-- usage: clua spec/programs/run.lua FIRST_SEED LAST_SEED [SECONDS]
+-- Run it from the project's root. It stops early after SECONDS.
 local check = require "spec.programs.check"
 
 local passed, failed, deadline = 0, 0, os.time() + (tonumber(arg[3]) or math.huge)

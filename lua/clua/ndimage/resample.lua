@@ -1,6 +1,6 @@
 -- The functions of cl.ndimage that look between elements. Their results are expressions, and fuse with what uses them.
 local api = require "clua.api"
-local border = require "clua.border"
+local border = require "clua.ndimage.border"
 local check = require "clua.check"
 local cl = require "clua"
 local core = require "clua.core"
@@ -136,7 +136,7 @@ local function check_matrix(matrix, rows, columns)
     if type(row) ~= "table" or #row ~= width then check.fail("row %d of the matrix is not a list of %d", i, width) end
     checked[i] = {}
     for j = 1, width do
-      checked[i][j] = border.finite(row[j], "every entry of the matrix")
+      checked[i][j] = check.finite(row[j], "every entry of the matrix")
       if i > rows and row[j] ~= (j == width and 1 or 0) then check.fail "the matrix's last row must be 0, ..., 0, 1" end
     end
   end
@@ -154,7 +154,7 @@ function ndimage.affine_transform(a, matrix, options)
   local rows, offsets = check_matrix(matrix, a.ndim, #shape), border.each_axis(options.offset or 0, a.ndim, "offset")
   local positions, point = grid(a.context, shape), {}
   for axis = 1, a.ndim do
-    point[axis] = rows[axis][#shape + 1] or border.finite(offsets[axis], "offset")
+    point[axis] = rows[axis][#shape + 1] or check.finite(offsets[axis], "offset")
     for k, position in ipairs(positions) do point[axis] = point[axis] + position * rows[axis][k] end
   end
   return interpolate(a, point, options)
@@ -165,7 +165,7 @@ end
 ---@param factor any
 ---@return integer
 local function zoomed(length, factor)
-  local exact = length * border.finite(factor, "the factor")
+  local exact = (length + 0.0) * check.finite(factor, "the factor")
   if exact < 0 or exact > 2 ^ 52 then check.fail("the factor %s is out of range for an axis of %d", factor, length) end
   local nearest = math.floor(exact + 0.5)
   return nearest - exact == 0.5 and nearest - nearest % 2 or nearest

@@ -1,10 +1,10 @@
 -- The linear filters of cl.ndimage.
 local api = require "clua.api"
-local border = require "clua.border"
+local border = require "clua.ndimage.border"
 local check = require "clua.check"
 local cl = require "clua"
 local core = require "clua.core"
-local correlation = require "clua.correlation"
+local correlation = require "clua.ndimage.correlation"
 local dtypes = require "clua.dtypes"
 local shapes = require "clua.shapes"
 
@@ -98,7 +98,7 @@ for name, reversed in pairs {correlate = false, convolve = true} do
     a, options = check.array(a), check.options(options, "mode cval origin axes")
     local axes = check.axes(options.axes, a.ndim)
     weights = check_weights(weights, a, #axes)
-    local size, centre = shapes.along(a.ndim, 0, 1, 1), shapes.along(a.ndim, 0, 0, 0)
+    local size, centre = shapes.filled(a.ndim, 1), shapes.filled(a.ndim, 0)
     local given, origins = border.each_axis(options.origin, #axes, "origin"), {}
     for k, axis in ipairs(axes) do origins[axis] = given[k] end
     table.sort(axes) -- as in SciPy, the weights' axes are in the array's order
@@ -145,7 +145,7 @@ end
 ---@param truncate any
 ---@return integer
 local function radius_of(sigma, radius, truncate)
-  truncate = border.finite(truncate == nil and 4 or truncate, "truncate")
+  truncate = check.finite(truncate == nil and 4 or truncate, "truncate")
   if truncate < 0 then check.fail("truncate must not be negative, got %s", truncate) end
   radius = radius == nil and math.floor(truncate * sigma + 0.5) or check.integer(radius, "radius", 0)
   if radius > WIDEST // 2 then check.fail("the radius must be at most 2^19, got %s", radius) end
@@ -162,7 +162,7 @@ function ndimage.gaussian_filter(a, sigma, options)
   local sigmas, orders = border.each_axis(sigma, #axes, "sigma"), border.each_axis(options.order or 0, #axes, "order")
   local modes, radii = border.each_axis(options.mode, #axes, "mode"), border.each_axis(options.radius, #axes, "radius")
   for k, axis in ipairs(axes) do
-    local width, order = border.finite(sigmas[k], "sigma"), check.integer(orders[k], "order", 0)
+    local width, order = check.finite(sigmas[k], "sigma") + 0.0, check.integer(orders[k], "order", 0)
     if width < 0 then check.fail("sigma must not be negative, got %s", width) end
     if order > HIGHEST_ORDER then check.fail("order must be at most %d, got %d", HIGHEST_ORDER, order) end
     local radius = radius_of(width, radii[k], options.truncate)
@@ -185,7 +185,7 @@ function ndimage.uniform_filter(a, options)
     local size = check.integer(sizes[k], "size", 0)
     if size > WIDEST then check.fail("size must be at most 2^20, got %d", size) end
     if size > 1 then
-      filters[#filters + 1] = along(a, axis, upload(shapes.along(size, 0, 0, 1 / size), a), modes[k], origins[k])
+      filters[#filters + 1] = along(a, axis, upload(shapes.filled(size, 1 / size), a), modes[k], origins[k])
     end
   end
   return in_turn(a, filters, options.cval)

@@ -1,5 +1,5 @@
 -- One pass of a linear filter: any shape and dtype, brought to what core.correlate takes.
-local border = require "clua.border"
+local border = require "clua.ndimage.border"
 local check = require "clua.check"
 local cl = require "clua"
 local core = require "clua.core"

@@ -2,7 +2,7 @@
 local api = require "clua.api"
 local check = require "clua.check"
 local core = require "clua.core"
-local drawing = require "clua.drawing"
+local drawing = require "clua.terminal.drawing"
 local format = require "clua.format"
 
 local PIPE_ROWS = 36

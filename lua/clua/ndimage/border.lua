@@ -1,6 +1,5 @@
 -- The options that all of cl.ndimage shares: what lies beyond the ends of an array, and values given for each axis.
 local check = require "clua.check"
-local core = require "clua.core"
 local dtypes = require "clua.dtypes"
 
 local border = {}
@@ -52,14 +51,6 @@ function border.each_axis(given, count, what)
     if type(given) == "table" then list[k] = given[k] else list[k] = given end
   end
   return list
-end
-
----@param value any
----@param what string
----@return number
-function border.finite(value, what)
-  if check.number(value, what) - value ~= 0 then check.fail("%s must be finite, got %s", what, core.describe(value)) end
-  return value + 0.0
 end
 
 ---The float dtype in which an array's values are weighted. Like SciPy, this takes integers through doubles.
