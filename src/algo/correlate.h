@@ -1,4 +1,4 @@
-/* One pass of a linear filter. lua/clua/ndimage/correlation.lua brings other shapes and dtypes to this form. */
+/* One pass of a linear filter. lua/clua/ndimage/correlation.lua brings other arrays to this form. */
 #ifndef CLUA_ALGO_CORRELATE_H
 #define CLUA_ALGO_CORRELATE_H
 

@@ -12,7 +12,7 @@ cl_kernel clua_kernel_find(clua_context *context, const void *key, size_t key_si
 cl_kernel clua_kernel_add(clua_context *context, const void *key, size_t key_size, const char *source,
                           const char *name, clua_error *error);
 
-/* A kernel of an embedded file, such as "kernels/sort.cl", with the text `defines` put before it. */
+/* A kernel of an embedded file, such as "kernels/fft_lanes.cl", with the text `defines` put before it. */
 cl_kernel clua_kernel_fetch(clua_context *context, const char *file, const char *defines, const char *name,
                             clua_error *error);
 
