@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+cores=${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
 
 say() { echo "$*" >&2; }
 
@@ -44,4 +44,20 @@ build() {
   cat "$log" >&2
   has_apt || say "Install your system's equivalents of these Debian packages: $(packages run | xargs)"
   return 1
+}
+
+# use_build FOLDER: later commands find its program and its module. All builds share one kernel cache.
+use_build() {
+  export PATH=$1:$PATH LUA_CPATH="$1/?.so;${LUA_CPATH:-;}"
+  export CLUA_CACHE_DIR=${CLUA_CACHE_DIR:-$root/build/kernel-cache}
+}
+
+# use_sanitizers: builds build/asan with ASan, UBSan and LeakSanitizer, and sets their options.
+use_sanitizers() {
+  build "$root/build/asan" -DCMAKE_BUILD_TYPE=Debug \
+    -DCMAKE_C_FLAGS="-O1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+  # clFFT deletes its plans as the wrong type, and LLVM replaces the signal stack that ASan would later unmap.
+  export ASAN_OPTIONS=new_delete_type_mismatch=0:use_sigaltstack=0:allocator_may_return_null=1
+  export LSAN_OPTIONS="suppressions='$root/spec/sanitizers/leaks.txt':print_suppressions=0"
+  export UBSAN_OPTIONS=print_stacktrace=1
 }

@@ -82,7 +82,7 @@ describe("the process", function()
             function() return cl.buffer(1) end, function() e:wait() end, function() return (a + 1):item() end,
             function() image:toarray() end, function() cl.program "kernel void f() {}" end} do
           assert(select(2, pcall(use)):find "forked")
-        end]])
+        end]], "LSAN_OPTIONS=detect_leaks=0") -- the child cannot release anything
       assert.equal("0\tabc\n", output)
     end)
   end)
