@@ -83,6 +83,8 @@ foreach(source ${host_sources})
   set_target_properties(host_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY hosts)
 endforeach()
 
+include(cmake/Shim.cmake)
+
 add_executable(bench_launch EXCLUDE_FROM_ALL bench/launch.c)
 target_compile_definitions(bench_launch PRIVATE _XOPEN_SOURCE=700 CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(bench_launch PRIVATE OpenCL::OpenCL)

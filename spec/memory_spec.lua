@@ -57,6 +57,18 @@ describe("device memory", function()
     assert.equal("xx", kept:read {size = 2})
   end)
 
+  it("at its limit collects dead arrays, even with the collector stopped, and leaves a refused one usable", function()
+    cl.configure {memory_limit = "8M"}
+    collectgarbage "stop"
+    finally(function() collectgarbage "restart" end)
+    local kept = cl.full(3 * MB // 4, 1, "int32"):eval()
+    for turn = 1, 10 do assert.equal(1 + turn, (kept + turn):eval()[-1]) end
+    local other, refused = (kept + 1):eval(), kept + 2
+    support.fails(function() refused:eval() end, "3145728 bytes wanted", "in use", "memory_limit of 8388608")
+    other:free()
+    assert.equal(3, refused:eval()[-1])
+  end)
+
   it("refuses absurd sizes at once", function()
     support.fails(function() cl.buffer(math.maxinteger) end, "out of device memory")
     cl.configure {memory_limit = math.maxinteger}
