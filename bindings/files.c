@@ -129,12 +129,17 @@ static int load(lua_State *L) {
     return 1 + with_header;
 }
 
+/* A view too large for the device is refused before the host takes any memory for it. */
 static void download(lua_State *L, const job *self, const clua_array *array, clua_dataset *data) {
+    clua_array *packed = clua_push_array(L, clua_array_context(array));
     data->dtype = array->dtype;
     data->shape = array->layout.shape;
     clua_error error = {0};
+    while (!clua_array_contiguous(array, packed, &error)) recover(L, self, &error);
     while (!clua_dataset_allocate(data, UINT64_MAX, &error)) recover(L, self, &error);
-    while (!clua_array_download(array, data->elements, &error)) recover(L, self, &error);
+    while (!clua_array_download(packed, data->elements, &error)) recover(L, self, &error);
+    clua_object_free(L, -1);
+    lua_pop(L, 1);
 }
 
 /* Pops a string into the dataset's header. */

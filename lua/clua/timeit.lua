@@ -5,28 +5,30 @@ local check = require "clua.check"
 local core = require "clua.core"
 
 local LEAST_RUNS, MOST_RUNS, ENOUGH_SECONDS = 5, 1000, 0.2
+local BATCH = 1024 -- arrays, few enough for Lua's stack
 
----Sorts the arrays and events in a value, to any depth of tables, into `found`.
----@param value any
----@param found {arrays: clua.Array[], events: clua.Event[], seen: table<table, true>}
-local function gather(value, found)
-  if check.is_array(value) then
-    found.arrays[#found.arrays + 1] = value
-  elseif check.is(value, "clua.event") then
-    found.events[#found.events + 1] = value
-  elseif type(value) == "table" and not found.seen[value] then
-    found.seen[value] = true
-    for _, inner in next, value do gather(inner, found) end
+---The arrays and the events in a table, to any depth.
+---@param root table
+---@return clua.Array[]
+---@return clua.Event[]
+local function gather(root)
+  local arrays, events, tables, seen = {}, {}, {root}, {}
+  while #tables > 0 do
+    for _, value in next, table.remove(tables) do
+      local list = check.is_array(value) and arrays or check.is(value, "clua.event") and events
+        or type(value) == "table" and tables
+      if list and not seen[value] then list[#list + 1], seen[value] = value, true end
+    end
   end
+  return arrays, events
 end
 
 ---@param ... any what the function returned
 local function await(...)
-  local found = {arrays = {}, events = {}, seen = {}}
-  gather({...}, found)
-  cl.eval(table.unpack(found.arrays))
-  for _, array in ipairs(found.arrays) do array.context:finish() end
-  cl.wait(found.events)
+  local arrays, events = gather {...}
+  for first = 1, #arrays, BATCH do cl.eval(table.unpack(arrays, first, math.min(first + BATCH - 1, #arrays))) end
+  for _, array in ipairs(arrays) do array.context:finish() end
+  cl.wait(events)
   cl.sync()
 end
 

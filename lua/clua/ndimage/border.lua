@@ -42,7 +42,12 @@ end
 ---@param what string
 ---@return any[]
 function border.each_axis(given, count, what)
-  if check.is_array(given) then given = given:totable() end
+  if check.is_array(given) then
+    if given.ndim > 1 or given.ndim == 1 and #given ~= count then
+      check.fail("%s has shape %s, for %d axes", what, check.shape_text(given.shape), count)
+    end
+    given = given:totable()
+  end
   local list = {}
   if type(given) == "table" and check.length(given, what) ~= count then
     check.fail("%s has %d entries, for %d axes", what, rawlen(given), count)

@@ -115,6 +115,13 @@ local function grid(context, shape)
   return positions
 end
 
+---@param shape integer[]
+---@param rows integer
+---@param columns integer
+local function refuse_matrix(shape, rows, columns)
+  check.fail("a matrix of shape %s does not take %d axes to %d", check.shape_text(shape), columns, rows)
+end
+
 ---The rows of a matrix from output to input coordinates. One that has a column for the offset may also have the last
 ---row of a homogeneous transform, and a list of numbers is a diagonal.
 ---@param matrix any
@@ -122,14 +129,18 @@ end
 ---@param columns integer
 ---@return number[][]
 local function check_matrix(matrix, rows, columns)
-  if check.is_array(matrix) then matrix = matrix:totable() end
+  if check.is_array(matrix) then
+    if matrix.ndim > 2 or math.max(0, table.unpack(matrix.shape)) > math.max(rows, columns) + 1 then
+      refuse_matrix(matrix.shape, rows, columns)
+    end
+    matrix = matrix:totable()
+  end
   if type(matrix) ~= "table" then check.fail("expected a matrix, got %s", core.describe(matrix)) end
   local diagonal, checked = type(matrix[1]) ~= "table", {}
   local width = diagonal and #matrix or #matrix[1]
   local shifts = not diagonal and width == columns + 1
   if not (width == columns or shifts) or not (#matrix == rows or shifts and #matrix == rows + 1) then
-    check.fail("a matrix of shape %s does not take %d axes to %d",
-      check.shape_text {#matrix, not diagonal and width or nil}, columns, rows)
+    refuse_matrix({#matrix, not diagonal and width or nil}, rows, columns)
   end
   for i = 1, #matrix do
     local row = diagonal and shapes.along(width, i, matrix[i], 0) or matrix[i]
