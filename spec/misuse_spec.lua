@@ -4,6 +4,8 @@ local scratch = require "spec.scratch"
 local support = require "spec.support"
 local fails, quote = support.fails, support.quote
 
+local PRELOAD = 'LD_PRELOAD="$LD_PRELOAD ./guard.so" ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0"'
+
 describe("misuse of every function, method, field and operator", function()
   local folder, root = scratch.folder(), lfs.currentdir()
   setup(function()
@@ -13,8 +15,9 @@ describe("misuse of every function, method, field and operator", function()
 
   -- Without a simulator nothing is compiled. Oclgrind compiles quickly, and reports any access out of bounds.
   local function sweep(seed, steps, simulator)
-    local output, status = folder:shell(("LUA_PATH=%s %s lua5.4 %s ./guard.so %d %d %s >/dev/null"):format(
-      quote(root .. "/?.lua"), simulator or "", quote(root .. "/spec/misuse/sweep.lua"), seed, steps, simulator ~= nil))
+    local command = "LUA_PATH=%s %s clua %s ./guard.so %d %d %s >/dev/null"
+    local output, status = folder:shell(command:format(quote(root .. "/?.lua"), simulator or PRELOAD,
+      quote(root .. "/spec/misuse/sweep.lua"), seed, steps, simulator ~= nil))
     assert.equal(0, status, output .. "in " .. folder:read "call":match "[^\n]*")
     local summary = "^%d+ calls of (%d+) targets, of which (%d+) accepted some\n$"
     local targets, working = output:gsub("[^\n]* generated%.\n", ""):match(summary)
@@ -45,5 +48,24 @@ describe("a mistake that could pass unseen is refused:", function()
   it("a table that poses as an array, or as an endless list", function()
     fails(function() cl.ravel(setmetatable({x = 1}, {__metatable = "clua.array"})) end, "ravel: expected a list")
     fails(function() cl.stack(setmetatable({}, {__len = function() return math.maxinteger end})) end, "no arrays")
+  end)
+end)
+
+describe("a huge argument", function()
+  it("is refused by its shape, before it is downloaded", function()
+    local a, rows = cl.array {1.5, 2}, cl.empty {1 << 30, 0}
+    fails(function() cl.ndimage.gaussian_filter(a, rows) end, "sigma has shape (1073741824, 0), for 1 axes")
+    fails(function() cl.ndimage.affine_transform(a, rows) end, "a matrix of shape (1073741824, 0)")
+  end)
+
+  it("is refused by the device, before the host takes memory to save it", function()
+    local folder <close> = support.folder()
+    fails(function() cl.save(folder.path .. "/a.npy", cl.zeros(1 << 40)) end, "out of device memory")
+  end)
+
+  it("does not overflow the stack of cl.timeit", function()
+    local chain = {cl.array {1.5}}
+    for _ = 1, 300000 do chain = {chain} end
+    assert.is_true(cl.timeit(function() return chain end) > 0)
   end)
 end)

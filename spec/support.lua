@@ -101,8 +101,8 @@ function support.shell(command)
 end
 
 -- Starts a command whose only device is Oclgrind's simulated one, which prints every access out of bounds. It cannot
--- run what optimising and inlining make: 128-bit integers, and marks of aliasing. Its own images upset ASan.
-support.oclgrind = [[CLUA_DEVICE=1 ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0:new_delete_type_mismatch=0" ]]
+-- run what optimising and inlining make: 128-bit integers, and marks of aliasing. It comes before ASan, and leaks.
+support.oclgrind = [[CLUA_DEVICE=1 ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0:detect_leaks=0" ]]
   .. "oclgrind --build-options '-cl-opt-disable -Dalways_inline='"
 
 function support.read(path)

@@ -1,5 +1,6 @@
 /* What the misuse sweep needs and Lua lacks: a watchdog, and a switch for the driver's compiler. The switch
- * works by standing in for clBuildProgram, so this library must be loaded globally, and before clua. */
+ * works by standing in for clBuildProgram, so this library must be in LD_PRELOAD. */
+#define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -18,7 +19,7 @@ static atomic_bool compiler_is_off;
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
                       void(CL_CALLBACK *notify)(cl_program, void *), void *data) {
     if (compiler_is_off) return CL_COMPILER_NOT_AVAILABLE;
-    __typeof__(clBuildProgram) *build = dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clBuildProgram");
+    __typeof__(clBuildProgram) *build = dlsym(RTLD_NEXT, "clBuildProgram");
     return build(program, count, devices, options, notify, data);
 }
 

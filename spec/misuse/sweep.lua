@@ -1,9 +1,8 @@
--- usage: lua5.4 sweep.lua GUARD SEED STEPS COMPILING [PATTERN]
+-- usage: clua sweep.lua GUARD SEED STEPS COMPILING [PATTERN]
 -- Misuses each target whose name matches, in the current folder, and prints what goes wrong on standard error. The
 -- file `call` always holds the latest call, to name the one that ends the process. GUARD is guard.c's library. Unless
--- COMPILING is `true`, a call that is good enough to need a new kernel fails there.
+-- COMPILING is `true`, it must be preloaded, and a call that is good enough to need a new kernel fails there.
 local guard, seed, steps, compiling, pattern = arg[1], tonumber(arg[2]), tonumber(arg[3]), arg[4] == "true", arg[5]
-assert(package.loadlib(guard, "*"))
 local allow = assert(package.loadlib(guard, "allow"))
 
 local cl = require "clua"
@@ -80,6 +79,7 @@ local function attempt(target, sources, place)
   allow(compiling and SECONDS_TO_COMPILE or SECONDS_A_CALL, compiling)
   places[place](function() ok, message = pcall(target.call, table.unpack(arguments, 1, #sources)) end, arguments)
   if ok and compiling and getmetatable(message) == "clua.array" then ok, message = pcall(read_if_small, message) end
+  if compiling then cl.sync() end
   calls = calls + 1
   restore(target)
   if ok then return nil end

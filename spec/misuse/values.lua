@@ -31,7 +31,7 @@ values.plain = lines [[
   {dtype = "float32", args = "float *x", input = "x[i]", scan = "a + b", neutral = "0", output = "x[i] = item;"}]]
 
 values.odd = lines [[
-  false  0  -1  -2  9  255  65537  1 << 31  1 << 32  1 << 53  1 << 62  math.maxinteger  math.mininteger  -0.0  2.0
+  false  0  -1  -2  9  255  1 << 31  1 << 32  1 << 53  1 << 62  math.maxinteger  math.mininteger  -0.0  2.0
   -1.5  2^63  -2^63  1e308  -1e308  5e-324  math.huge  -math.huge  0 / 0  ""  "1"  "\0"  "a\0b"  "%s%n%d"  "\xff\xfe"
   "\n#error"  ("x"):rep(1e5)  "bool"  "uint8"  "uint64"  "float16"  "complex64"  io.stdout  coroutine.create(print)
   function() error "mine" end  function() coroutine.yield() end  function() return cyclic(), freed(cl.empty(1)) end
@@ -50,7 +50,8 @@ values.odd = lines [[
   {freed(cl.empty(1))}  {x = freed(cl.empty(1))}  cl.buffer(0)  cl.buffer(48, {access = "r"})]]
 
 -- Calls on these may be right and still take hours, so they are for runs that launch no new kernel.
-values.vast = lines [[cl.zeros(1 << 55)  cl.ones({1 << 20, 1 << 20}, "int32")  cl.array {true}:broadcast_to(1 << 40)]]
+values.vast = lines [[
+  65537  cl.zeros(1 << 55)  cl.ones({1 << 20, 1 << 20}, "int32")  cl.array {true}:broadcast_to(1 << 40)]]
 
 local makers = {}
 
