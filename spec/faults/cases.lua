@@ -104,6 +104,12 @@ cases.fft = {
   function(cl, _, own) return (cl.fft.ifft(own.spectrum)) end,
 }
 
+-- The engine of GPUs. A length with a large prime factor makes it launch kernels while it plans.
+cases.vkfft = {
+  function(cl) cl.configure {fft = "vkfft"} end,
+  function(cl, given) return (cl.fft.fft(given.a:ravel()[{{1, 17}}]:astype "complex64")) end,
+}
+
 local function round_trip(extension, choose)
   return {
     function(cl, given) cl.save(given.folder .. "/saved" .. extension, choose(given)) end,

@@ -80,9 +80,10 @@ end
 local gauges = {
   {name = "events", slack = 4, read = function() return shim.held "clEnqueue" end},
   {name = "OpenCL objects", slack = 8, read = function() return shim.held "cl" end},
+  {name = "allocations", slack = 256, read = function() return shim.held "" - shim.held "cl" end},
   {name = "device bytes", slack = KB, read = function() return cl.stats().live_bytes end},
   {name = "Lua's bytes", slack = 256 * KB, read = function() return math.floor(collectgarbage "count" * KB) end},
-  {name = "host bytes", slack = 4 * MB, read = shim.heap},
+  {name = "host bytes", slack = 4 * MB, read = shim.heap, has_compiler = true},
 }
 
 local function run_half(step, first, last)
@@ -102,11 +103,13 @@ local function endure(name, steps)
   cl.use(cl.context())
   local step, check = runs[name]()
   local early_peak, early_left = run_half(step, 1, steps // 2)
+  local compiles = cl.stats().compiles
   local peak, left = run_half(step, steps // 2 + 1, steps)
   local flat = true
   print(("%s, %d steps:"):format(name, steps))
   for g, gauge in ipairs(gauges) do
     local grows = left[g] > early_left[g] + gauge.slack or peak[g] > 1.5 * early_peak[g] + gauge.slack
+    if gauge.has_compiler and cl.stats().compiles > compiles then grows = false end -- the driver's, so only shown
     print(("  %-15s peak %d then %d, left %d then %d%s"):format(
       gauge.name, early_peak[g], peak[g], early_left[g], left[g], grows and ": GROWS" or ""))
     flat = flat and not grows

@@ -1,50 +1,145 @@
 /* The VkFFT engine. VkFFT is one header, so the calls that it makes can be redirected: its kernels are built
- * through the disk cache and launched like our own, and it neither prints nor sets the process's locale. */
+ * through the disk cache and launched like our own, its failures keep OpenCL's status and leak
+ * nothing, and it neither prints nor sets the process's locale. */
 #include "algo/fft/engine.h"
 
 #ifdef CLUA_HAS_VKFFT
 
+#include "base/list.h"
 #include "runtime/build.h"
 
 #include <locale.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-/* VkFFT is given the address of `handle` as its context, which leads its calls back to the rest. */
 typedef struct {
-    cl_context handle;
     clua_context *context;
     clua_error *error;
     bool failed; /* `error` has been filled in */
     uint64_t bytes;
+    clua_link holdings;
 } caller;
 
-static cl_program build_kernel(caller *from, const char *source, cl_int *status) {
+/* Set on the way into VkFFT, whose calls back carry nothing of ours. */
+static _Thread_local caller *from;
+
+/* VkFFT forgets some of what it has made, above all when it fails, so the plan lists it. */
+typedef struct {
+    clua_link link;
+    void *object; /* OpenCL's, or NULL for plain memory */
+    void (*release)(void *object);
+    max_align_t memory[];
+} holding;
+
+static void *allocate(size_t size, bool zeroed) {
+    holding *held = zeroed ? calloc(1, sizeof *held + size) : malloc(sizeof *held + size);
+    if (!held) return NULL;
+    held->object = NULL;
+    clua_list_append(&from->holdings, &held->link);
+    return held->memory;
+}
+
+static void give_up(holding *held) {
+    clua_list_remove(&held->link);
+    if (held->object) held->release(held->object);
+    free(held);
+}
+
+static void deallocate(void *memory) {
+    if (memory) give_up(CLUA_MEMBER_OF(memory, holding, memory));
+}
+
+static cl_int note(cl_int status, const char *call) {
+    if (!from->failed) from->failed = !clua_status_check(status, call, from->error);
+    return status;
+}
+
+static void *hold(void *object, void (*release)(void *), cl_int *status, const char *call) {
+    if (note(*status, call) != CL_SUCCESS) return NULL;
+    holding *held = clua_allocate(sizeof *held, from->error);
+    if (held) {
+        *held = (holding){.object = object, .release = release};
+        clua_list_append(&from->holdings, &held->link);
+        return object;
+    }
+    release(object);
+    from->failed = true;
+    *status = CL_OUT_OF_HOST_MEMORY;
+    return NULL;
+}
+
+static cl_int drop(const void *object) {
+    for (clua_link *link = clua_list_first(&from->holdings); link;
+         link = clua_list_next(&from->holdings, link)) {
+        holding *held = CLUA_MEMBER_OF(link, holding, link);
+        if (!object || held->object != object) continue;
+        give_up(held);
+        break;
+    }
+    return CL_SUCCESS;
+}
+
+static void release_buffer(void *buffer) {
+    clReleaseMemObject(buffer);
+}
+
+static void release_queue(void *queue) {
+    clReleaseCommandQueue(queue);
+}
+
+static void release_program(void *program) {
+    clReleaseProgram(program);
+}
+
+static void release_kernel(void *kernel) {
+    clReleaseKernel(kernel);
+}
+
+static cl_program build_kernel(const char *source, cl_int *status) {
     cl_program program = clua_build_generated(from->context, source, "", from->error);
-    from->failed = !program;
+    from->failed |= !program;
     *status = program ? CL_SUCCESS : CL_BUILD_PROGRAM_FAILURE;
-    return program;
+    return hold(program, release_program, status, "clBuildProgram");
 }
 
 /* While planning, VkFFT fills its tables on a queue of its own. */
-static cl_int launch_kernel(caller *from, cl_command_queue queue, cl_kernel kernel, const size_t *global,
+static cl_int launch_kernel(cl_command_queue queue, cl_kernel kernel, const size_t *global,
                             const size_t *group) {
     if (queue != clua_queue_handle(from->context->queue))
-        return clEnqueueNDRangeKernel(queue, kernel, 3, NULL, global, group, 0, NULL, NULL);
+        return note(clEnqueueNDRangeKernel(queue, kernel, 3, NULL, global, group, 0, NULL, NULL),
+                    "clEnqueueNDRangeKernel");
     clua_launch launch = {.kernel = kernel,
                           .dimensions = 3,
                           .global = {global[0], global[1], global[2]},
                           .group = {group[0], group[1], group[2]},
                           .name = "fft",
                           .bytes = from->bytes};
-    from->failed = !clua_queue_launch(from->context, &launch, from->error);
+    from->failed |= !clua_queue_launch(from->context, &launch, from->error);
     return from->failed ? CL_INVALID_OPERATION : CL_SUCCESS;
 }
 
-#define clCreateProgramWithSource(handle, count, sources, lengths, status) \
-    build_kernel((caller *)&(handle), *(sources), status)
+#define malloc(size) allocate(size, false)
+#define calloc(count, size) allocate((count) * (size), true)
+#define free(memory) deallocate(memory)
+#define clCreateProgramWithSource(handle, count, sources, lengths, status) build_kernel(*(sources), status)
 #define clBuildProgram(...) CL_SUCCESS
 #define clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, group, ...) \
-    launch_kernel((caller *)app->configuration.context, queue, kernel, global, group)
+    launch_kernel(queue, kernel, global, group)
+#define clCreateBuffer(handle, flags, size, host, status) \
+    hold(clCreateBuffer(handle, flags, size, host, status), release_buffer, status, "clCreateBuffer")
+#define clCreateCommandQueue(handle, device, properties, status)                          \
+    hold(clCreateCommandQueue(handle, device, properties, status), release_queue, status, \
+         "clCreateCommandQueue")
+#define clCreateKernel(program, name, status) \
+    hold(clCreateKernel(program, name, status), release_kernel, status, "clCreateKernel")
+#define clReleaseCommandQueue drop
+#define clReleaseKernel drop
+#define clReleaseMemObject drop
+#define clReleaseProgram drop
+#define clEnqueueWriteBuffer(...) note(clEnqueueWriteBuffer(__VA_ARGS__), "clEnqueueWriteBuffer")
+#define clFinish(queue) note(clFinish(queue), "clFinish")
+#define clGetDeviceInfo(...) note(clGetDeviceInfo(__VA_ARGS__), "clGetDeviceInfo")
+#define clSetKernelArg(...) note(clSetKernelArg(__VA_ARGS__), "clSetKernelArg")
 #define setlocale(...) NULL
 #undef printf
 #define printf(...) (void)0
@@ -95,7 +190,7 @@ static VkFFTConfiguration configure(vkfft_plan *plan) {
     bool to_real = problem->kind == CLUA_FFT_TO_REAL;
     VkFFTConfiguration configuration = {
         .device = &plan->base.context->device.id,
-        .context = &plan->caller.handle,
+        .context = &plan->base.context->handle,
         .doublePrecision = problem->is_double,
         .useLUT = plan->base.context->device.is_cpu,
         .normalize = true,
@@ -138,7 +233,8 @@ static bool prepare(clua_fft_plan *base, clua_error *error) {
     const clua_fft_problem *problem = &base->problem;
     plan->scratch_size = clua_fft_spectrum_size(problem); /* raised if it pads */
     plan->queue = clua_queue_handle(base->context->queue);
-    plan->caller = (caller){base->context->handle, base->context, error, false, clua_fft_traffic(problem)};
+    plan->caller = (caller){.context = base->context, .error = error, .bytes = clua_fft_traffic(problem)};
+    from = &plan->caller;
     plan->initialized = check(plan, initialize(plan), "initializeVkFFT", error);
     if (!plan->initialized) return false;
 
@@ -154,6 +250,7 @@ static bool run(clua_fft_plan *base, const clua_fft_operands *operands, clua_err
     vkfft_plan *plan = (vkfft_plan *)base;
     plan->caller.error = error;
     plan->caller.failed = false;
+    from = &plan->caller;
     plan->input = operands->input->memory;
     plan->output = operands->output->memory;
     plan->scratch = operands->scratch ? operands->scratch->memory : NULL;
@@ -166,15 +263,12 @@ static bool run(clua_fft_plan *base, const clua_fft_operands *operands, clua_err
     return check(plan, VkFFTAppend(&plan->application, direction, &parameters), "VkFFTAppend", error);
 }
 
-/* deleteVkFFT overlooks the kernels for the second half of a long Bluestein transform. */
 static void release(clua_fft_plan *base) {
     vkfft_plan *plan = (vkfft_plan *)base;
-    if (!plan->initialized) return;
-    VkFFTPlan *schedule = schedule_of(plan);
-    int axis = base->problem.inner > 1;
-    for (uint64_t pass = 1; pass < schedule->numAxisUploads[axis]; pass++)
-        deleteAxis(&plan->application, &schedule->inverseBluesteinAxes[axis][pass]);
-    deleteVkFFT(&plan->application);
+    from = &plan->caller;
+    if (plan->initialized) deleteVkFFT(&plan->application);
+    for (clua_link *left; (left = clua_list_last(&from->holdings));)
+        give_up(CLUA_MEMBER_OF(left, holding, link));
 }
 
 const clua_fft_engine clua_fft_vkfft = {sizeof(vkfft_plan), judge, prepare, run, release};
