@@ -5,12 +5,16 @@
 #include "runtime/queue.h"
 
 #include <clblast_c.h>
+#include <pthread.h>
 
 /* From this many multiplications on, one product fills a device, and batching gains nothing. */
 #define LARGE_PRODUCT 0x1p27
 
 /* The most that NVIDIA's devices take in a launch's third dimension. */
 enum { LARGEST_BATCH = 65535 };
+
+/* CLBlast fills its table of tunings on first use with no lock, so two threads' first products can crash. */
+static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* A batch of row-major matrices, as BLAS describes it. */
 typedef struct {
@@ -51,11 +55,7 @@ static cl_int scratch_size(const product *p, cl_command_queue queue, size_t *siz
     }
 }
 
-static cl_int enqueue(const void *details, cl_command_queue queue, cl_uint wait_count,
-                      const cl_event *wait_for, cl_event *event) {
-    const product *p = details;
-    cl_int status = wait_count ? clEnqueueBarrierWithWaitList(queue, wait_count, wait_for, NULL) : CL_SUCCESS;
-    if (status != CL_SUCCESS) return status;
+static cl_int gemm(const product *p, cl_command_queue queue, cl_event *event) {
     switch (p->dtype) {
 #define X(dtype, letter, T, one)                                                                         \
     case dtype:                                                                                          \
@@ -69,6 +69,16 @@ static cl_int enqueue(const void *details, cl_command_queue queue, cl_uint wait_
 #undef X
     default: return CL_INVALID_VALUE;
     }
+}
+
+static cl_int enqueue(const void *details, cl_command_queue queue, cl_uint wait_count,
+                      const cl_event *wait_for, cl_event *event) {
+    cl_int status = wait_count ? clEnqueueBarrierWithWaitList(queue, wait_count, wait_for, NULL) : CL_SUCCESS;
+    if (status != CL_SUCCESS) return status;
+    pthread_mutex_lock(&library_lock);
+    status = gemm(details, queue, event);
+    pthread_mutex_unlock(&library_lock);
+    return status;
 }
 
 /* CLBlast's programs would keep the OpenCL context alive until exit. It can only forget them all. */
@@ -128,8 +138,10 @@ static bool submit(clua_context *context, const product *p, clua_error *error) {
 /* Scratch memory comes from the pool, where it is counted and reused. */
 static bool submit_single(clua_context *context, product p, clua_error *error) {
     size_t size = 0;
-    if (!clua_status_check(scratch_size(&p, clua_queue_handle(context->queue), &size), "CLBlast's GEMM",
-                           error) ||
+    pthread_mutex_lock(&library_lock);
+    cl_int status = scratch_size(&p, clua_queue_handle(context->queue), &size);
+    pthread_mutex_unlock(&library_lock);
+    if (!clua_status_check(status, "CLBlast's GEMM", error) ||
         !check_reach((int64_t)(size / clua_dtypes[p.dtype].size), error))
         return false;
     p.scratch = clua_block_allocate(context, size, error);

@@ -1,5 +1,5 @@
-/* What belongs to the process as a whole, because the drivers do: their start, fork and exit. This is the
- * core's only global state. */
+/* What belongs to the process as a whole, because the drivers do: their start, fork and exit. Beside the
+ * locks around clFFT and CLBlast, this is the core's only global state. */
 #ifndef CLUA_RUNTIME_PROCESS_H
 #define CLUA_RUNTIME_PROCESS_H
 
