@@ -32,6 +32,9 @@ static void on_message(j_common_ptr jpeg, int level) {
     int code = jpeg->err->msg_code;
     bool loses_pixels = code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
                         code == JWRN_MUST_RESYNC;
+#ifdef D_ARITH_CODING_SUPPORTED
+    loses_pixels |= code == JWRN_ARITH_BAD_CODE;
+#endif
     if (level < 0 && loses_pixels) on_error(jpeg);
 }
 
