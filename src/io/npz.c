@@ -31,6 +31,7 @@ static zip_int64_t seek(clua_npz *self, const zip_source_args_seek_t *to) {
 }
 
 static zip_int64_t report_size(const clua_npz *self, zip_stat_t *status) {
+    zip_stat_init(status);
     status->size = self->size;
     status->valid |= ZIP_STAT_SIZE;
     return sizeof *status;
