@@ -126,7 +126,45 @@ static void push_index(lua_State *L, const clua_class *class) {
     lua_pushcclosure(L, index_object, CLASS);
 }
 
+/* While a state closes, Lua never finalizes what a finalizer makes. So such objects are keys of a weak table,
+ * which is older than every object and therefore finalized after them. Then `false` takes its place. */
+static const char latecomers_key;
+
+static int release_latecomers(lua_State *L) {
+    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) release(lua_touserdata(L, -2));
+    lua_pushboolean(L, false);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &latecomers_key);
+    return 0;
+}
+
+static void expect_latecomers(lua_State *L) {
+    int top = lua_gettop(L);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &latecomers_key) == LUA_TNIL) {
+        lua_newtable(L);
+        lua_newtable(L);
+        lua_pushliteral(L, "k");
+        lua_setfield(L, -2, "__mode");
+        lua_pushcfunction(L, release_latecomers);
+        lua_setfield(L, -2, "__gc");
+        lua_pushvalue(L, -2);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, &latecomers_key);
+        lua_setmetatable(L, -2);
+    }
+    lua_settop(L, top);
+}
+
+static void add_latecomer(lua_State *L) {
+    luaL_checkstack(L, 3, NULL);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &latecomers_key) != LUA_TTABLE)
+        clua_raise(L, "the Lua state is closing");
+    lua_pushvalue(L, -2);
+    lua_pushboolean(L, true);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+}
+
 void clua_class_register(lua_State *L, const clua_class *class) {
+    expect_latecomers(L);
     lua_newtable(L);
     clua_function_set_all(L, -1, class->metamethods);
     lua_pushstring(L, class->name);
@@ -148,6 +186,7 @@ void *clua_object_push(lua_State *L, const clua_class *class) {
     self->class = class;
     lua_rawgetp(L, LUA_REGISTRYINDEX, class);
     lua_setmetatable(L, -2);
+    if (class->release && lua_gc(L, LUA_GCISRUNNING) < 0) add_latecomer(L);
     return self->object;
 }
 

@@ -130,6 +130,14 @@ cases.context = {
   function(_, _, own) return own.context.device.name end,
 }
 
+-- Lua does not finalize what is made while a state closes.
+cases.closing = {
+  function(cl)
+    local function make() return cl.buffer("late", {context = cl.context()}):read {blocking = false} end
+    package.loaded.last = setmetatable({}, {__gc = make})
+  end,
+}
+
 -- A kernel that is compiled and stored, where the others are read from the disk cache.
 cases.compile = {
   function(cl, given) cl.configure {cache_dir = given.new_folder} end,
