@@ -3,7 +3,9 @@ local support = require "spec.support"
 
 local cluster = {}
 
-local MPIRUN = "mpirun --allow-run-as-root --oversubscribe --bind-to none --timeout 240 --mca plm isolated"
+-- Open MPI leaks from plugins that it has unloaded by the end, so no suppression can name them.
+local MPIRUN = "LSAN_OPTIONS=detect_leaks=0"
+  .. " mpirun --allow-run-as-root --oversubscribe --bind-to none --timeout 240 --mca plm isolated"
   .. " --mca pml ob1 --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo --mca mpi_yield_when_idle 1"
 
 -- Containers often forbid one process to read another's memory, so shared memory goes through a common segment.

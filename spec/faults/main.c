@@ -58,7 +58,7 @@ static int held(lua_State *L) {
 /* shim.heap(): the bytes in use from malloc, by the whole process. */
 static int heap(lua_State *L) {
     struct mallinfo2 about = mallinfo2();
-    lua_pushinteger(L, (lua_Integer)(about.uordblks + about.hblkhd));
+    lua_pushinteger(L, (lua_Integer)about.uordblks + (lua_Integer)about.hblkhd);
     return 1;
 }
 
