@@ -58,6 +58,8 @@ use_sanitizers() {
     -DCMAKE_C_FLAGS="-O1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
   # clFFT deletes its plans as the wrong type, and LLVM replaces the signal stack that ASan would later unmap.
   export ASAN_OPTIONS=new_delete_type_mismatch=0:use_sigaltstack=0:allocator_may_return_null=1
+  # LeakSanitizer can misjudge where a driver's thread-local data lies, and crash reading it.
+  ASAN_OPTIONS+=:intercept_tls_get_addr=0
   export LSAN_OPTIONS="suppressions='$root/spec/known_leaks.txt':print_suppressions=0"
   export UBSAN_OPTIONS=print_stacktrace=1
 }

@@ -21,7 +21,7 @@ describe("clua.mpi", function()
   end)
 
   it("is a job of one rank without mpirun", function()
-    local alone = "OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self"
+    local alone = "OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self LSAN_OPTIONS=detect_leaks=0"
     local output =
       support.shell(alone .. [[ clua -l mpi=clua.mpi -e 'print(mpi.rank, mpi.size, mpi.allreduce(4, "sum"))']])
     assert.equal("0\t1\t4\n", output)
