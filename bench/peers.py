@@ -152,6 +152,8 @@ def seconds(peer: Peer, work: Function, arguments: list[Any], steps: int) -> flo
 
 
 def main(name: str, log2_n: str, *chosen: str) -> None:
+    if name not in PEERS:
+        sys.exit(f"unknown peer {name!r}: there are {', '.join(PEERS)}")
     warnings.simplefilter("ignore")
     try:
         peer = PEERS[name](1 << int(log2_n))

@@ -220,8 +220,8 @@ describe("interpolation", function()
     assert.equal(0, support.cost(function()
       local homogeneous = cl.array({{0.8, -0.6, 2.05}, {0.6, 0.8, -1.1}, {0, 0, 1}}, "float64")
       grid.same(want, ndimage.affine_transform(a, homogeneous, {output_shape = {4, 7}}), 1e-6)
-      same({{list[8], list[10]}, {list[14], list[16]}},
-        ndimage.affine_transform(a, {1, 2}, {offset = 1, output_shape = {2, 2}}))
+      same({{list[8], list[10], list[12]}, {list[14], list[16], list[18]}},
+        ndimage.affine_transform(a, {1, 2}, {offset = 1, output_shape = {2, 3}}))
     end).programs)
   end)
 
