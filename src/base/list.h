@@ -24,6 +24,7 @@ static inline clua_link *clua_list_next(const clua_link *head, const clua_link *
 }
 
 static inline clua_link *clua_list_last(const clua_link *head) {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): as for the first. */
     return head->previous == head ? NULL : head->previous;
 }
 
