@@ -7,6 +7,7 @@ package.path = here .. "?.lua;" .. here .. "../examples/?.lua;" .. package.path
 local cl = require "clua"
 local fit = require "lib.fit"
 local measure = require "measure"
+local shell = require "shell"
 
 local options = measure.options(arg, {size = "128", rotations = measure.on_gpu and "500" or "8"})
 local n, count = math.tointeger(options.size), math.tointeger(options.rotations)
@@ -35,8 +36,7 @@ local path = stem .. ".npz"
 local _ <close> = setmetatable({}, {__close = function() os.remove(stem) os.remove(path) end})
 cl.save(path, {map = map, density = density, mask = mask, centre = template.centre, side = {template.side},
   rotations = rotations})
-local script = (here .. "docking.py"):gsub("'", "'\\''")
-local peer = assert(io.popen(("\"${PYTHON:-python3}\" '%s' %s"):format(script, path)))
+local peer = assert(io.popen(shell.command(os.getenv "PYTHON" or "python3", here .. "docking.py", path)))
 local peer_seconds = peer:read "n"
 assert(peer:close(), "docking.py failed")
 if not peer_seconds then return print "CuPy is not installed" end

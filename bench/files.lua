@@ -2,20 +2,17 @@
 -- Times cl.load beside NumPy, on a .npy of 1 GiB and on tables of a million rows, with the files in the page cache.
 -- Each load has a process of its own, whose growth it reports; on a CPU device that includes the array itself.
 -- PYTHON names an interpreter that has NumPy.
+package.path = (arg[0]:match "^(.*/)" or "./") .. "?.lua;" .. package.path
 local cl = require "clua"
+local shell = require "shell"
 
 local RUNS = 3
 
-local function quote(word)
-  return "'" .. word:gsub("'", "'\\''") .. "'"
-end
-
 local function run(...)
-  local words = {...}
-  for k, word in ipairs(words) do words[k] = quote(word) end
-  local pipe = assert(io.popen(table.concat(words, " ")))
+  local command = shell.command(...)
+  local pipe = assert(io.popen(command))
   local output = pipe:read "a"
-  assert(pipe:close(), "failed: " .. table.concat(words, " "))
+  assert(pipe:close(), "failed: " .. command)
   return output
 end
 

@@ -1,7 +1,9 @@
 -- The cost of a launch with five arguments, from Lua and from C, taken in turns:
 --
 --     cmake --build build --target bench_launch && build/clua bench/launch.lua [build/bench_launch]
+package.path = (arg[0]:match "^(.*/)" or "./") .. "?.lua;" .. package.path
 local cl = require "clua"
+local shell = require "shell"
 
 local SOURCE = [[
 kernel void blend(global float *out, global const float *x, global const float *y, float scale, int step) {
@@ -20,9 +22,8 @@ local function from_lua()
 end
 
 local function from_c()
-  local words = {arg[1] or "build/bench_launch", device, SOURCE, tostring(LAUNCHES)}
-  for k, word in ipairs(words) do words[k] = "'" .. word:gsub("'", "'\\''") .. "'" end
-  local pipe <close> = assert(io.popen(table.concat(words, " ")))
+  local command = shell.command(arg[1] or "build/bench_launch", device, SOURCE, tostring(LAUNCHES))
+  local pipe <close> = assert(io.popen(command))
   local with_event, without = pipe:read("n", "n")
   return assert(with_event, "bench_launch did not run"), without
 end

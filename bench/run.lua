@@ -5,6 +5,7 @@ local folder = arg[0]:match "^(.*/)" or "./"
 package.path = folder .. "?.lua;" .. package.path
 local cl = require "clua"
 local measure = require "measure"
+local shell = require "shell"
 
 local options, chosen = measure.options(arg, {
   size = measure.on_gpu and "28" or "24",
@@ -32,23 +33,17 @@ local function time_clua()
   return rows
 end
 
----@param word string
----@return string
-local function quote(word)
-  return "'" .. word:gsub("'", "'\\''") .. "'"
-end
-
 ---Returns whether the peer is installed.
 ---@param peer string
 ---@param rows Row[]
 ---@return boolean
 local function time_peer(peer, rows)
-  local command = {quote(options.python), quote(folder .. "peers.py"), quote(peer), quote(options.size)}
+  local words = {options.python, folder .. "peers.py", peer, options.size}
   local by_name = {} -- luacheck: ignore 241
   for _, row in ipairs(rows) do
-    command[#command + 1], by_name[row.workload.name] = quote(row.workload.name), row
+    words[#words + 1], by_name[row.workload.name] = row.workload.name, row
   end
-  local pipe <close> = assert(io.popen(table.concat(command, " ")))
+  local pipe <close> = assert(io.popen(shell.command(table.unpack(words))))
   local found = false
   for name, seconds in pipe:read("a"):gmatch "([^\t\n]+)\t(%S+)" do
     by_name[name].peers[peer], found = tonumber(seconds), true

@@ -1,12 +1,14 @@
 -- Times whole processes: one that gets a first result from a warm cache, against one that only starts the driver.
 --
 -- usage: clua bench/start.lua
+package.path = (arg[0]:match "^(.*/)" or "./") .. "?.lua;" .. package.path
 local cl = require "clua"
+local shell = require "shell"
 
----@param script string with no single quote
+---@param script string
 ---@return number
 local function seconds(script)
-  local command = ("'%s' -e '%s'"):format(arg[-1]:gsub("'", "'\\''"), script)
+  local command = shell.command(arg[-1], "-e", script)
   return cl.timeit(function() assert(os.execute(command)) end)
 end
 

@@ -1,7 +1,9 @@
 -- Times uploads and downloads of 1 GiB, beside PyOpenCL if it is installed.
 --
 -- usage: clua bench/transfers.lua [PYTHON]
+package.path = (arg[0]:match "^(.*/)" or "./") .. "?.lua;" .. package.path
 local cl = require "clua"
+local shell = require "shell"
 
 local size = 1 << 30
 local bytes, buffer = ("0123456789abcdef"):rep(size // 16), cl.buffer(size)
@@ -15,5 +17,4 @@ buffer:free()
 print(("%s\nclua      up %.0f ms, down %.0f ms"):format(cl.current().device.name, up * 1e3, down * 1e3))
 io.stdout:flush()
 
-local function quote(word) return "'" .. word:gsub("'", "'\\''") .. "'" end
-os.execute(quote(arg[1] or "python3") .. " " .. quote((arg[0]:gsub("lua$", "py"))))
+os.execute(shell.command(arg[1] or "python3", (arg[0]:gsub("lua$", "py"))))
