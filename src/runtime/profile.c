@@ -60,12 +60,6 @@ clua_profile *clua_profile_create(bool traced, clua_error *error) {
     return profile;
 }
 
-void clua_profile_destroy(clua_profile *profile) {
-    clua_profile_finish(profile);
-    clua_cache_destroy(profile->rows_by_label);
-    free(profile);
-}
-
 /* Fills the rest with zeros, since labels are compared as bytes. */
 static void set_text(char *field, size_t capacity, const char *text) {
     size_t length = strnlen(text, capacity - 1);

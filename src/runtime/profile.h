@@ -39,9 +39,8 @@ typedef struct {
 
 typedef struct clua_profile clua_profile;
 
-/* Only a traced profile keeps spans. */
+/* It lasts until the process ends. Only a traced profile keeps spans. */
 clua_profile *clua_profile_create(bool traced, clua_error *error);
-void clua_profile_destroy(clua_profile *profile);
 
 /* Where the commands and builds that follow come from. */
 void clua_profile_locate(clua_profile *profile, const char *file, int line);
