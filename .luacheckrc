@@ -9,6 +9,7 @@ stds.embedded = {
   },
 }
 files["lua"] = {std = "embedded"}
+files["cli"] = {std = "embedded"}
 
 -- Definitions name parameters and classes without using them.
 files["lua/meta"] = {ignore = {"21.", "241"}}

@@ -23,12 +23,13 @@ if(NOT CLUA_ROCK)
 endif()
 
 include(cmake/Embed.cmake)
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/*.cl kernels/*.h lua/*.lua)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/*.cl kernels/*.h lua/*.lua
+     cli/*.lua)
 clua_embed(${PROJECT_BINARY_DIR}/embedded_files.c ${embedded})
 
 # Everything but the program. It does not link Lua: the process that loads it brings its own.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.c)
+file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.c bindings/core/*.c bindings/objects/*.c)
 add_library(clua_objects OBJECT ${core_sources} ${binding_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
 target_include_directories(clua_objects PUBLIC src bindings)
 target_include_directories(clua_objects SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
@@ -64,7 +65,7 @@ set_target_properties(clua_library PROPERTIES OUTPUT_NAME clua EXPORT_NAME clua 
 option(CLUA_PROGRAM "Build the clua program, which needs libedit" ON)
 if(CLUA_PROGRAM)
   pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
-  file(GLOB program_sources CONFIGURE_DEPENDS bindings/cli/*.c)
+  file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)
   add_executable(clua_program ${program_sources})
   target_link_libraries(clua_program PRIVATE clua_objects PkgConfig::LUA PkgConfig::EDIT)
   set_target_properties(clua_program PROPERTIES OUTPUT_NAME clua ENABLE_EXPORTS ON)

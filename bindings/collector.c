@@ -1,5 +1,5 @@
 /* Pacing Lua's collector by the device memory that it cannot see. */
-#include "context.h"
+#include "objects/context.h"
 
 /* A step is a young collection in generational mode, and a small part of a cycle in incremental mode. */
 enum { STEP_INTERVAL = 64 << 20 };

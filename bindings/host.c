@@ -2,12 +2,12 @@
 #include "clua.h"
 
 #include "argument.h"
-#include "array.h"
-#include "context.h"
 #include "jit/compose.h"
 #include "jit/evaluate.h"
 #include "jit/write.h"
 #include "module.h"
+#include "objects/array.h"
+#include "objects/context.h"
 #include "runtime/queue.h"
 
 #include <string.h>

@@ -9,11 +9,17 @@
 
 static const char loaded_key, environment_key;
 
+/* The program's modules, such as "cli.help", stand beside its C. All others are in lua/. */
+static const char *push_path(lua_State *L, const char *name) {
+    const char *root = strncmp(name, "cli.", strlen("cli.")) == 0 ? "" : "lua/";
+    return lua_pushfstring(L, "%s%s.lua", root, luaL_gsub(L, name, ".", "/"));
+}
+
 void clua_require(lua_State *L, const char *name) {
     int loaded = lua_gettop(L) + 1;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &loaded_key);
     if (lua_getfield(L, loaded, name) == LUA_TNIL) {
-        const char *path = lua_pushfstring(L, "lua/%s.lua", luaL_gsub(L, name, ".", "/"));
+        const char *path = push_path(L, name);
         const char *text = clua_embedded_find(path);
         if (!text) clua_raise(L, "there is no embedded file %s", path);
         if (luaL_loadbufferx(L, text, strlen(text), lua_pushfstring(L, CLUA_CHUNK_PREFIX "%s", path), "t"))

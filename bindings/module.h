@@ -52,7 +52,7 @@ CLUA_PARTS(X)
 /* Whether `luaopen_clua` has run in this state. */
 bool clua_is_open(lua_State *L);
 
-/* Pushes one of lua/clua/'s modules, such as "clua.format", and loads it if this is its first use. */
+/* Pushes one of lua/clua/'s modules, such as "clua.array.format", and loads it if this is its first use. */
 void clua_require(lua_State *L, const char *name);
 
 /* Calls a function of such a module with every value on the stack, and returns how many results it left. */

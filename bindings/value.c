@@ -1,10 +1,10 @@
 #include "value.h"
 
 #include "argument.h"
-#include "buffer.h"
-#include "context.h"
 #include "jit/evaluate.h"
 #include "module.h"
+#include "objects/buffer.h"
+#include "objects/context.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -9,7 +9,7 @@ if(CLUA_VKFFT AND VKFFT_INCLUDE_DIR)
   target_compile_definitions(clua_objects PRIVATE CLUA_HAS_VKFFT)
   # Its 30,000 lines only write kernels, so optimising them is not worth the wait. On OpenCL it takes the largest
   # number of groups as 2^64, and casts that to an integer, which UBSan would stop at.
-  set_source_files_properties(src/algo/fft/vkfft.c PROPERTIES COMPILE_OPTIONS
+  set_source_files_properties(src/ops/fft/vkfft.c PROPERTIES COMPILE_OPTIONS
                               "-O0;-U_FORTIFY_SOURCE;-fno-sanitize=float-cast-overflow")
 else()
   message(STATUS "Building without VkFFT: GPUs will use clFFT, which is several times slower")

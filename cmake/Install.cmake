@@ -17,7 +17,7 @@ set(made ${PROJECT_BINARY_DIR}/packaging)
 if(CLUA_PROGRAM)
   get_filename_component(modules ${CLUA_INSTALL_MODULEDIR} ABSOLUTE BASE_DIR ${CMAKE_INSTALL_PREFIX})
   file(RELATIVE_PATH bin_to_modules ${CMAKE_INSTALL_FULL_BINDIR} ${modules})
-  set_source_files_properties(bindings/cli/companion.c PROPERTIES
+  set_source_files_properties(cli/companion.c PROPERTIES
                               COMPILE_DEFINITIONS CLUA_BIN_TO_MODULES="${bin_to_modules}")
   install(TARGETS clua_program)
   configure_file(packaging/clua.1.in ${made}/clua.1 @ONLY)

@@ -1,5 +1,5 @@
 -- Prints the reference as Markdown, from the files of lua/meta/ named as arguments. scripts/reference runs it.
-local reference = dofile "lua/cli/reference.lua"
+local reference = dofile "cli/reference.lua"
 
 local HEADER = [[
 # Reference

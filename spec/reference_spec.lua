@@ -1,7 +1,7 @@
 local cl = require "clua"
 local lfs = require "lfs"
 local support = require "spec.support"
-local reference = dofile "lua/cli/reference.lua"
+local reference = dofile "cli/reference.lua"
 
 local function documented()
   local entries = {}

@@ -30,7 +30,7 @@ function core.raise(message) end
 ---@return string
 function core.describe(value) end
 
----The text of a file in kernels/ or lua/, by its path from the project's root.
+---The text of a file in kernels/, lua/ or cli/, by its path from the project's root.
 ---@param path string
 ---@return string
 function core.embedded(path) end
@@ -114,7 +114,7 @@ function core.index(context, shape, strides, offset) end
 ---@return clua.Array
 function core.gemm(a, b) end
 
----The Fourier transform along one axis, as clua.dft describes it; or nil, and what the engine needs instead.
+---The Fourier transform along one axis, as clua.signal.dft describes it; or nil, and what the engine needs instead.
 ---@param a clua.Array
 ---@param kind clua.dft.Kind
 ---@param axis integer
@@ -124,7 +124,7 @@ function core.gemm(a, b) end
 ---@return "complex"|"rows"|"small_factors"|"shorter"|nil
 function core.fft(a, kind, axis, n, expendable) end
 
----One pass of a filter, as src/algo/correlate.h describes it.
+---One pass of a filter, as src/ops/correlate.h describes it.
 ---@param a clua.Array
 ---@param weights clua.Array
 ---@param lengths integer[]

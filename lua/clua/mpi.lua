@@ -1,9 +1,9 @@
 -- clua.mpi: arrays between ranks, by way of the host. bindings/mpi/ calls this with its means of moving bytes.
-local api = require "clua.api"
-local check = require "clua.check"
+local api = require "clua.base.api"
+local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
-local dtypes = require "clua.dtypes"
+local dtypes = require "clua.base.dtypes"
 
 ---@class clua.mpi.Transport
 ---@field rank integer

@@ -2,7 +2,7 @@
 #ifndef CLUA_PROGRAM_LAUNCH_H
 #define CLUA_PROGRAM_LAUNCH_H
 
-#include "algo/pixels.h"
+#include "ops/pixels.h"
 #include "program/program.h"
 #include "runtime/queue.h"
 

@@ -4,9 +4,9 @@
 -- A const array that the code only reads as `x[i]` is an operand like any other in the expression graph, so it fuses
 -- and is loaded in whatever way suits the device. Any other array arrives as a pointer.
 local Scope = require "clua.custom.scope"
-local check = require "clua.check"
+local check = require "clua.base.check"
 local core = require "clua.core"
-local ctext = require "clua.ctext"
+local ctext = require "clua.opencl.ctext"
 
 ---@class clua.custom.Stage a group of functions that share one list of operands
 ---@field texts table<string, string> the user's code, by its label

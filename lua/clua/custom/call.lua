@@ -1,8 +1,8 @@
 -- One call of a cl.elementwise, a cl.reduction or a cl.scan: from the user's arguments to a skeleton's operands.
-local check = require "clua.check"
+local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
-local ctext = require "clua.ctext"
+local ctext = require "clua.opencl.ctext"
 
 ---@class clua.custom.Call
 ---@field context clua.Context

@@ -1,12 +1,12 @@
 -- cl.elementwise: a user's statements, run for every i by the map skeleton.
 local Body = require "clua.custom.body"
-local api = require "clua.api"
+local api = require "clua.base.api"
 local callable = require "clua.custom.call"
-local check = require "clua.check"
+local check = require "clua.base.check"
 local core = require "clua.core"
-local ctext = require "clua.ctext"
+local ctext = require "clua.opencl.ctext"
 
-local Elementwise = require "clua.class"("elementwise", true)
+local Elementwise = require "clua.base.class"("elementwise", true)
 
 ---@param args any
 ---@param operation any

@@ -1,13 +1,13 @@
 -- cl.reduction and cl.scan: a user's operator, run by the skeletons of sum and cumsum.
 local Body = require "clua.custom.body"
 local Scope = require "clua.custom.scope"
-local Struct = require "clua.struct"
-local api = require "clua.api"
+local Struct = require "clua.opencl.struct"
+local api = require "clua.base.api"
 local callable = require "clua.custom.call"
-local check = require "clua.check"
-local class = require "clua.class"
+local check = require "clua.base.check"
+local class = require "clua.base.class"
 local core = require "clua.core"
-local ctext = require "clua.ctext"
+local ctext = require "clua.opencl.ctext"
 
 local Reduction, Scan = class("reduction", true), class("scan", true)
 

@@ -1,6 +1,6 @@
 -- A user's OpenCL C shares a generated kernel with clua's and with other users'. A scope keeps its names to itself:
 -- what it declares is renamed with a suffix, and its macros end with it.
-local check = require "clua.check"
+local check = require "clua.base.check"
 local core = require "clua.core"
 
 ---@class clua.custom.Scope

@@ -1,13 +1,13 @@
 -- cl.ufunc: a user's function of numbers, as a node of the expression graph.
 local Scope = require "clua.custom.scope"
-local api = require "clua.api"
-local check = require "clua.check"
+local api = require "clua.base.api"
+local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
-local ctext = require "clua.ctext"
-local dtypes = require "clua.dtypes"
+local ctext = require "clua.opencl.ctext"
+local dtypes = require "clua.base.dtypes"
 
-local Ufunc = require "clua.class"("ufunc", true)
+local Ufunc = require "clua.base.class"("ufunc", true)
 
 local COMPLEX = {float2 = "complex64", double2 = "complex128"}
 local RANK = {bool = 1, unsigned = 1, signed = 1, float = 2, complex = 3}

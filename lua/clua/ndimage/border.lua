@@ -1,6 +1,6 @@
 -- The options that all of cl.ndimage shares: what lies beyond the ends of an array, and values given for each axis.
-local check = require "clua.check"
-local dtypes = require "clua.dtypes"
+local check = require "clua.base.check"
+local dtypes = require "clua.base.dtypes"
 
 local border = {}
 

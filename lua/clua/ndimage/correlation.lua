@@ -1,9 +1,9 @@
 -- One pass of a linear filter: any shape and dtype, brought to what core.correlate takes.
 local border = require "clua.ndimage.border"
-local check = require "clua.check"
+local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
-local dtypes = require "clua.dtypes"
+local dtypes = require "clua.base.dtypes"
 
 ---@class clua.correlation.Filter
 ---@field weights clua.Array

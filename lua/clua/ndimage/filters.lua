@@ -1,12 +1,12 @@
 -- The linear filters of cl.ndimage.
-local api = require "clua.api"
+local api = require "clua.base.api"
 local border = require "clua.ndimage.border"
-local check = require "clua.check"
+local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local correlation = require "clua.ndimage.correlation"
-local dtypes = require "clua.dtypes"
-local shapes = require "clua.shapes"
+local dtypes = require "clua.base.dtypes"
+local shapes = require "clua.base.shapes"
 
 local WIDEST, HIGHEST_ORDER = 1 << 20, 32
 

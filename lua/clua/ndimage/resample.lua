@@ -1,12 +1,12 @@
 -- The functions of cl.ndimage that look between elements. Their results are expressions, and fuse with what uses them.
-local api = require "clua.api"
+local api = require "clua.base.api"
 local border = require "clua.ndimage.border"
-local check = require "clua.check"
+local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
-local dtypes = require "clua.dtypes"
-local shapes = require "clua.shapes"
-local template = require "clua.template"
+local dtypes = require "clua.base.dtypes"
+local shapes = require "clua.base.shapes"
+local template = require "clua.base.template"
 
 local ndimage = api.namespace "ndimage"
 

@@ -1,0 +1,207 @@
+-- Reading and writing the elements that a mask or an index array names. The arguments are checked already, but for
+-- the values of indices, which only the device sees.
+local check = require "clua.base.check"
+local cl = require "clua"
+local core = require "clua.core"
+local dtypes = require "clua.base.dtypes"
+local shapes = require "clua.base.shapes"
+local template = require "clua.base.template"
+
+local gather = {}
+
+local LARGE, FEW = 1 << 16, 64
+
+---@return clua.core.Snippet
+local function resolver()
+  return template("kernels/pick/resolve.cl", {}, {name = "pick_resolve", cost = 4, faults = true})
+end
+
+---One of the functions in kernels/pick/ that take an element of any dtype.
+---@param file string
+---@param dtype string
+---@param spec table as for `template`; its name is completed with the dtype
+---@param holes? table beside those of the dtype
+---@return clua.core.Snippet
+function gather.snippet(file, dtype, spec, holes)
+  local info = core.dtypes[dtype]
+  holes = holes or {}
+  holes.STORED, holes.COMPUTED, holes.HALF = info.stored, info.computed, dtype == "float16" and 1 or 0
+  spec.name = (spec.name or file) .. "_" .. dtype
+  return template("kernels/pick/" .. file .. ".cl", holes, spec)
+end
+
+---Indices that convert to int64 without wrapping, for an axis that has something to name.
+---@param indices clua.Array
+---@param length integer
+---@return clua.Array
+local function usable(indices, length)
+  if length == 0 and indices.size > 0 then check.fail "every index is out of range for an axis of length 0" end
+  return indices.dtype == "uint64" and cl.minimum(indices, math.maxinteger) or indices
+end
+
+---The positions from 0 that the indices name, or `length` for those out of range, which are reported.
+---@param indices clua.Array
+---@param length integer
+---@return clua.Array
+function gather.positions(indices, length)
+  return core.call(resolver(), "int64", usable(indices, length), length)
+end
+
+---A view is addressed through its strides, so that picking a few elements never copies it.
+---@param a clua.Array not empty
+---@param axis integer
+---@param width integer how many axes the indices have
+---@return clua.Array memory from the view's lowest element to its highest
+---@return clua.Array bases where the axis starts in it, with `width` axes of length 1 in place of that axis
+---@return integer stride
+local function address(a, axis, width)
+  local shape, strides, below, above = a.shape, a.strides, 0, 0
+  for k, length in ipairs(shape) do
+    local reach = (length - 1) * strides[k]
+    below, above = below + math.max(-reach, 0), above + math.max(reach, 0)
+  end
+  local stride = table.remove(strides, axis)
+  table.remove(shape, axis)
+  for _ = 1, width do
+    table.insert(shape, axis, 1)
+    table.insert(strides, axis, 0)
+  end
+  local memory = core.restride(a, {below + above + 1}, {1}, a.offset - below)
+  return memory, core.index(a.context, shape, strides, below), stride
+end
+
+---@param a clua.Array
+---@param axis integer
+---@param width integer how many axes take the place of that one
+---@param indices clua.Array broadcasts to `shape`
+---@param shape integer[] of the result
+---@return clua.Array
+function gather.read(a, axis, width, indices, shape)
+  local length = a.shape[axis]
+  if shapes.size(shape) == 0 then return cl.empty(shape, {dtype = a.dtype, context = a.context}) end
+  indices = usable(indices, length)
+  local memory <close>, bases, stride = address(a, axis, width)
+  local snippet = gather.snippet("gather", a.dtype, {needs = resolver(), cost = 32, faults = true})
+  local result = core.call(snippet, a.dtype, {read = memory}, bases, stride, length, indices)
+  -- Left pending, a few elements would pin all of a large array, and cost a copy of it at its next write.
+  return memory.size > math.max(LARGE, FEW * result.size) and result:eval() or result
+end
+
+---The array with more axes of length 1 after its last.
+---@param a clua.Array
+---@param count integer
+---@return clua.Array
+function gather.extend(a, count)
+  local shape = a.shape
+  for _ = 1, count do shape[#shape + 1] = 1 end
+  return count > 0 and a:reshape(shape) or a
+end
+
+---A shape with the lengths of `middle` in place of the axes from `first` to `last`.
+---@param shape integer[]
+---@param first integer
+---@param last integer
+---@param middle integer[]
+---@return integer[]
+function gather.splice(shape, first, last, middle)
+  local spliced = table.move(middle, 1, #middle, first, table.move(shape, 1, first - 1, 1, {}))
+  return core.shape(table.move(shape, last + 1, #shape, #spliced + 1, spliced))
+end
+
+---The array with the axes of the indices in place of `axis`.
+---@param a clua.Array
+---@param indices clua.Array
+---@param axis integer
+---@return clua.Array
+function gather.take(a, indices, axis)
+  local shape = gather.splice(a.shape, axis, axis, indices.shape)
+  return gather.read(a, axis, indices.ndim, gather.extend(indices, a.ndim - axis), shape)
+end
+
+---The values where the mask is true, in row-major order.
+---@param values clua.Array
+---@param mask clua.Array of the same shape
+---@return clua.Array
+function gather.select(values, mask)
+  local count = template("kernels/pick/count.cl", {},
+    {name = "select_count", item_size = 4, cost = 1, commutes = true, exact = true})
+  local choice = gather.snippet("choice", values.dtype, {name = "select", item_size = 2 * values.itemsize, cost = 1})
+  return core.select(count, choice, mask, values)
+end
+
+---The row-major indices from 1 where the mask is true.
+---@param mask clua.Array
+---@return clua.Array
+function gather.where(mask)
+  return gather.select(core.index(mask.context, mask.shape, nil, 1), mask)
+end
+
+---Writes each row of the values to its position along the first axis, unless that is also its entry in `next`.
+---@param a clua.Array
+---@param positions clua.Array 1-D
+---@param next any an array like `positions`, or an integer
+---@param values clua.Array
+local function write(a, positions, next, values)
+  local memory <close>, bases, stride = address(a, 1, 1)
+  positions = gather.extend(positions, a.ndim - 1)
+  if check.is_array(next) then next = next:reshape(positions.shape) end
+  core.run(gather.snippet("scatter", a.dtype, {}), {write = memory}, bases, stride, #a, positions, next, values)
+end
+
+---Brings the rows that go to one position together, in their given order. One work-item can then settle each
+---position, so that the result needs no atomics and is the same every time.
+---@param positions clua.Array
+---@param length integer
+---@param values clua.Array
+---@return clua.Array positions in order
+---@return clua.Array next the position after each, or -1
+---@return clua.Array values
+local function group(positions, length, values)
+  local keys = positions:astype(length < 1 << 16 and "uint16" or length < 1 << 32 and "uint32" or "int64"):eval()
+  local order, count = core.sort(keys, false, true), #keys
+  local sorted = gather.take(keys, order, 1):eval()
+  local numbers = core.index(keys.context, {count}, {1}, 2)
+  local next = cl.where(numbers:gt(count), -1, gather.take(sorted, cl.minimum(numbers, count), 1):astype("int64"))
+  return sorted, next, gather.take(values, order, 1)
+end
+
+---`a[indices] = values`. Where an index is repeated, its last value stays.
+---@param a clua.Array not empty
+---@param indices clua.Array 1-D
+---@param values clua.Array of a's dtype, a row for each index
+---@param in_any_order boolean no index is repeated, or all rows are the same
+function gather.put(a, indices, values, in_any_order)
+  local positions = gather.positions(indices, #a)
+  if in_any_order then
+    write(a, positions, -1, values)
+  else
+    write(a, group(positions, #a, values))
+  end
+end
+
+---The fold that sums values while their key stays the same.
+---@param label string
+---@param dtype string of the sums
+---@param key_dtype string
+---@return clua.core.Snippet
+function gather.run_sum(label, dtype, key_dtype)
+  local sum, key = core.dtypes[dtype], core.dtypes[key_dtype]
+  return template("kernels/pick/run_sum.cl", {SUM = sum.computed, KEY = key.computed},
+    {name = label .. "_" .. dtype, item_size = 2 * math.max(sum.size, key.size), cost = 1})
+end
+
+---Adds every row of the values to the row of `a` that its index names.
+---@param a clua.Array not empty
+---@param indices clua.Array 1-D
+---@param values clua.Array of a's dtype, a row for each index
+function gather.add(a, indices, values)
+  local positions, next, rows = group(gather.positions(indices, #a), #a, values)
+  local dtype = dtypes.is_inexact(a.dtype) and dtypes.working(a.dtype) or "uint64"
+  local fold = gather.run_sum("add_at", dtype, "int64")
+  local sums <close> = core.scan(fold, dtype, 1, false, gather.extend(positions, a.ndim - 1), dtypes.cast(rows, dtype))
+  -- These read `a`, and would cost a copy of it if they were still pending when it is written.
+  local before <close> = gather.take(a, cl.minimum(positions:astype("int64") + 1, #a), 1):eval()
+  write(a, positions, next, dtypes.cast(dtypes.cast(before, dtype) + sums, a.dtype))
+end
+
+return gather

@@ -1,0 +1,174 @@
+-- Arrays put together from others, or from repeats of one, and their differences.
+local api = require "clua.base.api"
+local check = require "clua.base.check"
+local cl = require "clua"
+local core = require "clua.core"
+local dtypes = require "clua.base.dtypes"
+local shapes = require "clua.base.shapes"
+
+---The entries of a list as arrays of one context, and the dtype that they promote to.
+---@param list any
+---@param dtype? string overrides that dtype
+---@return clua.Array[]
+---@return string
+local function pieces_of(list, dtype)
+  if type(list) ~= "table" then check.fail("expected a list of arrays, got %s", core.describe(list)) end
+  local count = check.length(list, "the arrays")
+  if count == 0 then check.fail "the list has no arrays" end
+  local pieces, beside, promoted = {}, nil, "bool"
+  for k = 1, count do beside = beside or check.is_array(list[k]) and list[k] or nil end
+  local place = {dtype = dtype, context = beside and beside.context}
+  for k = 1, count do
+    local piece = list[k]
+    if check.is_array(piece) or (beside and not dtype) then
+      pieces[k] = dtypes.beside(piece, beside)
+    else
+      pieces[k] = cl.array(piece, place)
+    end
+    if pieces[k].context ~= pieces[1].context then
+      check.fail("arrays 1 and %d are in different contexts; move one with to()", k)
+    end
+    promoted = dtype or core.promote(promoted, pieces[k])
+  end
+  return pieces, promoted
+end
+
+---@param pieces clua.Array[]
+---@param axis integer
+---@param dtype string
+---@return clua.Array
+local function join(pieces, axis, dtype)
+  local shape, length = pieces[1].shape, 0
+  for k, piece in ipairs(pieces) do
+    shape[axis] = piece.shape[axis] or 0
+    if not shapes.equal(shape, piece.shape) then
+      check.fail("arrays 1 and %d have shapes %s and %s, which may differ only in axis %d", k,
+        check.shape_text(pieces[1].shape), check.shape_text(piece.shape), axis)
+    end
+    length = math.min(length + shape[axis], 2 * shapes.MOST_ELEMENTS)
+  end
+  shape[axis] = length
+  local result, filled = cl.empty(shape, {dtype = dtype, context = pieces[1].context}), 0
+  for _, piece in ipairs(pieces) do
+    local target <close> = shapes.section(result, axis, {filled + 1, filled + piece.shape[axis]})
+    target:assign(piece)
+    filled = filled + piece.shape[axis]
+  end
+  return result
+end
+
+---@param list any
+---@param options any
+---@return clua.Array
+function api.functions.concatenate(list, options)
+  options = check.options(options, "axis dtype", true)
+  local pieces, dtype = pieces_of(list, options.dtype)
+  return join(pieces, check.axis(options.axis or 1, pieces[1].ndim), dtype)
+end
+
+---@param list any
+---@param options any
+---@return clua.Array
+function api.functions.stack(list, options)
+  options = check.options(options, "axis dtype", true)
+  local pieces, dtype = pieces_of(list, options.dtype)
+  local shape, axis = pieces[1].shape, check.axis(options.axis or 1, pieces[1].ndim + 1)
+  for k, piece in ipairs(pieces) do
+    if not shapes.equal(shape, piece.shape) then
+      check.fail("arrays 1 and %d have different shapes, %s and %s", k, check.shape_text(shape),
+        check.shape_text(piece.shape))
+    end
+    pieces[k] = piece:expand_dims(axis)
+  end
+  return join(pieces, axis, dtype)
+end
+
+---Makes an axis `count` times as long, by repeating each block of the axes from `first_inner` on.
+---@param a clua.Array
+---@param axis integer
+---@param first_inner integer
+---@param count integer
+---@return clua.Array
+local function repeated(a, axis, first_inner, count)
+  local shape = a.shape
+  local outer, inner = shapes.size(shape, 1, first_inner - 1), shapes.size(shape, first_inner)
+  if count > shapes.MOST_ELEMENTS // math.max(shape[axis], a.size, 1) then
+    check.fail("%d repeats of shape %s are too many for an array", count, check.shape_text(shape))
+  end
+  shape[axis] = shape[axis] * count
+  return a:reshape {outer, 1, inner}:broadcast_to {outer, count, inner}:copy():reshape(shape)
+end
+
+---@param a any
+---@param reps any
+---@return clua.Array
+function api.methods.tile(a, reps)
+  a, reps = check.array(a), core.integers(reps, "reps")
+  local shape = a.shape
+  while #shape < #reps do table.insert(shape, 1, 1) end
+  while #reps < #shape do table.insert(reps, 1, 1) end
+  local result = a:copy():reshape(shape)
+  for axis = #shape, 1, -1 do
+    if reps[axis] ~= 1 then result = repeated(result, axis, axis, check.integer(reps[axis], "reps", 0)) end
+  end
+  return result
+end
+
+---@param a any
+---@param counts any
+---@param options any
+---@return clua.Array
+function api.methods.rep(a, counts, options)
+  a, options = check.array(a), check.options(options, "axis")
+  if options.axis == nil then a = a:ravel() end
+  local axis = check.axis(options.axis or 1, a.ndim)
+  if type(counts) ~= "table" and not check.is_array(counts) then
+    return repeated(a, axis, axis + 1, check.integer(counts, "the count", 0))
+  end
+  counts = check.array(counts, a)
+  if counts.size > 0 and dtypes.is_inexact(counts.dtype) then
+    check.fail("the counts must be integers, got %s", counts.dtype)
+  end
+  if counts.ndim > 1 or (counts.size ~= 1 and counts.size ~= a.shape[axis]) then
+    check.fail("counts of shape %s do not suit an axis of length %d", check.shape_text(counts.shape), a.shape[axis])
+  end
+  if a.shape[axis] == 0 then return a:copy() end
+  counts = counts:astype "int64":broadcast_to(a.shape[axis])
+  check.integer(counts:min(), "every count", 0)
+  if counts:astype "float32":sum() > shapes.MOST_ELEMENTS then
+    check.fail "the counts add up to too many for an array"
+  end
+  local ends = counts:cumsum()
+  return a:take(cl.searchsorted(ends, cl.range(ends[-1], {context = a.context})), {axis = axis})
+end
+
+---What `diff` puts at one end of `a`: a single value fills a layer, and an array stays as it is.
+---@param a clua.Array
+---@param value any
+---@param axis integer
+---@return clua.Array
+local function layer(a, value, axis)
+  local shape, edge = a.shape, dtypes.beside(value, a)
+  shape[axis] = 1
+  return edge.ndim == 0 and edge:broadcast_to(shape) or edge
+end
+
+---@param a any
+---@param options any
+---@return clua.Array
+function api.methods.diff(a, options)
+  a, options = check.array(a), check.options(options, "n axis prepend append")
+  local axis, order = check.axis(options.axis or -1, a.ndim), check.integer(options.n or 1, "n", 0)
+  if order == 0 then return a:copy() end
+  local pieces = {a}
+  if options.prepend ~= nil then table.insert(pieces, 1, layer(a, options.prepend, axis)) end
+  if options.append ~= nil then table.insert(pieces, layer(a, options.append, axis)) end
+  if #pieces > 1 then a = cl.concatenate(pieces, axis) end
+  local length = a.shape[axis]
+  if order >= length then return shapes.section(a, axis, {1, 0}):copy() end
+  for last = length, length - order + 1, -1 do
+    local later, earlier = shapes.section(a, axis, {2, last}), shapes.section(a, axis, {1, last - 1})
+    a = a.dtype == "bool" and later:ne(earlier) or later - earlier
+  end
+  return a
+end

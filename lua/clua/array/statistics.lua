@@ -1,0 +1,159 @@
+-- Reductions that are compositions of others: spread, norms, and those that skip NaN.
+local api = require "clua.base.api"
+local check = require "clua.base.check"
+local cl = require "clua"
+local core = require "clua.core"
+local dtypes = require "clua.base.dtypes"
+local folds = require "clua.array.folds"
+local shapes = require "clua.base.shapes"
+
+---@param a any
+---@param options any
+---@param more? string the options that are known beside those of every reduction
+---@return clua.Array a
+---@return table options
+---@return {axis: integer[], keepdims: true} over the options for each step on the way
+local function reduction(a, options, more)
+  a, options = check.array(a), check.options(options, "axis keepdims dtype" .. (more or ""), true)
+  if options.dtype ~= nil then check.dtype(options.dtype) end
+  return a, options, {axis = check.axes(options.axis, a.ndim), keepdims = true}
+end
+
+---The real dtype of a spread or a norm, and the dtype that `a` is converted to on the way.
+---@param a clua.Array
+---@param asked? string
+---@return string result
+---@return string working
+local function precision(a, asked)
+  if asked and not dtypes.is_inexact(asked) then check.fail("dtype must be a float dtype, got %s", asked) end
+  local result = core.dtypes[asked or dtypes.inexact(a.dtype)].real
+  return result, dtypes.working(core.promote(result, dtypes.is_inexact(a.dtype) and a.dtype or result))
+end
+
+---The sum of squared distances from the mean. The mean is rounded, so the sum of the distances themselves corrects
+---for it; both sums are taken in one pass, as the parts of a complex number.
+---@param x clua.Array of floats
+---@param over table
+---@param count integer
+---@return clua.Array
+local function scatter(x, over, count)
+  local distance = x - x:mean(over)
+  local sums = cl.complex(distance, distance * distance):sum(over)
+  local drift = core.ops.real(sums)
+  return cl.maximum(core.ops.imag(sums) - drift * (drift / math.max(count, 1)), 0)
+end
+
+---Wide integers far from zero have more digits than a float, so they are first moved to start at zero.
+---@param a clua.Array
+---@param over table
+---@return clua.Array
+local function near_zero(a, over)
+  if dtypes.is_inexact(a.dtype) or a.itemsize < 4 or a.size == 0 then return a end
+  local unsigned = a.itemsize == 4 and "uint32" or "uint64"
+  return dtypes.cast(a, unsigned) - dtypes.cast(a:min(over), unsigned)
+end
+
+---@param finish fun(variance: clua.Array): clua.Array
+---@return fun(a: any, options: any): any
+local function spread(finish)
+  return function(given, given_options)
+    local a, options, over = reduction(given, given_options, " ddof")
+    local result, working = precision(a, options.dtype)
+    local count, x = shapes.size(shapes.pick(a.shape, over.axis)), dtypes.cast(near_zero(a, over), working)
+    local freedom = math.max(count - check.number(options.ddof or 0, "ddof"), 0)
+    local total = dtypes.is_complex(working)
+      and scatter(core.ops.real(x), over, count) + scatter(core.ops.imag(x), over, count) or scatter(x, over, count)
+    return shapes.reduced(dtypes.cast(finish(total / freedom), result), over.axis, options.keepdims)
+  end
+end
+
+api.methods.var = spread(function(variance) return variance end)
+api.methods.std = spread(function(variance) return cl.sqrt(variance) end)
+
+---@param a clua.Array
+---@return clua.Array
+local function nan_as_zero(a)
+  return dtypes.is_inexact(a.dtype) and cl.where(cl.isnan(a), 0, a) or a
+end
+
+---@param a any
+---@param options any
+---@return any
+function api.methods.nansum(a, options)
+  return nan_as_zero(check.array(a)):sum(options)
+end
+
+---@param given any
+---@param given_options any
+---@return any
+function api.methods.nanmean(given, given_options)
+  local a, options, over = reduction(given, given_options)
+  if not dtypes.is_inexact(a.dtype) then return a:mean(options) end
+  local result = options.dtype or a.dtype
+  local total = dtypes.cast(nan_as_zero(a), dtypes.working(core.promote(a.dtype, result))):sum(over)
+  return shapes.reduced(dtypes.cast(total / (~cl.isnan(a)):count_nonzero(over), result), over.axis, options.keepdims)
+end
+
+for _, name in ipairs {"min", "max"} do
+  ---@param given any
+  ---@param given_options any
+  ---@return any
+  api.methods["nan" .. name] = function(given, given_options)
+    local a, options, over = reduction(given, given_options)
+    if core.dtypes[a.dtype].kind ~= "float" or a.size == 0 then return cl[name](a, options) end
+    local fold = folds["nan" .. name](a.dtype)
+    local kept = dtypes.cast(core.reduce(fold, a.dtype, over.axis, a), options.dtype or a.dtype)
+    return shapes.reduced(kept, over.axis, options.keepdims)
+  end
+end
+
+---@param x clua.Array
+---@param ord number
+---@param over table
+---@return clua.Array
+local function vector_norm(x, ord, over)
+  if ord == 2 and dtypes.is_complex(x.dtype) then
+    local re, im = core.ops.real(x), core.ops.imag(x)
+    return cl.sqrt((re * re + im * im):sum(over))
+  end
+  if ord == 2 then return cl.sqrt((x * x):sum(over)) end
+  if ord == 0 then return x:count_nonzero(over) end
+  if ord == 1 or (ord == math.huge and x.size == 0) then return cl.abs(x):sum(over) end
+  if ord == math.huge then return cl.abs(x):max(over) end
+  if ord == -math.huge then return cl.abs(x):min(over) end
+  return (cl.abs(x) ^ ord):sum(over) ^ (1 / ord)
+end
+
+---The extreme sum of a column (ord 1 or -1) or of a row (infinite ord).
+---@param x clua.Array
+---@param ord any
+---@param axes integer[]
+---@return clua.Array
+local function matrix_norm(x, ord, axes)
+  local size = math.type(ord) and math.abs(ord)
+  if size ~= 1 and size ~= math.huge then
+    check.fail("ord of a matrix must be 'fro', 1, -1, math.huge or -math.huge; got %s", core.describe(ord))
+  end
+  local sums = cl.abs(x):sum {axis = axes[size == 1 and 1 or 2], keepdims = true}
+  return vector_norm(sums, ord * math.huge, {axis = axes[size == 1 and 2 or 1], keepdims = true})
+end
+
+---@param given any
+---@param given_options any
+---@return any
+function api.methods.norm(given, given_options)
+  local a, options, over = reduction(given, check.options(given_options, "ord axis keepdims dtype"), " ord")
+  local result, working = precision(a, options.dtype)
+  local x, ord, count = dtypes.cast(a, working), options.ord, #over.axis
+  local kept
+  if ord == nil or (ord == "fro" and count == 2) then
+    kept = vector_norm(x, 2, over)
+  elseif count == 2 then
+    kept = matrix_norm(x, ord, over.axis)
+  elseif count == 1 then
+    kept = vector_norm(x, check.number(ord, "ord of a vector"), over)
+  else
+    check.fail("ord needs one axis (vectors) or two (matrices), got %d", count)
+  end
+  return shapes.reduced(dtypes.cast(kept, result), over.axis, options.keepdims)
+end

@@ -1,0 +1,96 @@
+-- Choosing dtypes for the functions that are written in Lua.
+local cl = require "clua"
+local check = require "clua.base.check"
+local core = require "clua.core"
+
+local dtypes = {}
+
+---The largest finite value of each float dtype.
+dtypes.largest = {float16 = 65504.0, float32 = 0x1.fffffep127, float64 = 0x1.fffffffffffffp1023}
+
+---Whether it is a float or complex dtype.
+---@param dtype string
+---@return boolean
+function dtypes.is_inexact(dtype)
+  local kind = core.dtypes[dtype].kind
+  return kind == "float" or kind == "complex"
+end
+
+---@param dtype string
+---@return boolean
+function dtypes.is_complex(dtype)
+  return core.dtypes[dtype].kind == "complex"
+end
+
+---The least and the greatest Lua integer that the dtype takes.
+---@param dtype string
+---@return integer
+---@return integer
+function dtypes.limits(dtype)
+  local info = core.dtypes[dtype]
+  if dtype == "bool" then return 0, 1 end
+  if info.size == 8 or dtypes.is_inexact(dtype) then return math.mininteger, math.maxinteger end
+  local least = info.kind == "signed" and -(1 << 8 * info.size - 1) or 0
+  return least, least + (1 << 8 * info.size) - 1
+end
+
+---The dtype of a result that has to be float or complex.
+---@param dtype string
+---@return string
+function dtypes.inexact(dtype)
+  return dtypes.is_inexact(dtype) and dtype or "float32"
+end
+
+---The dtype for the steps on the way to such a result.
+---@param dtype string
+---@return string
+function dtypes.working(dtype)
+  return dtype == "float16" and "float32" or dtypes.inexact(dtype)
+end
+
+---The most precise float dtype of the context's device.
+---@param context clua.Context
+---@return string
+function dtypes.widest_float(context)
+  return context.device.extensions:find("cl_khr_fp64", 1, true) and "float64" or "float32"
+end
+
+---The array in that dtype: itself if it has it already.
+---@param a clua.Array
+---@param dtype string
+---@return clua.Array
+function dtypes.cast(a, dtype)
+  return a.dtype == dtype and a or a:astype(dtype)
+end
+
+---Whether the value is a Lua number or boolean, or a complex value.
+---@param value any
+---@return boolean
+function dtypes.is_scalar(value)
+  return type(value) == "number" or type(value) == "boolean" or check.is(value, "clua.complex")
+end
+
+---An array as it is. Lua values become one in the context of `a`, and with its precision if it is float or complex.
+---@param value any
+---@param a clua.Array
+---@return clua.Array
+function dtypes.beside(value, a)
+  if check.is_array(value) then return value end
+  local plain = check.array(value, a)
+  if not dtypes.is_inexact(a.dtype) then return plain end
+  local dtype = core.promote(a, dtypes.is_scalar(value) and value or plain)
+  return dtype == plain.dtype and plain or cl.array(value, {dtype = dtype, context = a.context})
+end
+
+---Two operands as arrays, of which a Lua value follows the other.
+---@param a any
+---@param b any
+---@return clua.Array
+---@return clua.Array
+function dtypes.operands(a, b)
+  if check.is_array(b) then return dtypes.beside(a, b), b end
+  a = check.array(a)
+  return a, dtypes.beside(b, a)
+end
+
+return dtypes
