@@ -10,6 +10,7 @@
 
 /* A signal handler has no other way to reach the state. */
 static lua_State *volatile running;
+static bool interrupted;
 
 /* The level of the innermost frame of the user's own code, or -1. */
 static int find_user_frame(lua_State *L, lua_Debug *frame) {
@@ -21,6 +22,7 @@ static int find_user_frame(lua_State *L, lua_Debug *frame) {
 static void stop(lua_State *L, lua_Debug *event) {
     lua_Debug frame = *event;
     lua_sethook(L, NULL, 0, 0);
+    interrupted = true;
     if (isatty(STDERR_FILENO)) fputc('\n', stderr); /* past the terminal's "^C" */
     luaL_where(L, find_user_frame(L, &frame));
     lua_pushliteral(L, "interrupted!");
@@ -55,6 +57,7 @@ int cli_call(lua_State *L, int arguments, int results) {
     struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND}, before;
     sigemptyset(&action.sa_mask);
     running = L;
+    interrupted = false;
     sigaction(SIGINT, &action, &before);
     int status = lua_pcall(L, arguments, results, handler);
     sigaction(SIGINT, &before, NULL);
@@ -62,6 +65,10 @@ int cli_call(lua_State *L, int arguments, int results) {
 
     lua_remove(L, handler);
     return status;
+}
+
+bool cli_was_interrupted(void) {
+    return interrupted;
 }
 
 bool cli_report(lua_State *L, int status, const char *prefix) {

@@ -11,6 +11,9 @@
 /* As lua_pcall. A second Ctrl-C ends the process, for code that never comes back to Lua. */
 int cli_call(lua_State *L, int arguments, int results);
 
+/* Whether Ctrl-C raised an error during the last `cli_call`. */
+bool cli_was_interrupted(void);
+
 /* True for LUA_OK. Otherwise it pops the error and prints it after `prefix`. */
 bool cli_report(lua_State *L, int status, const char *prefix);
 

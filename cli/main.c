@@ -5,6 +5,7 @@
 #include "options.h"
 #include "profiler.h"
 #include "repl.h"
+#include "runtime/binary.h"
 #include "runtime/inventory.h"
 #include "runtime/settings.h"
 
@@ -117,7 +118,9 @@ static bool interpret(const cli_options *options) {
     lua_pushcfunction(L, protected_main);
     lua_pushlightuserdata(L, (void *)options);
     bool succeeded = cli_report(L, lua_pcall(L, 1, 1, 0), PREFIX) && lua_toboolean(L, -1);
+    if (!succeeded && cli_was_interrupted()) clua_binary_abandon();
     succeeded &= cli_profiler_report();
+    fflush(stdout); /* closing may take a while to save binaries */
     lua_close(L);
     return succeeded;
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "program/declaration.h"
+#include "runtime/binary.h"
 #include "runtime/build.h"
 #include "runtime/disk_cache.h"
 #include "runtime/process.h"
@@ -86,7 +87,7 @@ static bool build_cached(clua_program *program, const char *options, clua_error 
     clua_text_free(&program->signatures);
     if (!compile(program, options, error)) return false;
     if (program->signatures.length == 0) return true;
-    clua_build_save(context, &binary, program->handle);
+    clua_binary_save(context, &binary, program->handle);
     clua_disk_cache_store(folder, &signatures, program->signatures.data, program->signatures.length);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "runtime/build.h"
 
 #include "base/clock.h"
+#include "runtime/binary.h"
 #include "runtime/disk_cache.h"
 #include "runtime/process.h"
 #include "runtime/profile.h"
@@ -90,13 +91,20 @@ static void explain_failure(const clua_context *context, cl_program program, con
     clua_text_free(&report);
 }
 
+static cl_int build(const clua_context *context, cl_program program, const char *options) {
+    clua_process_set_compiling(true);
+    cl_int status = clBuildProgram(program, 1, &context->device.id, options, NULL, NULL);
+    clua_process_set_compiling(false);
+    return status;
+}
+
 cl_program clua_build_compile(const clua_context *context, const char *source, const char *options,
                               clua_error *error) {
     if (!clua_process_check(error)) return NULL;
     cl_int status;
     cl_program program = clCreateProgramWithSource(context->handle, 1, &source, NULL, &status);
     if (!clua_status_check(status, "clCreateProgramWithSource", error)) return NULL;
-    status = clBuildProgram(program, 1, &context->device.id, options, NULL, NULL);
+    status = build(context, program, options);
     if (clua_status_check(status, "clBuildProgram", error)) return program;
     if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS)
         explain_failure(context, program, source, options, status, error);
@@ -106,29 +114,15 @@ cl_program clua_build_compile(const clua_context *context, const char *source, c
 
 cl_program clua_build_restore(const clua_context *context, const clua_digest *key, const char *options) {
     clua_text binary = {0};
+    clua_binary_flush_key(context, key);
     if (!clua_disk_cache_load(context->settings.cache_dir, key, &binary)) return NULL;
     const unsigned char *bytes = (const unsigned char *)binary.data;
     cl_program program = clCreateProgramWithBinary(context->handle, 1, &context->device.id, &binary.length,
                                                    &bytes, NULL, NULL);
     clua_text_free(&binary);
-    if (!program || clBuildProgram(program, 1, &context->device.id, options, NULL, NULL) == CL_SUCCESS)
-        return program;
+    if (!program || build(context, program, options) == CL_SUCCESS) return program;
     clReleaseProgram(program);
     return NULL;
-}
-
-/* PoCL generates code for every kernel when it is asked for a binary, so it is asked only if the answer can
- * be kept. A host's context with several devices is not cached: the size query refuses it. */
-void clua_build_save(const clua_context *context, const clua_digest *key, cl_program program) {
-    size_t size = 0;
-    if (!clua_disk_cache_prepare(context->settings.cache_dir) ||
-        clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS ||
-        size == 0)
-        return;
-    unsigned char *binary = calloc(1, size);
-    if (binary && clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
-        clua_disk_cache_store(context->settings.cache_dir, key, binary, size);
-    free(binary);
 }
 
 static cl_program build_cached(clua_context *context, const char *source, const char *options,
@@ -141,7 +135,7 @@ static cl_program build_cached(clua_context *context, const char *source, const 
         program = clua_build_compile(context, source, options, error);
         if (!program) return NULL;
         context->stats.compiles++;
-        clua_build_save(context, &key, program);
+        clua_binary_save(context, &key, program);
     }
     context->stats.programs++;
     clua_profile_add_build(context->settings.profile, program, start);

@@ -22,11 +22,8 @@ bool clua_build_key(const clua_context *context, const char *purpose, const char
 cl_program clua_build_compile(const clua_context *context, const char *source, const char *options,
                               clua_error *error);
 
-/* The program in the disk cache, or NULL. */
+/* The program that `clua_binary_save` put in the disk cache, or NULL. */
 cl_program clua_build_restore(const clua_context *context, const clua_digest *key, const char *options);
-
-/* Puts the program in the disk cache, if it can. */
-void clua_build_save(const clua_context *context, const clua_digest *key, cl_program program);
 
 /* Appends what the compiler said, with the user's own lines, up to about `limit` bytes. */
 bool clua_build_log(const clua_context *context, cl_program program, const char *source, size_t limit,

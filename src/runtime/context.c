@@ -1,5 +1,6 @@
 #include "runtime/context.h"
 
+#include "runtime/binary.h"
 #include "runtime/process.h"
 #include "runtime/queue.h"
 
@@ -71,6 +72,7 @@ clua_context *clua_context_retain(clua_context *context) {
 static void destroy(clua_context *context) {
     clua_error ignored;
     clua_context_finish(context, &ignored);
+    clua_binary_flush_context(context);
     for (clua_attachment *slot = context->attached; slot < context->attached + CLUA_SLOTS; slot++)
         if (slot->state) slot->release(slot->state);
     if (context->pool) clua_pool_trim(context);

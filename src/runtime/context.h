@@ -62,7 +62,7 @@ clua_context *clua_context_adopt(cl_command_queue queue, const clua_settings *se
 
 clua_context *clua_context_retain(clua_context *context);
 
-/* The last release waits for the device. NULL is ignored. */
+/* The last release waits for the device, and saves the binaries that were put off. NULL is ignored. */
 void clua_context_release(clua_context *context);
 
 /* Waits for every queue of the context. */

@@ -75,6 +75,7 @@ static bool describe_platform(clua_device *device, clua_error *error) {
         status = clGetPlatformInfo(device->platform, CL_PLATFORM_VENDOR, sizeof device->platform_vendor,
                                    device->platform_vendor, NULL);
     device->is_nvidia = strstr(device->platform_name, "NVIDIA CUDA") != NULL;
+    device->compiles_for_binary = strstr(device->platform_name, "Portable Computing Language") != NULL;
     return clua_status_check(status, "clGetPlatformInfo", error);
 }
 

@@ -12,8 +12,9 @@ typedef struct {
     bool is_cpu;
     bool is_nvidia; /* NVIDIA's own driver, which takes inline PTX */
     bool has_double;
-    bool has_long_atomics; /* cl_khr_int64_base_atomics */
-    bool rounds_correctly; /* CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT */
+    bool has_long_atomics;    /* cl_khr_int64_base_atomics */
+    bool rounds_correctly;    /* CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT */
+    bool compiles_for_binary; /* asked for a binary, the driver generates code that no launch uses */
     unsigned compute_units;
     size_t max_group_size, max_parameter_size;
     cl_ulong memory, max_allocation, local_memory;

@@ -7,6 +7,11 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static clua_link watches;
 static bool forked;
 
+static _Thread_local struct {
+    bool watched, compiling, ended;
+    void (*last_work)(void);
+} this_thread;
+
 static void note_fork(void) {
     forked = true;
 }
@@ -51,9 +56,11 @@ static void finish_all_queues(void) {
     finish_queues(true);
 }
 
-static void finish_own_queues(void *unused) {
+static void end_thread(void *unused) {
     (void)unused;
+    this_thread.ended = true;
     finish_queues(false);
+    if (this_thread.last_work && !this_thread.compiling && !forked) this_thread.last_work();
 }
 
 static void watch_process_exit(void) {
@@ -67,11 +74,20 @@ extern int __cxa_thread_atexit_impl(void (*destroy)(void *), void *object, void 
 
 static void watch_exit(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    static _Thread_local bool thread_is_watched;
     pthread_once(&once, watch_process_exit);
-    if (__cxa_thread_atexit_impl && !thread_is_watched)
-        __cxa_thread_atexit_impl(finish_own_queues, NULL, &watches);
-    thread_is_watched = true;
+    if (__cxa_thread_atexit_impl && !this_thread.watched)
+        __cxa_thread_atexit_impl(end_thread, NULL, &watches);
+    this_thread.watched = true;
+}
+
+bool clua_process_at_thread_end(void (*last_work)(void)) {
+    watch_exit();
+    this_thread.last_work = last_work;
+    return __cxa_thread_atexit_impl && !this_thread.ended;
+}
+
+void clua_process_set_compiling(bool compiling) {
+    this_thread.compiling = compiling;
 }
 
 void clua_process_watch(clua_watch *watch, cl_command_queue queue) {

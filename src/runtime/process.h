@@ -1,5 +1,6 @@
 /* What belongs to the process as a whole, because the drivers do: their start, fork and exit. Beside the
- * locks around clFFT and CLBlast, this is the core's only global state. */
+ * locks around clFFT and CLBlast and the programs that wait to be saved, this is the core's only global
+ * state. */
 #ifndef CLUA_RUNTIME_PROCESS_H
 #define CLUA_RUNTIME_PROCESS_H
 
@@ -31,5 +32,14 @@ typedef struct {
 
 void clua_process_watch(clua_watch *watch, cl_command_queue queue);
 void clua_process_unwatch(clua_watch *watch);
+
+/* Has `last_work` called when this thread ends or calls `exit`: after its watched queues are finished, and
+ * while the driver's compiler is still whole. A thread has one such function. False if it is too late for
+ * that, or if the C library has no way. A forked child never calls it. */
+bool clua_process_at_thread_end(void (*last_work)(void));
+
+/* Around a call into the driver's compiler. An `exit` from within, by the compiler or a signal handler,
+ * leaves its locks held, so the thread's last work is skipped. */
+void clua_process_set_compiling(bool compiling);
 
 #endif
