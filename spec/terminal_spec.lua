@@ -123,3 +123,47 @@ describe("cl.progress", function()
       ("█"):rep(20) .. ("░"):rep(20) .. "  50% 2/4  T, T left", "exit 0"), text)
   end)
 end)
+
+describe("cl.clock", function()
+  it("counts the seconds that the process sleeps, and never goes back", function()
+    local start = cl.clock()
+    assert.equal("float", math.type(start))
+    support.shell "sleep 0.1"
+    local last = cl.clock()
+    assert.is_true(last - start >= 0.1)
+    for _ = 1, 1000 do
+      local now = cl.clock()
+      assert.is_true(now >= last)
+      last = now
+    end
+  end)
+end)
+
+describe("a long build", function()
+  local BUILD = [[cl.program '#define GATE "gate.h"\n#include GATE\nkernel void f() {}']]
+
+  -- The compiler waits at a header that is a named pipe, until the second command has run.
+  local function gated(folder, code)
+    local enter = "cd " .. support.quote(folder.path) .. " && "
+    assert.same({"", 0}, {support.shell(enter .. "mkfifo gate.h && touch plain.h")})
+    return enter .. command(code), function(seconds)
+      return enter .. ("timeout 60 sh -c 'exec 3>gate.h; sleep %g; mv plain.h gate.h'"):format(seconds)
+    end
+  end
+
+  it("says so on a terminal, beside a bar, and leaves no trace", function()
+    local folder <close> = support.folder()
+    local build, open_gate = gated(folder, "for _ in cl.progress(1) do " .. BUILD .. " os.execute 'cat' end")
+    local screen <close> = open_screen(build)
+    local bar = "^" .. ("░"):rep(40) .. "   0%% 0/1  %d:%d%d"
+    screen:expect(bar .. " compiling%.%.%.$")
+    support.shell(open_gate(0))
+    screen:expect(bar .. "$")
+  end)
+
+  it("says nothing in a pipe", function()
+    local folder <close> = support.folder()
+    local build, open_gate = gated(folder, BUILD)
+    assert.same({"", 0}, {support.shell(("(%s) & %s"):format(open_gate(1.5), build))})
+  end)
+end)

@@ -1,13 +1,13 @@
-/* The standard streams and a clock, for cl.show, cl.plot and cl.progress, in states that may lack `io`. */
+/* cl.clock, and the standard streams for cl.show, cl.plot and cl.progress, in states that may lack `io`. */
 #include "argument.h"
+#include "base/clock.h"
 #include "module.h"
+#include "notice.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
-#include <unistd.h>
 
 static FILE *check_stream(lua_State *L) {
     static const char *const names[] = {"stdout", "stderr", NULL};
@@ -28,7 +28,7 @@ static int color_bits(void) {
 /* core.terminal(stream) */
 static int terminal(lua_State *L) {
     int file = fileno(check_stream(L));
-    if (!isatty(file) || variable_is("TERM", "dumb")) return 0;
+    if (!clua_is_terminal(file)) return 0;
     struct winsize size = {0};
     ioctl(file, TIOCGWINSZ, &size);
     lua_pushinteger(L, size.ws_col ? size.ws_col : 80);
@@ -46,16 +46,15 @@ static int write_text(lua_State *L) {
     return 0;
 }
 
-/* core.seconds() */
-static int seconds(lua_State *L) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    lua_pushnumber(L, (double)now.tv_sec + 1e-9 * (double)now.tv_nsec);
+/* cl.clock() */
+static int read_clock(lua_State *L) {
+    lua_pushnumber(L, (double)clua_clock() / 1e9);
     return 1;
 }
 
 void clua_open_terminal(lua_State *L) {
-    static const clua_function private[] = {
-        {"terminal", terminal, 1, 0}, {"write", write_text, 2, 0}, {"seconds", seconds, 0, 0}, {0}};
+    static const clua_function private[] = {{"terminal", terminal, 1, 0}, {"write", write_text, 2, 0}, {0}};
+    static const clua_function public[] = {{"clock", read_clock, 0, 0}, {0}};
+    clua_function_set_all(L, CLUA_PUBLIC, public);
     clua_function_set_all(L, CLUA_PRIVATE, private);
 }

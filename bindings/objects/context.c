@@ -3,6 +3,7 @@
 #include "argument.h"
 #include "jit/fault.h"
 #include "module.h"
+#include "notice.h"
 #include "objects/device.h"
 #include "objects/queue.h"
 #include "runtime/inventory.h"
@@ -48,6 +49,7 @@ const clua_settings *clua_current_settings(lua_State *L) {
     clua_error error;
     if (!self->settings_loaded && !clua_settings_load(&self->settings, &error))
         clua_raise(L, "%s", error.message);
+    self->settings.on_build = clua_notice_build;
     self->settings_loaded = true;
     return &self->settings;
 }

@@ -52,10 +52,6 @@ function core.terminal(stream) end
 ---@param text string
 function core.write(stream, text) end
 
----A clock that never goes back.
----@return number
-function core.seconds() end
-
 ---Checks an integer or a list of up to 8, and returns a new list.
 ---@param value any
 ---@param what string

@@ -137,6 +137,10 @@ function cl.configure(settings) end
 ---@return table<string, integer>
 function cl.stats() end
 
+---Wall time in seconds since some moment in the past. It never goes back, and does not wait for the device.
+---@return number
+function cl.clock() end
+
 ---The median seconds of a call of `f`, with the arrays and events that it returns evaluated and awaited. After one
 ---call to warm up, it makes 5 to 1000 more, stopping at 0.2 seconds.
 ---@param f function

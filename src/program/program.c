@@ -97,8 +97,10 @@ static bool build(clua_program *program, bool cached, clua_error *error) {
     clua_text options = {0};
     const char *given = program->options.data;
     clua_text_format(&options, "%s -cl-kernel-arg-info%s", given, strstr(given, "-Werror") ? "" : " -w");
+    clua_build_announce(program->context, true);
     bool done =
         clua_text_check(&options, error) && (cached ? build_cached : compile)(program, options.data, error);
+    clua_build_announce(program->context, false);
     clua_text_free(&options);
     return done;
 }

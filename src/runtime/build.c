@@ -91,10 +91,16 @@ static void explain_failure(const clua_context *context, cl_program program, con
     clua_text_free(&report);
 }
 
+void clua_build_announce(const clua_context *context, bool begins) {
+    if (context->settings.on_build) context->settings.on_build(begins);
+}
+
 static cl_int build(const clua_context *context, cl_program program, const char *options) {
+    clua_build_announce(context, true);
     clua_process_set_compiling(true);
     cl_int status = clBuildProgram(program, 1, &context->device.id, options, NULL, NULL);
     clua_process_set_compiling(false);
+    clua_build_announce(context, false);
     return status;
 }
 
@@ -149,7 +155,9 @@ cl_program clua_build_generated(clua_context *context, const char *source, const
     clua_text_format(&quiet, "-w %s", options ? options : "");
     bool ready = clua_source_expand(&(clua_source){source, "generated", NULL}, &expanded, &complete, error) &&
                  clua_text_check(&quiet, error);
+    clua_build_announce(context, true);
     cl_program program = ready ? build_cached(context, expanded.data, quiet.data, error) : NULL;
+    clua_build_announce(context, false);
     clua_text_free(&expanded);
     clua_text_free(&quiet);
     return program;

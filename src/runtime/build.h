@@ -12,6 +12,10 @@
 cl_program clua_build_generated(clua_context *context, const char *source, const char *options,
                                 clua_error *error);
 
+/* Tells the settings' `on_build`. Each step below does so itself: a pair around several makes them one build.
+ */
+void clua_build_announce(const clua_context *context, bool begins);
+
 /* The steps of a build, which count nothing. In each, `source` has its headers written in. */
 
 /* Stands for the source, the options, the device and its driver. `purpose` tells apart the cache entries that

@@ -17,6 +17,8 @@ typedef struct {
     clua_tuning_choice tuning;
     clua_fft_choice fft;
     struct clua_profile *profile; /* borrowed from the program that reports it; usually NULL */
+    /* Called on the thread that builds, before a build and after it. The pairs may nest. It may be NULL. */
+    void (*on_build)(bool begins);
 } clua_settings;
 
 /* The defaults, overridden by the environment. */

@@ -1,4 +1,5 @@
 -- cl.progress: a counting loop with a bar on standard error, if that is a terminal.
+local cl = require "clua"
 local api = require "clua.base.api"
 local check = require "clua.base.check"
 local core = require "clua.core"
@@ -41,14 +42,14 @@ end
 ---@return fun(total: integer, done: integer): integer? iterator
 ---@return table finisher leaves the last bar on its line, however the loop ends
 local function count_with_bar(total)
-  local start, due, reached = core.seconds(), 0, 0
+  local start, due, reached = cl.clock(), 0, 0
   local shares_screen = core.terminal "stdout" ~= nil
 
   ---@param _ integer
   ---@param done integer
   ---@return integer?
   local function step(_, done)
-    local now = core.seconds()
+    local now = cl.clock()
     reached = done
     if now >= due then
       due = now + REDRAW_SECONDS
@@ -60,7 +61,7 @@ local function count_with_bar(total)
   end
 
   local function finish()
-    core.write("stderr", CLEAR_LINE .. bar_text(reached, total, core.seconds() - start) .. "\n")
+    core.write("stderr", CLEAR_LINE .. bar_text(reached, total, cl.clock() - start) .. "\n")
   end
   return step, setmetatable({}, {__close = finish})
 end

@@ -35,9 +35,9 @@ end
 ---@param body function
 ---@return number
 local function seconds_of(body)
-  local start = core.seconds()
+  local start = cl.clock()
   await(body())
-  return core.seconds() - start
+  return cl.clock() - start
 end
 
 ---@param body function
