@@ -2,8 +2,8 @@
 #ifndef CLUA_ARGUMENT_H
 #define CLUA_ARGUMENT_H
 
-#include "array/dtype.h"
-#include "array/layout.h"
+#include "graph/dtype.h"
+#include "graph/layout.h"
 #include "function.h"
 
 /* An integer or a whole float, never a string. */

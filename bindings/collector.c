@@ -1,8 +1,10 @@
 /* Pacing Lua's collector by the device memory that it cannot see. */
+#include "exec/relief.h"
 #include "objects/context.h"
+#include "runtime/pool.h"
 
 /* A step is a young collection in generational mode, and a small part of a cycle in incremental mode. */
-enum { STEP_INTERVAL = 64 << 20 };
+enum { STEP_INTERVAL = 64 << 20, LEAST_INTERVAL = 1 << 20 };
 
 /* A full collection takes time in proportion to Lua's heap, so the garbage that calls for one grows with the
  * heap too, and more so on a device that makes garbage faster. */
@@ -15,17 +17,23 @@ static uint64_t floor_for(lua_State *L, const clua_device *device) {
     return floor > LEAST_FLOOR ? floor : LEAST_FLOOR;
 }
 
+/* A full collection comes once the memory in use has doubled, or has gone half of the way to the limit. */
 static void collect(lua_State *L, clua_context *context) {
     clua_weight *weight = &context->weight;
     weight->added = 0;
     lua_gc(L, LUA_GCSTEP, 0);
     if (weight->survivors > weight->live) weight->survivors = weight->live;
-    if (weight->live <= 2 * weight->survivors || weight->live <= floor_for(L, &context->device)) return;
+    uint64_t limit = clua_pool_limit(context), used = context->stats.live_bytes;
+    bool is_short = used > limit / 2 && weight->live > weight->survivors / 2 + limit / 2;
+    if (!is_short && (weight->live <= 2 * weight->survivors || weight->live <= floor_for(L, &context->device))) return;
     lua_gc(L, LUA_GCCOLLECT);
+    clua_relieve(context, context->stats.live_bytes > limit / 2);
     weight->survivors = weight->live;
 }
 
 /* Inside a finalizer, and where the script has stopped the collector, the work waits. */
 void clua_pace_collector(lua_State *L, clua_context *context) {
-    if (context->weight.added >= STEP_INTERVAL && lua_gc(L, LUA_GCISRUNNING) > 0) collect(L, context);
+    uint64_t added = context->weight.added;
+    bool is_due = added >= STEP_INTERVAL || (added >= LEAST_INTERVAL && added >= clua_pool_limit(context) / 8);
+    if (is_due && lua_gc(L, LUA_GCISRUNNING) > 0) collect(L, context);
 }

@@ -103,7 +103,7 @@ void clua_raise(lua_State *L, const char *format, ...) {
 void clua_recover(lua_State *L, clua_error *error) {
     if (!error->out_of_memory || error->retried) clua_raise(L, "%s", error->message);
     error->retried = true;
-    lua_gc(L, LUA_GCCOLLECT);
+    if (lua_gc(L, LUA_GCCOLLECT) == 0) clua_relieve_contexts(L);
 }
 
 const char *clua_describe(lua_State *L, int index) {

@@ -2,9 +2,9 @@
 #include "clua.h"
 
 #include "argument.h"
-#include "jit/compose.h"
-#include "jit/evaluate.h"
-#include "jit/write.h"
+#include "exec/compose.h"
+#include "exec/evaluate.h"
+#include "exec/write.h"
 #include "module.h"
 #include "objects/array.h"
 #include "objects/context.h"

@@ -58,4 +58,7 @@ void clua_require(lua_State *L, const char *name);
 /* Calls a function of such a module with every value on the stack, and returns how many results it left. */
 int clua_delegate(lua_State *L, const char *module, const char *function);
 
+/* Computes the pending arrays that pin more memory than they would take, in every context of the state. */
+void clua_relieve_contexts(lua_State *L);
+
 #endif

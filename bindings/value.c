@@ -1,7 +1,7 @@
 #include "value.h"
 
 #include "argument.h"
-#include "jit/evaluate.h"
+#include "exec/evaluate.h"
 #include "module.h"
 #include "objects/buffer.h"
 #include "objects/context.h"

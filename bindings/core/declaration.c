@@ -1,5 +1,5 @@
 /* What lua/clua/custom/ needs to know about users' OpenCL C. lua/clua/core.lua describes each function. */
-#include "program/declaration.h"
+#include "base/declaration.h"
 
 #include "argument.h"
 #include "base/digest.h"

@@ -1,8 +1,8 @@
 /* An array's elements as Lua values, and as bytes in both directions. */
 #include "argument.h"
 #include "bytes.h"
-#include "jit/evaluate.h"
-#include "jit/fault.h"
+#include "exec/evaluate.h"
+#include "exec/fault.h"
 #include "module.h"
 #include "objects/array.h"
 #include "objects/context.h"

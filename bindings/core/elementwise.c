@@ -1,7 +1,7 @@
 /* Operators and elementwise functions: one C function for all, told apart by its tag. */
 #include "argument.h"
-#include "expr/promote.h"
-#include "jit/compose.h"
+#include "graph/promote.h"
+#include "exec/compose.h"
 #include "module.h"
 #include "objects/array.h"
 #include "objects/context.h"

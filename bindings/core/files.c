@@ -2,7 +2,7 @@
 #include "argument.h"
 #include "io/format.h"
 #include "io/npz.h"
-#include "jit/evaluate.h"
+#include "exec/evaluate.h"
 #include "module.h"
 #include "objects/array.h"
 #include "objects/context.h"

@@ -1,8 +1,8 @@
 /* Arrays from Lua numbers and nested tables, whose entries may be arrays too. */
 #include "argument.h"
-#include "expr/promote.h"
-#include "jit/compose.h"
-#include "jit/evaluate.h"
+#include "graph/promote.h"
+#include "exec/compose.h"
+#include "exec/evaluate.h"
 #include "objects/array.h"
 #include "objects/context.h"
 

@@ -1,7 +1,6 @@
 #include "core/snippet.h"
 
 #include "argument.h"
-#include "jit/compose.h"
 #include "module.h"
 #include "objects/array.h"
 #include "objects/context.h"
@@ -90,9 +89,7 @@ static int call(lua_State *L) {
     check_whole_call(L, 3, &checked);
     clua_array *result = clua_push_array(L, checked.context);
     clua_error error = {0};
-    while (
-        !clua_array_call(checked.call.snippet, dtype, checked.operands, checked.call.count, result, &error))
-        clua_recover(L, &error);
+    while (!clua_array_call(&checked.call, dtype, result, &error)) clua_recover(L, &error);
     return 1;
 }
 
@@ -157,8 +154,7 @@ static int scan_into(lua_State *L) {
 static int tuning(lua_State *L) {
     const clua_context *context = clua_check_context(L, 1);
     lua_pushboolean(L, clua_context_tuned_for_cpu(context));
-    lua_pushboolean(L, context->device.is_nvidia);
-    return 2;
+    return 1;
 }
 
 void clua_open_snippet(lua_State *L) {

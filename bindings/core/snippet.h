@@ -3,7 +3,7 @@
 #define CLUA_SNIPPET_H
 
 #include "function.h"
-#include "jit/run.h"
+#include "exec/call.h"
 
 /* A call together with its operands, which borrow from the stack. */
 typedef struct {

@@ -1,6 +1,6 @@
-/* Views that change an array's shape or the order of its axes, and the shape helpers of lua/clua/. */
+/* Views that change an array's shape or the order of its axes, the nodes that rearrange one, and the shape helpers of lua/clua/. */
 #include "argument.h"
-#include "jit/compose.h"
+#include "exec/compose.h"
 #include "module.h"
 #include "objects/array.h"
 #include "objects/context.h"
@@ -112,6 +112,47 @@ static int offsets(lua_State *L) {
     return 1;
 }
 
+/* core.window(a, shape, firsts, border, around) */
+static int window(lua_State *L) {
+    static const char *const borders[] = {"constant", "edge", "reflect", "symmetric", "wrap", NULL};
+    clua_window wanted = {clua_check_shape(L, 2), .border = (clua_border)luaL_checkoption(L, 4, NULL, borders)};
+    memcpy(wanted.firsts, clua_check_integers(L, 3, "firsts").lengths, sizeof wanted.firsts);
+    const clua_array *around = wanted.border == CLUA_BORDER_FILL ? clua_check_array(L, 5) : NULL;
+    const clua_array *array = clua_check_array(L, 1);
+    clua_array *result = clua_push_array(L, clua_array_context(array));
+    clua_error error = {0};
+    while (!clua_array_window(array, around, &wanted, result, &error)) clua_recover(L, &error);
+    return 1;
+}
+
+/* core.join(axis, ...) */
+static int join(lua_State *L) {
+    const clua_array *pieces[CLUA_MAX_CALL_OPERANDS];
+    int axis = (int)clua_check_integer(L, 1, "axis") - 1, count = lua_gettop(L) - 1;
+    luaL_argcheck(L, count >= 1 && count <= CLUA_MAX_CALL_OPERANDS, 2, "too many or too few pieces");
+    for (int k = 0; k < count; k++) pieces[k] = clua_check_array(L, k + 2);
+    clua_array *result = clua_push_array(L, clua_array_context(clua_check_array(L, 2)));
+    clua_error error = {0};
+    while (!clua_array_join(pieces, count, axis, result, &error)) clua_recover(L, &error);
+    return 1;
+}
+
+/* core.gather(a, offsets) */
+static int gather(lua_State *L) {
+    const clua_array *array = clua_check_array(L, 1), *offsets = clua_check_array(L, 2);
+    clua_array *result = clua_push_array(L, clua_array_context(array));
+    clua_error error = {0};
+    while (!clua_array_gather(array, offsets, result, &error)) clua_recover(L, &error);
+    return 1;
+}
+
+/* core.is_pending(a) */
+static int is_pending(lua_State *L) {
+    const clua_node *node = clua_check_array(L, 1)->storage->pending;
+    lua_pushboolean(L, node && node->kind != CLUA_NODE_LOAD);
+    return 1;
+}
+
 static int push_shape(lua_State *L, clua_shape shape) {
     clua_push_integers(L, shape.lengths, shape.ndim);
     return 1;
@@ -145,6 +186,10 @@ void clua_open_view(lua_State *L) {
     static const clua_function fields[] = {{"T", transpose, 1, 0}, {0}};
     static const clua_function private[] = {{"restride", restride, 5, 0},
                                             {"index", offsets, 4, 0},
+{"window", window, 5, 0},
+{"join", join, CLUA_ANY_COUNT, 0},
+{"gather", gather, 2, 0},
+{"is_pending", is_pending, 1, 0},
                                             {"broadcast_shape", broadcast_shape, CLUA_ANY_COUNT, 0},
                                             {"integers", integers, 2, 0},
                                             {"shape", checked_shape, 1, 0},

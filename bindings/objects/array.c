@@ -2,9 +2,9 @@
 #include "objects/array.h"
 
 #include "argument.h"
-#include "jit/compose.h"
-#include "jit/evaluate.h"
-#include "jit/write.h"
+#include "exec/compose.h"
+#include "exec/evaluate.h"
+#include "exec/write.h"
 #include "module.h"
 #include "objects/context.h"
 #include "text.h"
@@ -178,31 +178,44 @@ static int assign(lua_State *L) {
     return 1;
 }
 
-/* Numbers pass through, since a reduction may give either. */
+enum { FEW_ARRAYS = 16 };
+
+/* Lists the arrays among the arguments, in `few` or in a userdata that it pushes. Numbers pass, since a reduction
+ * may give either. */
+static const clua_array **list_arrays(lua_State *L, const clua_array **few, size_t *count) {
+    int given = lua_gettop(L);
+    const clua_array **arrays = given > FEW_ARRAYS ? lua_newuserdatauv(L, (size_t)given * sizeof *few, 0) : few;
+    *count = 0;
+    for (int index = 1; index <= given; index++)
+        if (!clua_test_scalar(L, index, &(clua_scalar){0})) arrays[(*count)++] = clua_check_array(L, index);
+    return arrays;
+}
+
 static int eval(lua_State *L) {
     int given = lua_gettop(L);
-    const clua_array *few[16], **arrays = few;
-    if (given > (int)CLUA_COUNT(few)) arrays = lua_newuserdatauv(L, (size_t)given * sizeof(clua_array *), 0);
-    size_t count = 0;
-    for (int index = 1; index <= given; index++)
-        if (!clua_test_scalar(L, index, &(clua_scalar){0})) arrays[count++] = clua_check_array(L, index);
+    size_t count;
+    const clua_array *few[FEW_ARRAYS], **arrays = list_arrays(L, few, &count);
     if (count) clua_pace_collector(L, clua_array_context(arrays[0]));
-    clua_error error = {0};
+    clua_error error;
+    error.retried = false;
     while (!clua_array_evaluate_all(arrays, count, &error)) clua_recover(L, &error);
     lua_settop(L, given);
     return given;
 }
 
-static int explain(lua_State *L) {
-    const clua_array *array = clua_check_array(L, 1);
-    clua_text *source = clua_push_text(L);
+/* `explain` and `plan`. The tag says whether it gives source. */
+static int describe(lua_State *L) {
+    size_t count;
+    const clua_array *few[FEW_ARRAYS], **arrays = list_arrays(L, few, &count);
+    if (count == 0) clua_check_array(L, 1);
+    clua_text *text = clua_push_text(L);
     clua_error error = {0};
-    while (!clua_array_explain(array, source, &error)) {
-        clua_text_free(source);
+    while (!clua_array_describe_all(arrays, count, clua_function_tag(L), text, &error)) {
+        clua_text_free(text);
         clua_recover(L, &error);
     }
-    lua_pushlstring(L, source->data, source->length);
-    clua_text_free(source);
+    lua_pushlstring(L, text->data, text->length);
+    clua_text_free(text);
     return 1;
 }
 
@@ -253,7 +266,8 @@ void clua_open_array(lua_State *L) {
     static const clua_function functions[] = {{"array", array, 2, 0},
                                               {"empty", empty, 2, 0},
                                               {"full", full, 3, 0},
-                                              {"explain", explain, 1, 0},
+                                              {"explain", describe, CLUA_ANY_COUNT, true},
+ {"plan", describe, CLUA_ANY_COUNT, false},
                                               {0}};
     static const clua_function both[] = {
         {"copy", copy, 1, 0}, {"astype", astype, 2, 0}, {"eval", eval, CLUA_ANY_COUNT, 0}, {0}};

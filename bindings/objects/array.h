@@ -2,8 +2,8 @@
 #ifndef CLUA_ARRAY_H
 #define CLUA_ARRAY_H
 
-#include "array/array.h"
-#include "array/scalar.h"
+#include "graph/array.h"
+#include "graph/scalar.h"
 #include "object.h"
 
 /* Its objects are clua_array values. */

@@ -2,8 +2,8 @@
 
 #include "argument.h"
 #include "bytes.h"
-#include "jit/evaluate.h"
-#include "jit/write.h"
+#include "exec/evaluate.h"
+#include "exec/write.h"
 #include "module.h"
 #include "objects/context.h"
 #include "objects/event.h"

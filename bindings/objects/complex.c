@@ -1,5 +1,5 @@
 /* Complex values on the host, and single values of every kind between Lua and the core. */
-#include "expr/op.h"
+#include "graph/op.h"
 #include "module.h"
 #include "objects/array.h"
 

@@ -1,7 +1,8 @@
 #include "objects/context.h"
 
 #include "argument.h"
-#include "jit/fault.h"
+#include "exec/fault.h"
+#include "exec/relief.h"
 #include "module.h"
 #include "notice.h"
 #include "objects/device.h"
@@ -116,6 +117,12 @@ static size_t count_contexts(const module_state *self) {
          link = clua_list_next(&self->contexts, link))
         count++;
     return count;
+}
+
+void clua_relieve_contexts(lua_State *L) {
+    const module_state *self = module_state_of(L);
+    for (clua_link *link = clua_list_first(&self->contexts); link; link = clua_list_next(&self->contexts, link))
+        clua_relieve(CLUA_MEMBER_OF(link, clua_context, peers), true);
 }
 
 /* Each context would get the whole of a host's cap. */

@@ -137,7 +137,7 @@ function core.correlate(a, weights, lengths, size, centre, mode, outside, sparse
 ---@class clua.core.Snippet
 
 ---@class clua.core.SnippetSpec
----@field source string may include <clua/...> headers, and use what kernels/prelude.cl defines
+---@field source string may include <clua/...> headers, and use what kernels/lib/faults.cl defines
 ---@field name string the function to call; for a fold, its label in a profile
 ---@field needs? clua.core.Snippet a snippet to put before it
 ---@field cost? integer of one call, in additions; 16 by default
@@ -317,15 +317,15 @@ function core.probe(context, source, names) end
 function core.sort(a, descending, with_places) end
 
 ---The values where the mask is true, in row-major order, now.
----@param count clua.core.Snippet from kernels/pick/count.cl
----@param choice clua.core.Snippet from kernels/pick/choice.cl
+---@param count clua.core.Snippet from kernels/lib/pick/count.cl
+---@param choice clua.core.Snippet from kernels/lib/pick/choice.cl
 ---@param mask clua.Array
 ---@param values clua.Array of the same shape
 ---@return clua.Array
 function core.select(count, choice, mask, values) end
 
 ---Adds up the values by their keys from 0 into private tables, now. Keys outside the bins are skipped.
----@param fold clua.core.Snippet from kernels/pick/run_sum.cl
+---@param fold clua.core.Snippet from kernels/lib/pick/run_sum.cl
 ---@param dtype "uint32"|"uint64"|"float32"|"float64" of its sums
 ---@param bins integer below 2^31
 ---@param keys clua.Array int32

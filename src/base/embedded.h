@@ -3,7 +3,7 @@
 #define CLUA_BASE_EMBEDDED_H
 
 typedef struct {
-    const char *path; /* from the project's root: "kernels/map_cpu.cl" */
+    const char *path; /* from the project's root: "kernels/skeletons/map_cpu.cl" */
     const char *text;
 } clua_embedded;
 

@@ -30,15 +30,24 @@ void clua_text_add(clua_text *text, const char *string) {
 }
 
 void clua_text_format(clua_text *text, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    if (!reserve(text, length)) return;
-    va_start(arguments, format);
-    vsnprintf(text->data + text->length, length + 1, format, arguments);
-    va_end(arguments);
-    text->length += length;
+    for (size_t length = 0; reserve(text, length);) {
+        size_t room = text->capacity - text->length;
+        va_list arguments;
+        va_start(arguments, format);
+        length = (size_t)vsnprintf(text->data + text->length, room, format, arguments);
+        va_end(arguments);
+        if (length < room) {
+            text->length += length;
+            return;
+        }
+        text->data[text->length] = '\0';
+    }
+}
+
+void clua_text_clear(clua_text *text) {
+    text->length = 0;
+    text->failed = false;
+    if (text->data) *text->data = '\0';
 }
 
 bool clua_text_check(const clua_text *text, clua_error *error) {

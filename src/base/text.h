@@ -15,6 +15,9 @@ void clua_text_append(clua_text *text, const void *bytes, size_t length);
 void clua_text_add(clua_text *text, const char *string);
 void clua_text_format(clua_text *text, const char *format, ...) CLUA_PRINTF(2);
 
+/* Empties it, and keeps its memory. */
+void clua_text_clear(clua_text *text);
+
 /* False if any append ran out of memory. */
 bool clua_text_check(const clua_text *text, clua_error *error);
 

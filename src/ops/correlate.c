@@ -1,13 +1,13 @@
 #include "ops/correlate.h"
 
-#include "array/scalar.h"
+#include "graph/scalar.h"
 #include "base/embedded.h"
 #include "base/integers.h"
-#include "jit/cache.h"
-#include "jit/evaluate.h"
+#include "exec/cache.h"
+#include "exec/evaluate.h"
 #include "runtime/queue.h"
 
-/* kernels/ndimage/correlate.cl says what these are. */
+/* kernels/skeletons/correlate.cl says what these are. */
 typedef struct {
     int team, lanes, band, group;
 } tuning;
@@ -29,10 +29,10 @@ static cl_kernel fetch_kernel(const pass *self, clua_error *error) {
     clua_text holes = {0};
     clua_text_format(&holes, "#define REAL %s\n#define INDEX %s\n#define TEAM %d\n#define LANES %d\n%s",
                      clua_dtypes[self->input.dtype].stored, small ? "int" : "long", self->tuning.team,
-                     self->tuning.lanes, clua_embedded_find("kernels/ndimage/border.cl"));
+                     self->tuning.lanes, clua_embedded_find("kernels/lib/ndimage/border.cl"));
     cl_kernel kernel = NULL;
     if (clua_text_check(&holes, error))
-        kernel = clua_kernel_fetch(clua_array_context(&self->input), "kernels/ndimage/correlate.cl",
+        kernel = clua_kernel_fetch(clua_array_context(&self->input), "kernels/skeletons/correlate.cl",
                                    holes.data, "correlate", error);
     clua_text_free(&holes);
     return kernel;

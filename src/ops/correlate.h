@@ -2,14 +2,14 @@
 #ifndef CLUA_OPS_CORRELATE_H
 #define CLUA_OPS_CORRELATE_H
 
-#include "array/array.h"
+#include "graph/array.h"
 
-/* The twin of `Filter` in kernels/ndimage/correlate.cl. */
+/* The twin of `Filter` in kernels/skeletons/correlate.cl. */
 typedef struct {
     cl_long lengths[4]; /* what the array counts as: depth, height, width, channels */
     cl_long size[3];    /* of the weights, along the first three */
     cl_long centre[3];  /* the weight that falls on the element itself */
-    cl_long mode;       /* one of kernels/ndimage/border.cl */
+    cl_long mode;       /* one of kernels/lib/ndimage/border.cl */
     cl_long sparse;     /* weights of zero are left out */
 } clua_filter;
 

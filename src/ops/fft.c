@@ -1,7 +1,7 @@
 /* Choosing an engine, keeping its plans, and finding the memory for a transform. */
 #include "base/cache.h"
-#include "jit/evaluate.h"
-#include "jit/write.h"
+#include "exec/evaluate.h"
+#include "exec/write.h"
 #include "ops/fft/engine.h"
 #include "runtime/process.h"
 #include "runtime/transfer.h"

@@ -3,7 +3,7 @@
 #ifndef CLUA_OPS_FFT_H
 #define CLUA_OPS_FFT_H
 
-#include "array/array.h"
+#include "graph/array.h"
 
 /* The inverses divide by the length. The spectrum of n real numbers has n / 2 + 1 elements, and TO_REAL
  * ignores the imaginary parts that symmetry makes zero. */

@@ -1,6 +1,6 @@
 #include "ops/matmul.h"
 
-#include "jit/evaluate.h"
+#include "exec/evaluate.h"
 #include "runtime/process.h"
 #include "runtime/queue.h"
 

@@ -2,7 +2,7 @@
 #ifndef CLUA_OPS_MATMUL_H
 #define CLUA_OPS_MATMUL_H
 
-#include "array/array.h"
+#include "graph/array.h"
 
 /* The products of `a` (count, m, k) and `b` (count, k, n), as (count, m, n). They may be any views but empty
  * ones, of one context and one dtype: float32, float64 or complex. CLBlast counts in 32 bits, so an operand

@@ -2,7 +2,7 @@
 #ifndef CLUA_OPS_PIXELS_H
 #define CLUA_OPS_PIXELS_H
 
-#include "array/array.h"
+#include "graph/array.h"
 #include "runtime/image.h"
 
 /* {0} owns nothing; `clua_image_release(&pixels->image)` releases it. */

@@ -1,11 +1,11 @@
-/* Plans and launches the kernels of kernels/sort_*.cl: one kernel for short rows, else a radix sort. */
+/* Plans and launches the kernels of kernels/skeletons/sort_*.cl: one kernel for short rows, else a radix sort. */
 #include "ops/sort.h"
 
 #include "base/embedded.h"
 #include "base/integers.h"
 #include "base/text.h"
-#include "jit/cache.h"
-#include "jit/evaluate.h"
+#include "exec/cache.h"
+#include "exec/evaluate.h"
 #include "runtime/transfer.h"
 
 enum {
@@ -18,7 +18,7 @@ enum {
     SWEEP_LIMIT = 1 << 30,
 };
 
-/* The twin of `Pass` in kernels/sort_key.cl. */
+/* The twin of `Pass` in kernels/skeletons/sort_key.cl. */
 typedef struct {
     cl_ulong start, rows, length, chunks, chunk_length, flip;
     cl_uint number, passes, digit_bits;
@@ -70,20 +70,20 @@ static bool write_preamble(sorter *sort, clua_dtype dtype, clua_error *error) {
                      "typedef %s Key;\ntypedef %s Place;\n#define INFINITE %s\n#define WITH_PLACES %d\n",
                      unsigned_type(sort->key_size), unsigned_type(sort->place_size), bits_of_infinity(dtype),
                      sort->with_places);
-    clua_text_add(text, clua_embedded_find("kernels/sort_key.cl"));
+    clua_text_add(text, clua_embedded_find("kernels/skeletons/sort_key.cl"));
     if (sort->for_cpu) {
         clua_text_format(text, "#define SHORT_ROW %d\n#define MAX_DIGITS %d\n", CPU_SHORT_ROW,
                          1 << CPU_WIDE_DIGIT);
     } else {
         clua_text_format(text, "#define SHORT_ROW %d\n#define ITEMS %zu\n#define PTX %d\n", GPU_SHORT_ROW,
                          sort->tile / GPU_GROUP, sort->ptx);
-        clua_text_add(text, clua_embedded_find("kernels/teams.cl"));
+        clua_text_add(text, clua_embedded_find("kernels/skeletons/teams.cl"));
     }
     return clua_text_check(text, error);
 }
 
 static bool launch(sorter *sort, const char *name, uint64_t groups, clua_error *error) {
-    const char *file = sort->for_cpu ? "kernels/sort_cpu.cl" : "kernels/sort_gpu.cl";
+    const char *file = sort->for_cpu ? "kernels/skeletons/sort_cpu.cl" : "kernels/skeletons/sort_gpu.cl";
     cl_kernel kernel = clua_kernel_fetch(sort->context, file, sort->preamble.data, name, error);
     if (!kernel) return false;
     clua_last_use *uses[BUFFERS];
@@ -217,7 +217,7 @@ static sorter plan(const clua_array *rows, bool descending, bool with_places) {
         .buffers = {[KEYS] = rows->storage->block},
     };
     bool for_gpu = !clua_context_tuned_for_cpu(sort.context);
-    sort.ptx = for_gpu && sort.context->device.is_nvidia && sort.place_size == 4;
+    sort.ptx = for_gpu && sort.context->device.takes_ptx && sort.place_size == 4;
     sort.tile = for_gpu ? choose_tile(&sort) : 0;
     sort.for_cpu = sort.tile == 0;
     if (sort.for_cpu) sort.tile = CPU_CHUNK;

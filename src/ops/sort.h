@@ -2,7 +2,7 @@
 #ifndef CLUA_OPS_SORT_H
 #define CLUA_OPS_SORT_H
 
-#include "array/array.h"
+#include "graph/array.h"
 
 /* Sorts a real array of one axis or more along its last. The result is row-major, and holds the elements, or
  * `with_places` the int64 positions from 1 where they stood. */

@@ -2,7 +2,7 @@
 #ifndef CLUA_PROGRAM_CTYPE_H
 #define CLUA_PROGRAM_CTYPE_H
 
-#include "array/array.h"
+#include "graph/array.h"
 
 enum { CLUA_MAX_LANES = 16 };
 

@@ -1,7 +1,7 @@
 #include "program/launch.h"
 
-#include "jit/evaluate.h"
-#include "jit/write.h"
+#include "exec/evaluate.h"
+#include "exec/write.h"
 #include "runtime/process.h"
 #include "runtime/transfer.h"
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* As in kernels/probe.cl. */
+/* As in kernels/lib/probe.cl. */
 typedef struct {
     cl_ulong size;
     char name[24];
@@ -21,7 +21,7 @@ static void write_source(const char *source, const clua_question *questions, siz
     for (const clua_question *q = questions; q < questions + count; q++)
         clua_text_format(text, " CLUA_ANSWER(sizeof(%s), CLUA_%sNAME(%s))", q->sized ? q->name : "char",
                          q->is_image ? "IMAGE_" : "", q->name);
-    clua_text_format(text, "\n%s", clua_embedded_find("kernels/probe.cl"));
+    clua_text_format(text, "\n%s", clua_embedded_find("kernels/lib/probe.cl"));
 }
 
 static bool run(const clua_context *context, cl_program program, answer *answers, size_t size,

@@ -1,7 +1,7 @@
 #include "program/program.h"
 
 #include "base/clock.h"
-#include "program/declaration.h"
+#include "base/declaration.h"
 #include "runtime/binary.h"
 #include "runtime/build.h"
 #include "runtime/disk_cache.h"

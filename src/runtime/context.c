@@ -80,6 +80,7 @@ static void destroy(clua_context *context) {
     if (context->handle) clReleaseContext(context->handle);
     clReleaseDevice(context->device.id);
     clua_spares_free(&context->spare_nodes);
+    clua_spares_free(&context->spare_details);
     clua_spares_free(&context->spare_storages);
     free(context->pool);
     free(context);
@@ -98,4 +99,21 @@ bool clua_context_finish(clua_context *context, clua_error *error) {
 bool clua_context_tuned_for_cpu(const clua_context *context) {
     if (context->settings.tuning == CLUA_TUNING_AUTO) return context->device.is_cpu;
     return context->settings.tuning == CLUA_TUNING_CPU;
+}
+
+clua_device_profile clua_context_profile(const clua_context *context) {
+    const clua_device *device = &context->device;
+    uint64_t memory = clua_pool_limit(context);
+    return (clua_device_profile){.is_cpu = device->is_cpu,
+                                 .inline_ptx = device->takes_ptx,
+                                 .groups_start_in_order = device->takes_ptx,
+                                 .has_long_atomics = device->has_long_atomics,
+                                 .lanes = device->takes_ptx ? 32 : 1,
+                                 .compute_units = device->compute_units,
+                                 .max_group_size = (int64_t)device->max_group_size,
+                                 .local_memory = (int64_t)device->local_memory,
+                                 .max_parameter_size = (int64_t)device->max_parameter_size,
+                                 .cpu_shapes = clua_context_tuned_for_cpu(context),
+                                 .fast_math = context->settings.fast_math,
+                                 .memory = memory > INT64_MAX ? INT64_MAX : (int64_t)memory};
 }

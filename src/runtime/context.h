@@ -6,6 +6,7 @@
 #include "base/list.h"
 #include "base/spares.h"
 #include "runtime/device.h"
+#include "runtime/device_profile.h"
 #include "runtime/settings.h"
 
 typedef struct clua_queue clua_queue;
@@ -25,6 +26,7 @@ typedef struct {
 /* State that a higher layer keeps with the context. It is released before the pool and the queue, so it
  * may hold blocks, but never a reference to the context. */
 typedef enum {
+    CLUA_SLOT_PLANS,
     CLUA_SLOT_KERNELS,
     CLUA_SLOT_FAULTS,
     CLUA_SLOT_FFT,
@@ -49,8 +51,9 @@ typedef struct clua_context {
     clua_weight weight;
     uint64_t blocks_made;
     clua_link peers; /* for the owner of the settings to list its contexts by */
-    uint64_t clock;  /* numbers the expression nodes in order of making */
-    clua_spares spare_nodes, spare_storages;
+    clua_link pending;      /* the storages that have a node, the oldest first */
+    uint64_t clock, walks; /* count the computed nodes that have been made, and the walks over them */
+    clua_spares spare_nodes, spare_details, spare_storages;
     clua_attachment attached[CLUA_SLOTS];
 } clua_context;
 
@@ -75,5 +78,8 @@ static inline void clua_context_add_weight(clua_context *context, uint64_t bytes
 
 /* Whether kernels take their CPU shape: the `tuning` setting, else the kind of device. */
 bool clua_context_tuned_for_cpu(const clua_context *context);
+
+/* The device's facts, with the settings as they are now. */
+clua_device_profile clua_context_profile(const clua_context *context);
 
 #endif

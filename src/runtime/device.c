@@ -74,7 +74,9 @@ static bool describe_platform(clua_device *device, clua_error *error) {
     if (status == CL_SUCCESS)
         status = clGetPlatformInfo(device->platform, CL_PLATFORM_VENDOR, sizeof device->platform_vendor,
                                    device->platform_vendor, NULL);
-    device->is_nvidia = strstr(device->platform_name, "NVIDIA CUDA") != NULL;
+    device->takes_ptx = strstr(device->platform_name, "NVIDIA CUDA") != NULL;
+    /* That driver reports a quarter of its memory as the largest buffer, and makes any that fits. */
+    if (device->takes_ptx) device->max_allocation = device->memory;
     device->compiles_for_binary = strstr(device->platform_name, "Portable Computing Language") != NULL;
     return clua_status_check(status, "clGetPlatformInfo", error);
 }

@@ -10,7 +10,7 @@ typedef struct {
     cl_device_type type;
     char name[256], platform_name[256], platform_vendor[256];
     bool is_cpu;
-    bool is_nvidia; /* NVIDIA's own driver, which takes inline PTX */
+    bool takes_ptx; /* inline, as NVIDIA's own driver does */
     bool has_double;
     bool has_long_atomics;    /* cl_khr_int64_base_atomics */
     bool rounds_correctly;    /* CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT */

@@ -40,7 +40,7 @@ static int log2_floor(uint64_t value) {
     return 63 - __builtin_clzll(value);
 }
 
-static size_t round_up(size_t size) {
+size_t clua_block_size_for(size_t size) {
     if (size == 0) return SMALLEST_STEP;
     size_t step = ((size_t)1 << log2_floor(size)) / (size >= LARGE ? LARGE_STEPS : SMALL_STEPS);
     if (step < SMALLEST_STEP) step = SMALLEST_STEP;
@@ -138,10 +138,8 @@ void clua_pool_discard(clua_context *context, size_t size) {
     context->pool->evicted += size;
 }
 
-/* NVIDIA reports a quarter of its memory as the largest buffer, and makes any that fits. */
 static uint64_t largest_block(const clua_context *context) {
-    const clua_device *device = &context->device;
-    return (device->is_nvidia ? device->memory : device->max_allocation) / SMALLEST_STEP * SMALLEST_STEP;
+    return context->device.max_allocation / SMALLEST_STEP * SMALLEST_STEP;
 }
 
 static bool check_size(const clua_context *context, size_t size, clua_error *error) {
@@ -183,7 +181,7 @@ static entry *reuse(clua_context *context, clua_link *bin) {
 
 static clua_block *allocate(clua_context *context, size_t wanted, origin origin, clua_error *error) {
     if (!check_size(context, wanted, error)) return NULL;
-    size_t size = round_up(wanted);
+    size_t size = clua_block_size_for(wanted);
     clua_link *bin = bin_of(context->pool, size);
     if (size > largest_block(context)) size = largest_block(context);
     if (!check_limit(context, size, error)) return NULL;
@@ -194,6 +192,7 @@ static clua_block *allocate(clua_context *context, size_t wanted, origin origin,
     held->block.references = 1;
     held->block.readers = NULL;
     held->block.reader_checks = 0;
+    held->block.owned = false;
     count_live(context, size);
     return &held->block;
 }

@@ -19,14 +19,21 @@ typedef struct clua_block {
     cl_mem memory;
     size_t size; /* at least what was asked for */
     clua_last_use last_use;
-    struct clua_node *readers; /* the expression leaves that read it; kept by expr/ */
-    uint64_t reader_checks;    /* how many of them writes have looked at; kept by jit/ */
+
+    /* These are the graph's. */
+    struct clua_node *readers; /* the nodes that read it */
+    uint64_t reader_checks;    /* how many of them writes have looked at */
+    bool owned;                /* by a storage, and not only pinned by readers */
+    uint64_t seen;             /* the last walk that counted it */
 } clua_block;
 
 /* A block of undefined content, with one reference. Its size is a multiple of 16 bytes, and never 0. */
 clua_block *clua_block_allocate(clua_context *context, size_t size, clua_error *error);
 
-/* The same in page-locked host memory. It is counted, but not pooled. */
+/* The size of the block that this gives for so many bytes. */
+size_t clua_block_size_for(size_t size);
+
+/* A block in page-locked host memory. It is counted, but not pooled. */
 clua_block *clua_block_allocate_pinned(clua_context *context, size_t size, clua_error *error);
 
 /* A block around a host's own buffer, which it retains; it is neither counted nor pooled. */

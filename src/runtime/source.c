@@ -162,11 +162,11 @@ static bool read_header_name(clua_token first, char *header) {
 
 static bool expand_include(expansion *work, const file *from, clua_token directive) {
     clua_token first = clua_token_next(directive_name(directive));
-    char name[MOST_PATH], path[MOST_PATH + sizeof "kernels/"];
+    char name[MOST_PATH], path[MOST_PATH + sizeof "kernels/lib/"];
     file header = {.parent = from, .name = name, .depth = from->depth + 1};
     bool named = read_header_name(first, name);
     if (named && strncmp(name, "clua/", strlen("clua/")) == 0) {
-        snprintf(path, sizeof path, "kernels/%s", name);
+        snprintf(path, sizeof path, "kernels/lib/%s", name);
         header.text = clua_embedded_find(path);
         if (header.text) return expand_header(work, &header);
     }

@@ -72,7 +72,7 @@ end
 ---@return clua.Array
 local function search(x, limits)
   local holes = {EDGE = core.dtypes[limits.dtype].computed}
-  local bin = template("kernels/pick/bin.cl", holes, {name = "bin_" .. limits.dtype, cost = 64})
+  local bin = template("kernels/lib/pick/bin.cl", holes, {name = "bin_" .. limits.dtype, cost = 64})
   return core.call(bin, "int32", {read = limits}, {value = #limits - 1, dtype = "int32"}, x)
 end
 
@@ -91,7 +91,7 @@ local function reckon(x, limits, low, high)
   local ends = edge == "int64" and whole_edges {low, high} or {low, high}
   local cpu = core.tuning(x.context) and 1 or 0
   local holes = {EDGE = core.dtypes[edge].computed, REAL = core.dtypes[real].computed, CPU = cpu}
-  local bin = template("kernels/pick/even_bin.cl", holes, {name = "even_bin_" .. edge .. "_" .. cpu})
+  local bin = template("kernels/lib/pick/even_bin.cl", holes, {name = "even_bin_" .. edge .. "_" .. cpu})
   return core.call(bin, "int32", {read = limits}, {value = count, dtype = "int32"},
     {value = ends[1], dtype = edge}, {value = ends[2], dtype = edge},
     {value = low, dtype = real}, {value = scale, dtype = real}, margin, x)

@@ -28,7 +28,7 @@ local function arithmetic(name, dtype, holes, exact)
   local size = dtype == "float16" and 4 or info.size
   holes.VALUE = info.computed
   if holes.ITEM then size = math.max(size, 4) else holes.ITEM = info.computed end
-  return template("kernels/folds/arithmetic.cl", holes,
+  return template("kernels/lib/folds/arithmetic.cl", holes,
     {name = name .. "_" .. dtype, item_size = size, commutes = true, exact = exact, cost = 1})
 end
 
@@ -89,8 +89,17 @@ for name, beats in pairs {min = "<", max = ">"} do
     local holes = {VALUE = core.dtypes[dtype].computed, NEUTRAL = neutral(dtype), BEATS = beats}
     holes.IN_ORDER = in_order and 1 or 0
     local label = ("arg%s_%s%s"):format(name, dtype, in_order and "_in_order" or "")
-    return template("kernels/folds/place.cl", holes, {name = label, item_size = 16, commutes = not in_order, cost = 4})
+    return template("kernels/lib/folds/place.cl", holes, {name = label, item_size = 16, commutes = not in_order, cost = 4})
   end
+end
+
+---For float32 and float64: the sum of squared distances from the mean.
+---@param dtype string
+---@return clua.core.Snippet
+function folds.moments(dtype)
+  local info = core.dtypes[dtype]
+  return template("kernels/lib/folds/moments.cl", {VALUE = info.computed, GROWTH = "growth_" .. dtype},
+    {name = "moments_" .. dtype, item_size = 4 * info.size, commutes = true, cost = 16})
 end
 
 return folds

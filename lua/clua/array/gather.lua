@@ -13,10 +13,10 @@ local LARGE, FEW = 1 << 16, 64
 
 ---@return clua.core.Snippet
 local function resolver()
-  return template("kernels/pick/resolve.cl", {}, {name = "pick_resolve", cost = 4, faults = true})
+  return template("kernels/lib/pick/resolve.cl", {}, {name = "pick_resolve", cost = 4, faults = true})
 end
 
----One of the functions in kernels/pick/ that take an element of any dtype.
+---One of the functions in kernels/lib/pick/ that take an element of any dtype.
 ---@param file string
 ---@param dtype string
 ---@param spec table as for `template`; its name is completed with the dtype
@@ -27,7 +27,7 @@ function gather.snippet(file, dtype, spec, holes)
   holes = holes or {}
   holes.STORED, holes.COMPUTED, holes.HALF = info.stored, info.computed, dtype == "float16" and 1 or 0
   spec.name = (spec.name or file) .. "_" .. dtype
-  return template("kernels/pick/" .. file .. ".cl", holes, spec)
+  return template("kernels/lib/pick/" .. file .. ".cl", holes, spec)
 end
 
 ---Indices that convert to int64 without wrapping, for an axis that has something to name.
@@ -79,12 +79,13 @@ end
 function gather.read(a, axis, width, indices, shape)
   local length = a.shape[axis]
   if shapes.size(shape) == 0 then return cl.empty(shape, {dtype = a.dtype, context = a.context}) end
-  indices = usable(indices, length)
   local memory <close>, bases, stride = address(a, axis, width)
-  local snippet = gather.snippet("gather", a.dtype, {needs = resolver(), cost = 32, faults = true})
-  local result = core.call(snippet, a.dtype, {read = memory}, bases, stride, length, indices)
+  local locator = template("kernels/lib/pick/locate.cl", {},
+    {name = "pick_locate", needs = resolver(), cost = 8, faults = true})
+  local result = core.gather(memory, core.call(locator, "int64", bases, stride, length, usable(indices, length)))
   -- Left pending, a few elements would pin all of a large array, and cost a copy of it at its next write.
-  return memory.size > math.max(LARGE, FEW * result.size) and result:eval() or result
+  local pins = memory.size > math.max(LARGE, FEW * result.size) and not core.is_pending(memory)
+  return pins and result:eval() or result
 end
 
 ---The array with more axes of length 1 after its last.
@@ -123,7 +124,7 @@ end
 ---@param mask clua.Array of the same shape
 ---@return clua.Array
 function gather.select(values, mask)
-  local count = template("kernels/pick/count.cl", {},
+  local count = template("kernels/lib/pick/count.cl", {},
     {name = "select_count", item_size = 4, cost = 1, commutes = true, exact = true})
   local choice = gather.snippet("choice", values.dtype, {name = "select", item_size = 2 * values.itemsize, cost = 1})
   return core.select(count, choice, mask, values)
@@ -186,7 +187,7 @@ end
 ---@return clua.core.Snippet
 function gather.run_sum(label, dtype, key_dtype)
   local sum, key = core.dtypes[dtype], core.dtypes[key_dtype]
-  return template("kernels/pick/run_sum.cl", {SUM = sum.computed, KEY = key.computed},
+  return template("kernels/lib/pick/run_sum.cl", {SUM = sum.computed, KEY = key.computed},
     {name = label .. "_" .. dtype, item_size = 2 * math.max(sum.size, key.size), cost = 1})
 end
 

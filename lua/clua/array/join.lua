@@ -6,6 +6,8 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
 
+local MOST_FUSED = 64 -- pieces; more are copied to their places at once
+
 ---The entries of a list as arrays of one context, and the dtype that they promote to.
 ---@param list any
 ---@param dtype? string overrides that dtype
@@ -48,6 +50,15 @@ local function join(pieces, axis, dtype)
     length = math.min(length + shape[axis], 2 * shapes.MOST_ELEMENTS)
   end
   shape[axis] = length
+  if #pieces <= MOST_FUSED then
+    for k, piece in ipairs(pieces) do
+      if dtypes.is_complex(piece.dtype) and not dtypes.is_complex(dtype) then
+        check.fail("%s values do not fit %s: take their real() or abs()", piece.dtype, dtype)
+      end
+      pieces[k] = dtypes.cast(piece, dtype)
+    end
+    return core.join(axis, table.unpack(pieces))
+  end
   local result, filled = cl.empty(shape, {dtype = dtype, context = pieces[1].context}), 0
   for _, piece in ipairs(pieces) do
     local target <close> = shapes.section(result, axis, {filled + 1, filled + piece.shape[axis]})

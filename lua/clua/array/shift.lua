@@ -3,41 +3,15 @@ local api = require "clua.base.api"
 local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
-local gather = require "clua.array.gather"
+local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
-local template = require "clua.base.template"
-
----An array of `shape` whose position 0 of each axis shows position `firsts[axis]` of `a`, which extends beyond its
----ends in one of the modes of kernels/library/extend.cl.
----@param a clua.Array not empty
----@param shape integer[]
----@param firsts integer[]
----@param mode string
----@return clua.Array
-local function window(a, shape, firsts, mode)
-  local lengths, context = a.shape, a.context
-  local modes = template("kernels/library/extend.cl", {}, {name = "extend"})
-  local extend = core.snippet {source = "", name = "extend_" .. mode, needs = modes, cost = 2}
-  local fetch = gather.snippet("fetch", a.dtype, {cost = 2})
-  local strides, moved = {}, {}
-  for axis, length in ipairs(lengths) do
-    strides[axis] = shapes.size(lengths, axis + 1)
-    if firsts[axis] ~= 0 or shape[axis] ~= length then
-      local position = core.call(extend, "int64", shapes.positions(context, shape, axis, firsts[axis]), length)
-      moved[#moved + 1], strides[axis] = axis == #shape and position or position * strides[axis], 0
-    end
-  end
-  local source = core.index(context, shape, strides, 0)
-  for _, offset in ipairs(moved) do source = source + offset end
-  return core.call(fetch, a.dtype, {read = a}, source)
-end
 
 ---@param a any
 ---@param shift any
 ---@param options any
 ---@return clua.Array
 function api.methods.roll(a, shift, options)
-  a, options = check.array(a), check.options(options, "axis")
+  a, options = check.array(a), check.options(options, "axis", true)
   local source = options.axis == nil and a:ravel() or a
   local shifts, axes = core.integers(shift, "shift"), core.integers(options.axis or 1, "axis")
   if #shifts ~= #axes and #shifts ~= 1 and #axes ~= 1 then
@@ -49,7 +23,9 @@ function api.methods.roll(a, shift, options)
     local length = math.max(shape[axis], 1)
     firsts[axis] = (firsts[axis] - (shifts[k] or shifts[1]) % length) % length
   end
-  return a.size == 0 and a:copy() or window(source, shape, firsts, "once"):reshape(a.shape)
+  if a.size == 0 then return a:copy() end
+  local rolled = core.window(source, shape, firsts, "wrap")
+  return source == a and rolled or rolled:reshape(a.shape)
 end
 
 ---The widths before and after one axis, from a number, a pair, or a list of pairs.
@@ -90,16 +66,11 @@ function api.methods.pad(a, width, options)
       check.fail("axis %d is empty, so only mode 'constant' can extend it", axis)
     end
   end
-  local border = cl.full_like(a, options.value or 0, {shape = shape})
-  if a.size == 0 then return border end
-  local result = window(a, shape, firsts, mode == "constant" and "edge" or mode)
-  for axis, length in ipairs(mode == "constant" and a.shape or {}) do
-    if shape[axis] > length then
-      local position = shapes.positions(a.context, shape, axis, firsts[axis])
-      result = cl.where(position:ge(0) & position:lt(length), result, border)
-    end
-  end
-  return result
+  local value = options.value or 0
+  if a.size == 0 then return cl.full_like(a, value, {shape = shape}) end
+  if mode ~= "constant" then return core.window(a, shape, firsts, mode) end
+  local place = {dtype = a.dtype, context = a.context}
+  return core.window(a, shape, firsts, mode, cl.full(dtypes.is_scalar(value) and {} or shape, value, place))
 end
 
 for name, keeps in pairs {tril = "le", triu = "ge"} do

@@ -30,17 +30,12 @@ local function precision(a, asked)
   return result, dtypes.working(core.promote(result, dtypes.is_inexact(a.dtype) and a.dtype or result))
 end
 
----The sum of squared distances from the mean. The mean is rounded, so the sum of the distances themselves corrects
----for it; both sums are taken in one pass, as the parts of a complex number.
+---The sum of squared distances from the mean.
 ---@param x clua.Array of floats
 ---@param over table
----@param count integer
 ---@return clua.Array
-local function scatter(x, over, count)
-  local distance = x - x:mean(over)
-  local sums = cl.complex(distance, distance * distance):sum(over)
-  local drift = core.ops.real(sums)
-  return cl.maximum(core.ops.imag(sums) - drift * (drift / math.max(count, 1)), 0)
+local function scatter(x, over)
+  return core.reduce(folds.moments(x.dtype), x.dtype, over.axis, x)
 end
 
 ---Wide integers far from zero have more digits than a float, so they are first moved to start at zero.
@@ -62,7 +57,7 @@ local function spread(finish)
     local count, x = shapes.size(shapes.pick(a.shape, over.axis)), dtypes.cast(near_zero(a, over), working)
     local freedom = math.max(count - check.number(options.ddof or 0, "ddof"), 0)
     local total = dtypes.is_complex(working)
-      and scatter(core.ops.real(x), over, count) + scatter(core.ops.imag(x), over, count) or scatter(x, over, count)
+      and scatter(core.ops.real(x), over) + scatter(core.ops.imag(x), over) or scatter(x, over)
     return shapes.reduced(dtypes.cast(finish(total / freedom), result), over.axis, options.keepdims)
   end
 end

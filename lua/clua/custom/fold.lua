@@ -59,7 +59,7 @@ local function commutes(fold)
 end
 
 ---@param fold clua.custom.Fold
----@return integer sizeof(Item) in kernels/folds/custom.cl
+---@return integer sizeof(Item) in kernels/lib/folds/custom.cl
 local function item_size(fold)
   local layout = fold.layout
   local size = layout and layout.size or core.ctype(core.dtypes[fold.dtype].computed).size
@@ -77,7 +77,7 @@ local function make_snippet(fold, plan, inputs)
   local value = info and info.computed or "clua_value"
   local holes = HOLES:format(value, fold.segmented and 1 or 0, inputs.parameters, inputs.arguments)
   return core.snippet {
-    source = fold.body:source(plan) .. holes .. core.embedded "kernels/folds/custom.cl",
+    source = fold.body:source(plan) .. holes .. core.embedded "kernels/lib/folds/custom.cl",
     name = fold.body.name,
     item_size = item_size(fold),
     commutes = commutes(fold),

@@ -44,9 +44,6 @@ local function multiply(a, b)
     and math.min(m, n, k) >= LEAST_SIDE then
     return core.gemm(a, b)
   end
-  -- An operand that is read many times is computed once.
-  if n > 1 then a:eval() end
-  if m > 1 then b:eval() end
   return sum_of_products(a:reshape {count, m, k, 1}, b:reshape {count, 1, k, n}, 3)
 end
 

@@ -9,12 +9,12 @@ local template = require "clua.base.template"
 
 local linalg = api.namespace "linalg"
 
----One of the functions of kernels/library/eliminate.cl.
+---One of the functions of kernels/lib/eliminate.cl.
 ---@param name string
 ---@param dtype string
 ---@return clua.core.Snippet
 local function step(name, dtype)
-  local steps = template("kernels/library/eliminate.cl", {
+  local steps = template("kernels/lib/eliminate.cl", {
     T = core.dtypes[dtype].computed,
     ["OWN(name)"] = "name##_" .. dtype,
     ["COMPLEX(name)"] = dtypes.is_complex(dtype) and dtype .. "_##name" or nil,

@@ -6,7 +6,7 @@ local border = {}
 
 local NAMES = "reflect constant nearest mirror wrap grid-constant grid-mirror grid-wrap"
 
--- As kernels/ndimage/border.cl numbers them.
+-- As kernels/lib/ndimage/border.cl numbers them.
 local CODES = {
   reflect = 0, ["grid-mirror"] = 0, mirror = 1, nearest = 2, ["grid-wrap"] = 3, ["grid-constant"] = 4, wrap = 5,
   constant = 6,

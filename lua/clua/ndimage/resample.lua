@@ -21,9 +21,9 @@ local function interpolator(source, value, coordinate, rank)
     point[axis], lengths[axis] = "at" .. axis, "length" .. axis
     parameters[axis] = ("%s at%d, long length%d"):format(type, axis, axis)
   end
-  local modes = template("kernels/ndimage/border.cl", {INDEX = "long"}, {name = "border"})
-  local fold = template("kernels/ndimage/fold.cl", {COORDINATE = type}, {name = "border_" .. type, needs = modes})
-  return template("kernels/ndimage/interpolate.cl", {
+  local modes = template("kernels/lib/ndimage/border.cl", {INDEX = "long"}, {name = "border"})
+  local fold = template("kernels/lib/ndimage/fold.cl", {COORDINATE = type}, {name = "border_" .. type, needs = modes})
+  return template("kernels/lib/ndimage/interpolate.cl", {
     RANK = rank, STORED = core.dtypes[source].stored, VALUE = core.dtypes[value].computed,
     WEIGHT = core.dtypes[core.dtypes[value].real].computed, COORDINATE = type, FOLD = "border_" .. type,
     PARAMETERS = table.concat(parameters, ", "), POINT = table.concat(point, ", "),

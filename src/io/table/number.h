@@ -2,7 +2,7 @@
 #ifndef CLUA_IO_TABLE_NUMBER_H
 #define CLUA_IO_TABLE_NUMBER_H
 
-#include "array/scalar.h"
+#include "graph/scalar.h"
 #include "io/span.h"
 
 typedef struct {

@@ -1,0 +1,115 @@
+#include "exec/cache.h"
+
+#include "base/cache.h"
+#include "base/embedded.h"
+#include "runtime/build.h"
+#include "runtime/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CAPACITY = 1024 };
+
+void clua_built_release(clua_built *kernel) {
+    if (!kernel || --kernel->references) return;
+    clReleaseKernel(kernel->handle);
+    free(kernel);
+}
+
+static void release_kernel(void *kernel) {
+    clua_built_release(kernel);
+}
+
+static void release_cache(void *cache) {
+    clua_cache_destroy(cache);
+}
+
+static clua_cache *cache_of(clua_context *context, clua_error *error) {
+    clua_attachment *slot = &context->attached[CLUA_SLOT_KERNELS];
+    if (!clua_process_check(error)) return NULL;
+    if (!slot->state) *slot = (clua_attachment){clua_cache_create(CAPACITY, release_kernel, error), release_cache};
+    return slot->state;
+}
+
+static cl_program build(clua_context *context, const clua_text *source, clua_error *error) {
+    const char *options = context->device.rounds_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+    return clua_text_check(source, error) ? clua_build_generated(context, source->data, options, error) : NULL;
+}
+
+/* The result is the cache's. */
+static clua_built *add(clua_cache *cache, cl_program program, const char *name, const void *key, size_t key_size,
+                       clua_error *error) {
+    clua_built *kernel = clua_allocate(sizeof *kernel, error);
+    if (!kernel) return NULL;
+    cl_int status = CL_SUCCESS;
+    *kernel = (clua_built){1, clCreateKernel(program, name, &status)};
+    if (clua_status_check(status, "clCreateKernel", error))
+        return clua_cache_insert(cache, key, key_size, kernel, error) ? kernel : NULL;
+    free(kernel);
+    return NULL;
+}
+
+static bool same_kernel(const clua_kernel_text *a, const clua_kernel_text *b) {
+    return a->key_size == b->key_size && memcmp(a->key, b->key, a->key_size) == 0;
+}
+
+static clua_built *retain(clua_built *kernel) {
+    if (kernel) kernel->references++;
+    return kernel;
+}
+
+bool clua_kernels_obtain(clua_context *context, const clua_kernel_text *const *texts, int count,
+                         const clua_kernel_text **missing, clua_built **kernels, clua_error *error) {
+    clua_cache *cache = cache_of(context, error);
+    if (!cache) return false;
+    int lacking = 0;
+    for (int k = 0; k < count; k++) {
+        kernels[k] = retain(clua_cache_find(cache, texts[k]->key, texts[k]->key_size));
+        bool known = kernels[k] != NULL;
+        for (int j = 0; j < lacking && !known; j++) known = same_kernel(missing[j], texts[k]);
+        if (!known) missing[lacking++] = texts[k];
+    }
+    if (lacking == 0) return true;
+
+    clua_text source = {0};
+    clua_device_profile profile = clua_context_profile(context);
+    clua_program_write(&source, missing, lacking, &profile);
+    cl_program program = build(context, &source, error);
+    clua_text_free(&source);
+    bool ok = program != NULL;
+    for (int j = 0; j < lacking && ok; j++) {
+        clua_built *kernel = add(cache, program, clua_program_kernel_name(missing, lacking, j).text,
+                                 missing[j]->key, missing[j]->key_size, error);
+        for (int k = 0; k < count; k++)
+            if (same_kernel(missing[j], texts[k])) kernels[k] = retain(kernel);
+        ok = kernel != NULL;
+    }
+    if (program) clReleaseProgram(program);
+    return ok;
+}
+
+static clua_built *add_embedded(clua_context *context, clua_cache *cache, const clua_text *key, const char *file,
+                                const char *defines, const char *name, clua_error *error) {
+    clua_text source = {0};
+    clua_text_format(&source, "%s\n#line 1 \"%s\"\n%s", defines, file, clua_embedded_find(file));
+    cl_program program = build(context, &source, error);
+    clua_text_free(&source);
+    if (!program) return NULL;
+    clua_built *kernel = add(cache, program, name, key->data, key->length, error);
+    clReleaseProgram(program);
+    return kernel;
+}
+
+cl_kernel clua_kernel_fetch(clua_context *context, const char *file, const char *defines, const char *name,
+                            clua_error *error) {
+    clua_cache *cache = cache_of(context, error);
+    clua_text key = {0};
+    clua_text_format(&key, "%s %s %s", file, name, defines);
+    clua_built *kernel = NULL;
+    if (cache && clua_text_check(&key, error)) {
+        kernel = clua_cache_find(cache, key.data, key.length);
+        if (!kernel) kernel = add_embedded(context, cache, &key, file, defines, name, error);
+    }
+    clua_text_free(&key);
+    return kernel ? kernel->handle : NULL;
+}

@@ -1,0 +1,53 @@
+#include "exec/fault.h"
+
+#include "runtime/transfer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Fault in kernels/lib/faults.cl. */
+typedef struct {
+    int64_t index, length;
+    int32_t raised;
+} fault_record;
+
+typedef struct {
+    clua_block *block;
+    bool armed;
+} fault_state;
+
+static void release_state(void *state) {
+    clua_block_release(((fault_state *)state)->block);
+    free(state);
+}
+
+static fault_state *create_state(clua_context *context, clua_error *error) {
+    fault_state *state = clua_allocate(sizeof *state, error);
+    if (!state) return NULL;
+    state->block = clua_block_allocate(context, sizeof(fault_record), error);
+    if (state->block && clua_block_clear(state->block, sizeof(fault_record), error)) return state;
+    release_state(state);
+    return NULL;
+}
+
+clua_block *clua_fault_arm(clua_context *context, clua_error *error) {
+    clua_attachment *slot = &context->attached[CLUA_SLOT_FAULTS];
+    if (!slot->state) slot->state = create_state(context, error);
+    if (!slot->state) return NULL;
+    slot->release = release_state;
+    fault_state *state = slot->state;
+    state->armed = true;
+    return state->block;
+}
+
+bool clua_fault_check(clua_context *context, clua_error *error) {
+    fault_state *state = context->attached[CLUA_SLOT_FAULTS].state;
+    if (!state || !state->armed) return true;
+    fault_record record;
+    if (!clua_block_read(state->block, 0, sizeof record, &record, error)) return false;
+    if (record.raised && !clua_block_clear(state->block, sizeof record, error)) return false;
+    state->armed = false;
+    return !record.raised ||
+           clua_fail(error, "index %" PRId64 " in an index array is out of range for length %" PRId64,
+                     record.index, record.length);
+}

@@ -1,0 +1,46 @@
+#include "exec/pending.h"
+
+#include "exec/compute.h"
+#include "exec/evaluate.h"
+#include "schedule/cut.h"
+
+static clua_node *node_of_view(const clua_array *array, const clua_layout *layout, clua_error *error) {
+    clua_storage *storage = array->storage;
+    clua_storage_settle(storage);
+    if (storage->pending && storage->pending->dtype == array->dtype)
+        return clua_node_view(clua_node_retain(storage->pending), layout, error);
+    if (!clua_array_evaluate(array, error)) return NULL;
+    return clua_node_memory(CLUA_NODE_LOAD, storage->block, array->dtype, layout, error);
+}
+
+clua_node *clua_array_node(const clua_array *array, clua_error *error) {
+    return node_of_view(array, &array->layout, error);
+}
+
+clua_node *clua_array_node_as(const clua_array *array, const clua_shape *shape, clua_error *error) {
+    int64_t size = clua_shape_size(&array->layout.shape);
+    if (size == 1 || size == clua_shape_size(shape)) return clua_array_node(array, error);
+    clua_layout layout = array->layout;
+    clua_layout_broadcast(&layout, shape);
+    return node_of_view(array, &layout, error);
+}
+
+static bool cut(clua_node *root, clua_error *error) {
+    clua_node *frontier[CLUA_LATEST_CUT];
+    for (int count; clua_cut_is_due(root) && (count = clua_cut_find(root, frontier));)
+        if (!clua_compute(frontier, count, NULL, error)) return false;
+    return true;
+}
+
+bool clua_array_from_node(clua_node *node, const clua_shape *shape, bool urgent, clua_array *result,
+                          clua_error *error) {
+    clua_array array = {0};
+    if (!node || !clua_array_create(node->context, NULL, node->dtype, shape, &array, error)) {
+        clua_node_release(node);
+        return false;
+    }
+    clua_storage_defer(array.storage, node);
+    bool ok = cut(node, error);
+    if (ok && (urgent || node->context->settings.eager)) ok = clua_array_evaluate(&array, error);
+    return clua_array_deliver(ok, &array, result);
+}

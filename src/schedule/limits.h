@@ -1,0 +1,39 @@
+/* The limits of fusion. Costs are in additions. docs/fusion.md states those that a script can notice. */
+#ifndef CLUA_SCHEDULE_LIMITS_H
+#define CLUA_SCHEDULE_LIMITS_H
+
+enum {
+    /* A graph that outgrows the first is cut after between the next two numbers of its nodes. They are far
+     * enough apart to hold a Runge-Kutta step, and a longer kernel takes longer to build than it saves. */
+    CLUA_MOST_PENDING = 224,
+    CLUA_EARLIEST_CUT = 48,
+    CLUA_LATEST_CUT = 144,
+
+    /* Of one kernel. OpenCL promises 1024 bytes of arguments, and a call can add 66 pointers to these. */
+    CLUA_MOST_VALUES = 1024,
+    CLUA_MOST_BUFFERS = 48,
+    CLUA_MOST_FOLDS = 8,
+
+    /* A reduction of no more elements is written out inside whatever uses it, up to that many nodes. */
+    CLUA_SHORT_AXIS = 16,
+    CLUA_MOST_UNROLLED = 512,
+
+    /* An H100 issues about 76 instructions in the time that it writes and reads back 4 bytes, and a launch
+     * takes as long as 10^8 of them. */
+    CLUA_TRIP_COST = 12,
+    CLUA_TRIP_COST_A_BYTE = 16,
+    CLUA_GPU_LAUNCH_COST = 1 << 19,
+    CLUA_CPU_LAUNCH_COST = 1 << 19,
+    CLUA_LOAD_COST = 2,
+
+    /* An array of more than the first, and so many times its largest input, is seldom worth its memory. */
+    CLUA_SMALL_BYTES = 1 << 20,
+    CLUA_GROWTH = 16,
+
+    /* Of a row that stays on chip: each item of a GPU's group holds so many of its elements in registers. */
+    CLUA_ROW_SHARE = 32,
+    CLUA_CPU_ROW = 32768,
+    CLUA_CPU_SHORT_ROW = 4096,
+};
+
+#endif
