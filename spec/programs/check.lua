@@ -39,8 +39,10 @@ local function run(script, eager)
   return results
 end
 
-local function compare(script, models)
-  local fused, eager = run(script, false), run(script, true)
+local function compare(script, models, fused_only)
+  local fused = run(script, false)
+  local eager = fused_only and fused or run(script, true)
+  if #fused ~= #models then return ("there are %d results, not %d"):format(#fused, #models) end
   for k, a in ipairs(models) do
     local form = a.dtype .. " " .. table.concat(a.shape, " ")
     if fused[k].form ~= form or eager[k].form ~= form then
@@ -49,7 +51,8 @@ local function compare(script, models)
     for i, got in ipairs(fused[k].values) do
       local want = model.at(a, i)
       if not agree(got, eager[k].values[i]) or not agree(got, want, a.inexact and TOLERANCE[a.dtype]) then
-        return ("element %d of v[%d] is %s fused and %s eager, and should be %s"):format(i, k, got, eager[k].values[i],
+        return ("element %d of v[%d] is %s fused and %s eager, and should be %s"):format(i, k, got,
+          fused_only and "not run" or eager[k].values[i],
           element.rank(a.dtype) == 4 and cl.complex(want[1], want[2]) or want)
       end
     end
@@ -57,11 +60,12 @@ local function compare(script, models)
 end
 
 -- Returns nil, or what went wrong and a script that repeats it. Odd seeds take the GPU's tuning, even ones the CPU's.
-return function(seed)
+-- `fused_only` leaves out the eager run, which builds most of the kernels.
+return function(seed, fused_only)
   local lines, models = generate(seed)
   local script = ("%scl.configure {tuning = %q}\n%s\nreturn v\n"):format(OPENING, seed % 2 == 1 and "gpu" or "cpu",
     table.concat(lines, "\n"))
-  local _, problem = pcall(compare, script, models)
+  local _, problem = pcall(compare, script, models, fused_only)
   cl.configure {tuning = os.getenv "CLUA_TUNING" or "auto"}
   return problem and ("-- seed %d: %s\n%s"):format(seed, problem, script)
 end

@@ -1,7 +1,11 @@
 -- Single elements in plain Lua: bools and integers are Lua integers, floats are floats, complex values {re, im}.
 local element = {}
 
-local function parts(dtype) return dtype:match "^%a+", tonumber(dtype:match "%d+") or 1 end
+local kinds, widths = {}, {} -- remembered, since every element of every result asks
+local function parts(dtype)
+  if not kinds[dtype] then kinds[dtype], widths[dtype] = dtype:match "^%a+", tonumber(dtype:match "%d+") or 1 end
+  return kinds[dtype], widths[dtype]
+end
 
 local RANK = {bool = 1, uint = 2, int = 2, float = 3, complex = 4}
 function element.rank(dtype) return RANK[parts(dtype)] end
@@ -62,6 +66,29 @@ end
 local function less(x, y, dtype)
   if dtype == "uint64" then return math.ult(x, y) end
   return x < y
+end
+
+-- Whether floats have one sum in any order: every partial sum is a whole number of some unit, and fits the dtype.
+function element.sums_exactly(values, dtype)
+  local format, total = FORMATS[select(2, parts(dtype))] or {digits = 53, most = 1e300}, 0.0
+  for _, x in ipairs(values) do total = total + math.abs(x) end
+  if total == 0 then return true end
+  if total ~= total or total > format.most then return false end
+  local unit = 2.0 ^ (math.floor(math.log(total, 2)) + 2 - format.digits)
+  for _, x in ipairs(values) do
+    if x % unit ~= 0 then return false end
+  end
+  return true
+end
+
+-- The place of the first NaN, or else of the first least or greatest value.
+function element.best_place(values, dtype, greatest)
+  local best = 1
+  for k, x in ipairs(values) do
+    if x ~= x then return k end
+    if greatest and less(values[best], x, dtype) or not greatest and less(x, values[best], dtype) then best = k end
+  end
+  return best
 end
 
 local function by_parts(f)

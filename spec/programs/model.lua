@@ -45,6 +45,20 @@ function model.transpose(a, order)
   return view(a, shape, steps, 1)
 end
 
+function model.diagonal(a, offset, down, across)
+  local shape, steps = {}, {}
+  for axis, length in ipairs(a.shape) do
+    if axis ~= down and axis ~= across then
+      shape[#shape + 1], steps[#steps + 1] = length, model.size(a.shape, axis + 1)
+    end
+  end
+  local row, column = math.max(-offset, 0), math.max(offset, 0)
+  local row_pitch, column_pitch = model.size(a.shape, down + 1), model.size(a.shape, across + 1)
+  shape[#shape + 1] = math.max(0, math.min(a.shape[down] - row, a.shape[across] - column))
+  steps[#steps + 1] = row_pitch + column_pitch
+  return view(a, shape, steps, 1 + row * row_pitch + column * column_pitch)
+end
+
 -- The shape that two broadcast to, or nil.
 function model.joint_shape(a, b)
   local shape = {}
@@ -99,13 +113,44 @@ function model.assign(target, source)
   for k, place in ipairs(target.places) do target.memory[place] = model.at(source, k) end
 end
 
-function model.scan(op, a, axis)
+-- With an `identity`, the scan is exclusive and starts from it.
+function model.scan(op, a, axis, identity)
   local pitch, running = model.size(a.shape, axis + 1), {}
   return model.new(a.shape, a.dtype, function(k)
-    local continues = (k - 1) // pitch % a.shape[axis] > 0
-    running[k] =
-      continues and element.cast(op[1](running[k - pitch], model.at(a, k), a.dtype), a.dtype) or model.at(a, k)
-    return running[k]
+    local before, x = (k - 1) // pitch % a.shape[axis] > 0 and running[k - pitch], model.at(a, k)
+    running[k] = before and element.cast(op[1](before, x, a.dtype), a.dtype) or x
+    return identity and (before or identity) or running[k]
+  end)
+end
+
+-- For each result of a reduction over the set `reduced` of axes, the list of its elements. Both are in row-major order.
+function model.groups(a, reduced)
+  local order, count, groups = {}, 1, {}
+  for axis in ipairs(a.shape) do order[#order + 1] = not reduced[axis] and axis or nil end
+  for axis, length in ipairs(a.shape) do
+    if reduced[axis] then order[#order + 1], count = axis, count * length end
+  end
+  a = model.transpose(a, order)
+  for k = 1, #a.places do
+    if (k - 1) % count == 0 then groups[#groups + 1] = {} end
+    table.insert(groups[#groups], model.at(a, k))
+  end
+  return groups
+end
+
+-- The element at a list of positions. An axis of length 1 broadcasts.
+function model.get(a, index)
+  local k = 0
+  for axis, length in ipairs(a.shape) do k = k * length + (length == 1 and 0 or index[axis] - 1) end
+  return model.at(a, k + 1)
+end
+
+-- As `new`, but `value_at` gets a list of positions, which it may change.
+function model.tabulate(shape, dtype, value_at)
+  return model.new(shape, dtype, function(k)
+    local index, rest = {table.unpack(shape)}, k - 1
+    for axis = #shape, 1, -1 do index[axis], rest = rest % shape[axis] + 1, rest // shape[axis] end
+    return value_at(index)
   end)
 end
 
