@@ -5,7 +5,10 @@ local folder = arg[0]:match "^(.*/)" or "./"
 package.path = folder .. "?.lua;" .. package.path
 local cl = require "clua"
 local measure = require "measure"
+local report = require "report"
 local shell = require "shell"
+
+local NAME_WIDTH = 14
 
 local options, chosen = measure.options(arg, {
   size = measure.on_gpu and "28" or "24",
@@ -51,20 +54,6 @@ local function time_peer(peer, rows)
   return found
 end
 
----@param name string
----@param cells string[]
-local function print_line(name, cells)
-  for k, cell in ipairs(cells) do cells[k] = ("%13s"):format(cell) end
-  print(("%-14s%s"):format(name, table.concat(cells)))
-end
-
----@param format string
----@param value number|false|nil
----@return string
-local function cell(format, value)
-  return value and format:format(value) or "-"
-end
-
 local bandwidth = measure.bandwidth(n)
 local rows, peers = time_clua(), {}
 collectgarbage()
@@ -76,18 +65,13 @@ end
 print(("%s, 2^%s float32; a hand-written kernel moves %.0f GB/s"):format(cl.current().device.name, options.size,
   bandwidth / 1e9))
 print "Milliseconds. Floor is the least traffic at that rate, and ratio is clua's time over the fastest peer's.\n"
-print_line("", {"clua", "floor/clua", "ratio", table.unpack(peers)})
-local log_sum, counted = 0, 0
+report.line(NAME_WIDTH, "", {"clua", "floor/clua", "ratio", table.unpack(peers)})
+local ratios = {}
 for _, row in ipairs(rows) do
-  local cells, fastest = {}, math.huge
-  for k, peer in ipairs(peers) do
-    cells[k] = cell("%.4g", row.peers[peer] and row.peers[peer] * 1e3)
-    fastest = math.min(fastest, row.peers[peer] or fastest)
-  end
+  local cells, ratio = report.against(row.seconds, peers, row.peers)
   local floor = row.workload.floats and row.workload.floats * 4 * n / bandwidth
-  local ratio = fastest < math.huge and row.seconds / fastest
-  print_line(row.workload.name, {cell("%.4g", row.seconds * 1e3), cell("%.0f%%", floor and 100 * floor / row.seconds),
-    cell("%.2f", ratio), table.unpack(cells)})
-  if ratio and not row.workload.extra then log_sum, counted = log_sum + math.log(ratio), counted + 1 end
+  report.line(NAME_WIDTH, row.workload.name, {report.milliseconds(row.seconds),
+    report.cell("%.0f%%", floor and 100 * floor / row.seconds), report.cell("%.2f", ratio), table.unpack(cells)})
+  if not row.workload.extra then ratios[#ratios + 1] = ratio end
 end
-if counted > 1 then print(("\nGeometric mean of %d ratios: %.2f"):format(counted, math.exp(log_sum / counted))) end
+if #ratios > 1 then print(("\nGeometric mean of %d ratios: %.2f"):format(#ratios, report.geometric_mean(ratios))) end
