@@ -88,10 +88,35 @@ function core.broadcast_shape(...) end
 ---@return clua.Array
 function core.restride(a, shape, strides, offset, dtype) end
 
----Whether kernels take their CPU shape in that context, and whether they may use inline PTX.
+---A pending array whose position 0 along each axis shows position `firsts` of `a`, from 0.
+---@param a clua.Array not empty
+---@param shape integer[]
+---@param firsts integer[]
+---@param mode "constant"|"edge"|"reflect"|"symmetric"|"wrap" what lies beyond the ends of `a`
+---@param around? clua.Array for "constant": one element, or the result's shape, in the dtype of `a`
+---@return clua.Array
+function core.window(a, shape, firsts, mode, around) end
+
+---A pending array of up to 64 pieces in a row along the axis. They have one dtype, and agree in the other axes.
+---@param axis integer
+---@param ... clua.Array
+---@return clua.Array
+function core.join(axis, ...) end
+
+---A pending array of the elements of `a` at row-major positions, from 0, which must all be inside it.
+---@param a clua.Array
+---@param positions clua.Array int64
+---@return clua.Array
+function core.gather(a, positions) end
+
+---Whether the array's elements are still to be computed.
+---@param a clua.Array
+---@return boolean
+function core.is_pending(a) end
+
+---Whether kernels take their CPU shape in that context.
 ---@param context clua.Context
----@return boolean cpu
----@return boolean ptx
+---@return boolean
 function core.tuning(context) end
 
 ---A pending int64 array of `offset` plus the sum of stride times position (from 0) over the axes. By default each
@@ -177,8 +202,8 @@ function core.call(snippet, dtype, ...) end
 ---@param ... clua.core.Operand
 function core.run(snippet, ...) end
 
----Folds `lift(operands...)` over the axes, now. They keep length 1 in the result. With a nil dtype the result is
----the items themselves, as a 1-D uint8 array.
+---A pending fold of `lift(operands...)` over the axes, which keep length 1. With a nil dtype it runs now, and the
+---result is the items themselves, as a 1-D uint8 array.
 ---@param fold clua.core.Snippet
 ---@param dtype string? what `finish` returns
 ---@param axes integer[] distinct, from 1
@@ -186,7 +211,7 @@ function core.run(snippet, ...) end
 ---@return clua.Array
 function core.reduce(fold, dtype, axes, ...) end
 
----The running fold of `lift(operands...)` along one axis, now.
+---The pending running fold of `lift(operands...)` along one axis.
 ---@param fold clua.core.Snippet
 ---@param dtype string what `finish` returns
 ---@param axis integer

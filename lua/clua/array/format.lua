@@ -1,5 +1,6 @@
 -- Arrays and numbers as text.
 local check = require "clua.base.check"
+local cl = require "clua"
 local core = require "clua.core"
 
 local format = {}
@@ -81,6 +82,22 @@ local function edge_length(shape)
   return 1
 end
 
+---The entries at both ends of every axis, computed without the rest.
+---@param a clua.Array
+---@param edge integer
+---@return table
+local function compute_edges(a, edge)
+  local shape, positions = a.shape, {0}
+  for axis, length in ipairs(a.shape) do
+    local outer, count = positions, math.min(length, 2 * edge)
+    shape[axis], positions = count, {}
+    for _, position in ipairs(outer) do
+      for k = 0, count - 1 do positions[#positions + 1] = position * length + (k < edge and k or length - count + k) end
+    end
+  end
+  return core.gather(a, cl.array(positions, {dtype = "int64", context = a.context})):reshape(shape):totable()
+end
+
 ---The texts of the elements that are shown, nested as they are, with GAP for those left out.
 ---@param a clua.Array
 ---@return table
@@ -96,11 +113,11 @@ local function gather(a)
     if not length then return element_text(part, dtype) end
     for k = 1, math.min(edge, length) do texts[k] = visit(part[k], axis + 1) end
     if length > 2 * edge then texts[#texts + 1] = GAP end
-    for k = math.max(edge, length - edge) + 1, length do texts[#texts + 1] = visit(part[k], axis + 1) end
+    for k = math.max(edge, #part - edge) + 1, #part do texts[#texts + 1] = visit(part[k], axis + 1) end
     return texts
   end
-  -- Single elements are read without a kernel, whatever the array's layout.
-  return visit(whole and a:totable() or a:eval(), 1) --[[@as table]]
+  -- Single elements of a stored array are read without a kernel, whatever its layout.
+  return visit(whole and a:totable() or core.is_pending(a) and compute_edges(a, edge) or a, 1) --[[@as table]]
 end
 
 ---@param text string
