@@ -182,7 +182,14 @@ function cl.eval(...) end
 ---@return any ...
 function Array:eval(...) end
 
----The OpenCL source of the kernel that would compute the array.
+---A line for each kernel that would compute the arrays: what it fuses, the bytes that it moves, and why it stands
+---apart. Nothing runs.
+---@param a clua.Array
+---@param ... clua.Array
+---@return string
+function cl.plan(a, ...) end
+
+---The OpenCL source of the kernels that would compute the array, or copy it if it is computed already. Nothing runs.
 ---@param a clua.Array
 ---@return string
 function cl.explain(a) end

@@ -105,6 +105,20 @@ clua_disturbance clua_readers_survey(const clua_array *view, const clua_node *ta
     return self;
 }
 
+bool clua_readers_are_shifted(const clua_array *view, const clua_block *block, clua_node *value) {
+    value_graph graph;
+    if (!study(&graph, value)) return true;
+    clua_layout own = {0};
+    clua_layout_simplify(&view->layout, &own);
+    own.offset = view->layout.offset;
+    for (int k = 0; k < graph.count; k++) {
+        if (graph.nodes[k]->block != block) continue;
+        clua_layout layout = clua_node_layout(graph.nodes[k]);
+        if (graph.is_displaced[k] || !clua_layout_equal(&layout, &own)) return true;
+    }
+    return false;
+}
+
 /* Copies */
 
 /* Calls `move` for the reader and every other of its view. The reader comes last, since it names the view. */
@@ -167,11 +181,11 @@ static bool move_view_to_copy(clua_node *reader, clua_error *error) {
 }
 
 static bool move_all_to_copy(const clua_storage *storage, clua_error *error) {
-    clua_block *block = storage->block, *copy = clua_block_allocate(storage->context, storage->size, error);
-    bool ok = copy && clua_block_copy(copy, 0, block, 0, storage->size, (clua_order){0}, error);
-    while (ok && block->readers) clua_node_move(block->readers, copy);
+    clua_block *block = storage->block, *copy = clua_block_duplicate(block, storage->size, error);
+    if (!copy) return false;
+    while (block->readers) clua_node_move(block->readers, copy);
     clua_block_release(copy);
-    return ok;
+    return true;
 }
 
 bool clua_readers_protect(const clua_array *view, clua_disturbance *disturbed, clua_error *error) {

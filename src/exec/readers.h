@@ -20,6 +20,9 @@ typedef struct {
 /* `target` is the view as a node, or NULL along with `value` if no reader can be in step. */
 clua_disturbance clua_readers_survey(const clua_array *view, const clua_node *target, clua_node *value);
 
+/* Whether the value reads the block other than in step with that view of it. */
+bool clua_readers_are_shifted(const clua_array *view, const clua_block *block, clua_node *value);
+
 /* Gives those that are not in step a copy. If it is crowded that is all of them, and `in_step` becomes NULL. */
 bool clua_readers_protect(const clua_array *view, clua_disturbance *disturbed, clua_error *error);
 

@@ -10,6 +10,7 @@
 #include "exec/evaluate.h"
 #include "exec/pending.h"
 #include "exec/readers.h"
+#include "runtime/transfer.h"
 
 #include <stdlib.h>
 
@@ -96,9 +97,23 @@ static bool store_box(const clua_array *view, clua_node *value, const clua_windo
     return ok;
 }
 
+/* Whether the array is a pending copy, and the value would let a write to its source go in place. Making the copy
+ * first then lets the first turn of a loop use the same kernel as the rest. */
+static bool is_unshifted_copy(const clua_array *view, clua_node *value) {
+    const clua_node *source = view->storage->pending;
+    return source && clua_node_is_whole_block(source) && !clua_readers_are_shifted(view, source->block, value);
+}
+
+static bool make_copy(clua_storage *storage, clua_error *error) {
+    clua_block *copy = clua_block_duplicate(storage->pending->block, storage->size, error);
+    if (copy) clua_storage_fill(storage, copy);
+    return copy != NULL;
+}
+
 static bool store_part(const clua_array *view, clua_node *value, clua_error *error) {
     clua_window window;
     bool is_box = find_box(view, &window);
+    if (is_unshifted_copy(view, value) && !make_copy(view->storage, error)) return false;
     if (is_box && view->storage->pending) return store_box(view, value, &window, error);
     if (!clua_array_evaluate(view, error)) return false;
     clua_node *target = memory_node(CLUA_NODE_TARGET, view, view->storage->block, error);

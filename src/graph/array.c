@@ -27,7 +27,7 @@ void clua_storage_fill(clua_storage *storage, clua_block *block) {
 
 void clua_storage_settle(clua_storage *storage) {
     const clua_node *node = storage->pending;
-    if (node && node->kind == CLUA_NODE_LOAD && !node->detail && node->offset == 0 && !node->block->owned &&
+    if (node && clua_node_is_whole_block(node) && !node->block->owned &&
         node->block->size == clua_block_size_for(storage->size))
         clua_storage_fill(storage, clua_block_retain(node->block));
 }

@@ -192,6 +192,11 @@ static inline bool clua_node_is_computed(const clua_node *node) {
     return node->kind >= CLUA_NODE_OP;
 }
 
+/* Whether it loads a block from its start, in order. */
+static inline bool clua_node_is_whole_block(const clua_node *node) {
+    return node->kind == CLUA_NODE_LOAD && !node->detail && node->offset == 0;
+}
+
 static inline bool clua_node_is_fold(const clua_node *node) {
     return node->kind == CLUA_NODE_REDUCE || node->kind == CLUA_NODE_SCAN;
 }

@@ -112,19 +112,20 @@ void clua_say_origin(clua_writer *self, const clua_value *position) {
 
 /* Buffers */
 
+/* One that is both read and written is passed twice, so that the kernel is the same as if they were two. */
 static int name_buffer(clua_writer *self, int buffer, bool written) {
     int name = 0, *count = &self->result->parameters.buffer_count;
-    while (name < *count && self->buffers[name] != buffer) name++;
+    while (name < *count && (self->buffers[name] != buffer || self->written[name] != written)) name++;
     if (name == *count) self->buffers[(*count)++] = buffer;
-    self->written[name] |= written;
+    self->written[name] = written;
     return name;
 }
 
 /* Neighbouring elements share an offset, which shows the compiler that they are neighbours. */
-static clua_number *find_neighbour(const clua_writer *self, int buffer, const clua_index *index) {
+static clua_number *find_neighbour(const clua_writer *self, int pointer, const clua_index *index) {
     for (clua_number *number = self->numbers; number; number = number->next) {
         int64_t distance = index->offset - number->value;
-        if (!number->index || number->source != buffer || !clua_index_is_parallel(number->index, index) ||
+        if (!number->index || number->source != pointer || !clua_index_is_parallel(number->index, index) ||
             distance < number->low - 1 || distance > number->high + 1 || distance > FARTHEST_LITERAL)
             continue;
         if (distance < number->low) number->low--;
@@ -135,16 +136,17 @@ static clua_number *find_neighbour(const clua_writer *self, int buffer, const cl
 }
 
 int clua_say_pointer(clua_writer *self, int buffer, const clua_index *index, bool written) {
-    clua_number *number = find_neighbour(self, buffer, index);
+    int name = name_buffer(self, buffer, written);
+    clua_number *number = find_neighbour(self, name, index);
     if (!number) {
-        number = declare(self, "long", "offset", buffer, index->offset);
+        number = declare(self, "long", "offset", name, index->offset);
         number->index = index;
         if (buffer < self->plan->memory_count)
             put_patch(self, (clua_patch){CLUA_PATCH_MEMORY, buffer, .offset = index->offset}, sizeof(int64_t));
         else
             put(self, &index->offset, sizeof(int64_t));
     }
-    clua_say(self, "(o->a%d + o->n.offset%d)", name_buffer(self, buffer, written), number->name);
+    clua_say(self, "(o->a%d + o->n.offset%d)", name, number->name);
     return (int)(index->offset - number->value);
 }
 

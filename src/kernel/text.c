@@ -96,8 +96,8 @@ const clua_kernel_text *clua_kernel_write(clua_arena *arena, clua_drafts *drafts
                         .profile = profile,
                         .result = result,
                         .wide = step->body->wide || (step->after && step->after->wide),
-                        .buffers = CLUA_NEW(arena, int, plan->buffer_count + CLUA_MAX_EXTRAS),
-                        .written = CLUA_NEW(arena, bool, plan->buffer_count)};
+                        .buffers = CLUA_NEW(arena, int, 2 * plan->buffer_count + CLUA_MAX_EXTRAS),
+                        .written = CLUA_NEW(arena, bool, 2 * plan->buffer_count)};
     write_functions(&self);
 
     clua_text *whole = &drafts->whole;

@@ -109,6 +109,13 @@ bool clua_block_copy(clua_block *to, size_t to_offset, clua_block *from, size_t 
     return true;
 }
 
+clua_block *clua_block_duplicate(clua_block *from, size_t size, clua_error *error) {
+    clua_block *to = clua_block_allocate(from->context, size, error);
+    if (to && clua_block_copy(to, 0, from, 0, size, (clua_order){0}, error)) return to;
+    clua_block_release(to);
+    return NULL;
+}
+
 bool clua_block_move(clua_block *to, size_t to_offset, clua_block *from, size_t from_offset, size_t size,
                      clua_order order, clua_error *error) {
     if (to != from || to_offset >= from_offset + size || from_offset >= to_offset + size)

@@ -23,7 +23,10 @@ bool clua_block_fill(clua_block *block, size_t offset, size_t size, const void *
 bool clua_block_copy(clua_block *to, size_t to_offset, clua_block *from, size_t from_offset, size_t size,
                      clua_order order, clua_error *error);
 
-/* The same for ranges that may overlap. */
+/* A new block with the first `size` bytes of that one, or NULL. */
+clua_block *clua_block_duplicate(clua_block *from, size_t size, clua_error *error);
+
+/* A copy whose ranges may overlap. */
 bool clua_block_move(clua_block *to, size_t to_offset, clua_block *from, size_t from_offset, size_t size,
                      clua_order order, clua_error *error);
 

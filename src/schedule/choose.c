@@ -38,7 +38,8 @@ static bool is_once_a_row(clua_planner *self, int entry, const clua_value *use) 
 typedef struct {
     double elements; /* that all the uses compute */
     int uses;
-    bool overflows; /* one of their kernels has no room for the entry's arguments */
+    int kernels;    /* that compute about all of it */
+    bool overflows; /* one of the uses' kernels has no room for the entry's arguments */
 } demand;
 
 static bool is_full(const clua_group *group, int buffers, int64_t values) {
@@ -47,22 +48,57 @@ static bool is_full(const clua_group *group, int buffers, int64_t values) {
            body->value_count + (after ? after->value_count : 0) + values > CLUA_MOST_VALUES;
 }
 
+/* Whether a later use is in the same kernel. */
+static bool shares_kernel(const clua_value *use) {
+    const clua_value *other = use->next_use;
+    while (other && other->body->group != use->body->group) other = other->next_use;
+    return other != NULL;
+}
+
+/* Whether a later use is at the same place but for the spread axis. */
+static bool shares_place(const clua_value *use, clua_spread spread) {
+    for (const clua_value *other = use->next_use; other; other = other->next_use)
+        if (other->body == use->body && clua_index_is_parallel(other->index, use->index) &&
+            (other->index->offset - use->index->offset) % spread.pitch == 0)
+            return true;
+    return false;
+}
+
+static double elements_for(const clua_planner *self, int entry, const clua_value *use) {
+    clua_run run = {self->profile->cpu_shapes, GPU_RUN};
+    clua_spread spread = self->sites[entry].spread;
+    double size = (double)clua_planner_node(self, entry)->size, elements = (double)use->body->size;
+    if (spread.length && elements * (double)spread.length <= size)
+        return shares_place(use, spread) ? 0 : elements * (double)spread.length;
+    if (elements <= size || clua_index_access(use->index, run) != CLUA_ACCESS_UNIFORM) return elements;
+    elements /= run.cpu ? CPU_RUN : GPU_RUN;
+    return elements > size ? elements : size;
+}
+
 static demand measure_demand(clua_planner *self, int entry) {
     const clua_node *node = clua_planner_node(self, entry);
-    clua_run run = {self->profile->cpu_shapes, GPU_RUN};
     double size = (double)node->size;
     demand total = {0};
     for (const clua_value *use = self->sites[entry].uses; use; use = use->next_use) total.uses++;
     int64_t values = (int64_t)total.uses * (node->kind == CLUA_NODE_REDUCE ? 3 * CLUA_SHORT_AXIS : node->arity);
     for (const clua_value *use = self->sites[entry].uses; use; use = use->next_use) {
-        double elements = (double)use->body->size;
-        if (elements > size && clua_index_access(use->index, run) == CLUA_ACCESS_UNIFORM)
-            elements /= run.cpu ? CPU_RUN : GPU_RUN;
-        if (elements < size && (double)use->body->size > size) elements = size;
-        total.elements += !is_once_a_row(self, entry, use) ? elements : total.elements ? 0 : size;
+        total.elements += !is_once_a_row(self, entry, use) ? elements_for(self, entry, use) : total.elements ? 0 : size;
+        total.kernels += use->body->size == node->size && !shares_kernel(use);
         total.overflows |= is_full(use->body->group, node->arity - 1, values);
     }
     return total;
+}
+
+/* Whether the join only says which piece each use is of, so that storing it would be a plain copy. */
+static bool is_taken_apart(const clua_planner *self, int entry) {
+    const clua_node *node = clua_planner_node(self, entry);
+    if (node->kind != CLUA_NODE_JOIN || node->detail->seam.outer > 1) return false;
+    for (const clua_value *use = self->sites[entry].uses; use; use = use->next_use) {
+        clua_extent extent = clua_index_extent(use->index);
+        for (int64_t k = 0, seam = 0; k < node->arity; k++)
+            if ((seam += node->arguments[k]->size) > extent.begin && seam < extent.end) return false;
+    }
+    return true;
 }
 
 /* What a kernel wastes at each position by computing every piece and choosing one. */
@@ -89,7 +125,21 @@ static bool is_popular(clua_planner *self, int entry) {
     return clua_survey_cost(self, entry) >= SHORT_FORMULA && fits_memory(self, clua_planner_node(self, entry));
 }
 
-static bool is_cheaper_stored(clua_planner *self, int entry, demand wanted) {
+static bool is_broadcast(const clua_planner *self, int entry) {
+    const clua_value *use = self->sites[entry].uses;
+    while (use && use->body->size > clua_planner_node(self, entry)->size) use = use->next_use;
+    return use == NULL;
+}
+
+/* The first kernel can write it in passing, and the others then read that in place of its inputs. */
+static bool saves_traffic(clua_planner *self, int entry, int kernels) {
+    if (kernels < 2) return false;
+    double own = (double)clua_node_bytes(clua_planner_node(self, entry));
+    double saved = (kernels - 1) * ((double)clua_survey_bytes(self, entry) - own);
+    return own <= CLUA_SMALL_BYTES ? saved >= own : saved > 1.5 * own;
+}
+
+static bool saves_arithmetic(clua_planner *self, int entry, demand wanted) {
     const clua_node *node = clua_planner_node(self, entry);
     double size = (double)node->size, price = size * (double)trip_cost(node);
     if (wanted.elements <= size) return false;
@@ -97,8 +147,12 @@ static bool is_cheaper_stored(clua_planner *self, int entry, demand wanted) {
         if (!fits_memory(self, node)) return false;
         price *= RELUCTANCE;
     }
-    if (wanted.uses == 1) price += self->profile->cpu_shapes ? CLUA_CPU_LAUNCH_COST : CLUA_GPU_LAUNCH_COST;
-    return (wanted.elements - size) * (double)clua_survey_cost(self, entry) > price;
+    int64_t cost = clua_survey_cost(self, entry);
+    if (is_broadcast(self, entry)) {
+        if (cost < SHORT_FORMULA) return false;
+        price += CLUA_LAUNCH_COST;
+    }
+    return (wanted.elements - size) * (double)cost > price;
 }
 
 bool clua_choose_to_store(clua_planner *self, int entry, clua_reason *reason) {
@@ -110,8 +164,10 @@ bool clua_choose_to_store(clua_planner *self, int entry, clua_reason *reason) {
         *reason = CLUA_APART_SIZE;
     else if (is_mostly_used && is_popular(self, entry))
         *reason = CLUA_APART_POPULAR;
-    else if (node->kind != CLUA_NODE_WINDOW && is_cheaper_stored(self, entry, wanted))
-        *reason = wanted.uses > 1 ? CLUA_APART_REPEATED : CLUA_APART_BROADCAST;
+    else if (node->kind == CLUA_NODE_WINDOW || is_taken_apart(self, entry))
+        return false;
+    else if (saves_traffic(self, entry, wanted.kernels) || saves_arithmetic(self, entry, wanted))
+        *reason = is_broadcast(self, entry) ? CLUA_APART_BROADCAST : CLUA_APART_REPEATED;
     else if (node->kind == CLUA_NODE_JOIN && is_mostly_used && fits_memory(self, node) &&
              has_costly_pieces(self, entry))
         *reason = CLUA_APART_PIECES;

@@ -22,8 +22,7 @@ enum {
      * takes as long as 10^8 of them. */
     CLUA_TRIP_COST = 12,
     CLUA_TRIP_COST_A_BYTE = 16,
-    CLUA_GPU_LAUNCH_COST = 1 << 19,
-    CLUA_CPU_LAUNCH_COST = 1 << 19,
+    CLUA_LAUNCH_COST = 1 << 19,
     CLUA_LOAD_COST = 2,
 
     /* An array of more than the first, and so many times its largest input, is seldom worth its memory. */

@@ -28,7 +28,7 @@ void clua_step_pack(const clua_planner *self, clua_step *step, int cpu_width, in
                           .cpu = step->run.cpu,
                           .is_cpu = self->profile->is_cpu,
                           .cpu_width = cpu_width,
-                          .period = clua_body_length(step->body) > VERY_LONG_BODY ? 1 : period,
+                          .period = step->folds_parts || clua_body_length(step->body) > VERY_LONG_BODY ? 1 : period,
                           .item_bytes = clua_item_bytes(step)};
     if (wish.cpu && step->after) wish.bodies[1] = step->after;
     step->run = clua_run_choose(&wish);

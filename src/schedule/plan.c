@@ -40,7 +40,7 @@ static void add_known_buffers(clua_planner *self) {
 static void visit(clua_planner *self, int entry) {
     const clua_node *node = clua_planner_node(self, entry);
     clua_site *site = &self->sites[entry];
-    if ((!site->uses && !site->is_root) || node->size == 0) return;
+    if ((!site->uses && !site->is_root) || (node->size == 0 && node->kind != CLUA_NODE_POINTER)) return;
     clua_reason reason = CLUA_APART_RESULT;
     if (node->dtype == CLUA_VOID && site->is_root)
         clua_place_effect(self, entry);
@@ -80,6 +80,7 @@ const clua_plan *clua_plan_make(clua_arena *arena, const clua_trace *trace, cons
                          .trace = trace,
                          .profile = profile,
                          .sites = CLUA_NEW(arena, clua_site, trace->count),
+                         .memories_seen = CLUA_NEW(arena, int, trace->memory_count),
                          .plan = plan,
                          .last_step = &plan->steps};
     add_known_buffers(&self);

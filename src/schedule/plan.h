@@ -53,6 +53,7 @@ typedef struct clua_step {
     const clua_fold *folds; /* in a row kernel, each may use those after it */
     int fold_count;
     clua_space space;
+    bool folds_parts; /* its items are the few that another pass left, so a short build counts for most */
 
     clua_skeleton skeleton;
     clua_run run;

@@ -54,6 +54,7 @@ typedef struct {
     const clua_trace *trace;
     const clua_device_profile *profile;
     clua_site *sites;
+    int *memories_seen;
     clua_group *newest;
     int walk;
     clua_plan *plan;
@@ -76,6 +77,9 @@ void clua_survey(clua_planner *self);
 
 /* Of computing one element from what is sure to be in memory. */
 int64_t clua_survey_cost(clua_planner *self, int entry);
+
+/* That computing it all would read, from memory or from what other uses have asked for. */
+size_t clua_survey_bytes(clua_planner *self, int entry);
 
 /* How many nodes are computed at the same positions as this one. */
 int64_t clua_survey_length(clua_planner *self, int entry);

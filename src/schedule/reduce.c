@@ -45,7 +45,7 @@ static clua_cut cut_length(int64_t length, int64_t wanted, int64_t least, int64_
 clua_cut clua_cut_columns(const clua_planner *self, clua_step *step, bool may_stack) {
     clua_space space = step->space;
     int64_t stacked = STACKED_SPAN / space.columns / 16 * 16, units = self->profile->compute_units;
-    if (!may_stack || stacked == 0 || space.length < 8 * stacked) stacked = 1;
+    if (!may_stack || step->folds_parts || stacked == 0 || space.length < 8 * stacked) stacked = 1;
     int64_t span = stacked * space.columns, size = space.length * space.columns;
     int64_t period = span | size; /* a power of two divides this only if it divides both */
     clua_step_pack(self, step, may_stack ? CPU_STACKED_WIDTH : CPU_COLUMN_WIDTH, period);
@@ -54,7 +54,7 @@ clua_cut clua_cut_columns(const clua_planner *self, clua_step *step, bool may_st
     int64_t items = space.slabs * clua_divide_up(span, step->run.width);
     int64_t wanted = clua_divide_up(units * (cpu ? CPU_ITEMS_A_CORE : GPU_ITEMS_A_UNIT), items);
     int64_t least = cpu ? clua_clamp(CPU_LEAST_PART / span, LEAST_STEPS, CPU_LEAST_PART) : LEAST_STEPS;
-    if (cpu && items >= 2 * units) wanted = 1;
+    if (cpu && (items >= 2 * units || step->folds_parts)) wanted = 1;
     clua_cut cut = cut_length(clua_divide_up(space.length, stacked), wanted, least, 1);
     cut.stacked = stacked;
     return cut;
@@ -97,6 +97,7 @@ static clua_skeleton shape_columns(const clua_device_profile *profile, const clu
     skeleton.file = step->run.cpu ? "reduce_columns_cpu.cl" : "reduce_columns_gpu.cl";
     skeleton.unroll = step->run.cpu ? 16 : is_heavy ? 4 : 8;
     if (!step->run.cpu && clua_body_length(step->body) > LONG_BODY) skeleton.unroll = 2;
+    if (!step->run.cpu && step->folds_parts) skeleton.unroll = 1;
     return skeleton;
 }
 
@@ -107,7 +108,7 @@ static clua_skeleton shape_gpu_rows(const clua_device_profile *profile, const cl
     while (2 << shift <= group_size && ((int64_t)8 * step->run.width << shift) <= longest) shift++;
     return (clua_skeleton){"reduce_rows_gpu.cl",
                            .group_size = group_size,
-                           .unroll = clua_body_length(step->body) > LONG_BODY / 2 ? 1 : 4,
+                           .unroll = step->folds_parts || clua_body_length(step->body) > LONG_BODY / 2 ? 1 : 4,
                            .numbers = {space.slabs, space.length, cut.part, cut.parts, shift},
                            .number_count = 5,
                            .groups = clua_divide_up(space.slabs * cut.parts, group_size >> shift)};
@@ -157,7 +158,7 @@ clua_step clua_read_items(clua_planner *self, clua_step step, int first, const c
         folds[k].items->snippet = folds[k].snippet;
         clua_value_load(folds[k].items, first + k, clua_index_through(body, body->position, &items->order));
     }
-    step.body = body, step.folds = folds, step.space = items->space;
+    step.body = body, step.folds = folds, step.space = items->space, step.folds_parts = true;
     return step;
 }
 
@@ -173,5 +174,9 @@ void clua_shape_reduce(clua_planner *self, clua_step step, int64_t part) {
     int first = clua_leave_items(self, step, cut, by_columns);
     clua_layout left = clua_layout_row_major(&(clua_shape){3, {space.slabs, cut.parts * cut.stacked, space.columns}});
     clua_arrangement items = clua_arrange(self->profile, &left, 1U << 1, commutes);
+    if (!step.run.cpu && items.space.length > LEAST_STEPS) {
+        clua_layout_permute(&left, (const int[]){0, 2, 1});
+        items = (clua_arrangement){{space.slabs * space.columns, cut.parts * cut.stacked, 1}, left};
+    }
     clua_shape_reduce(self, clua_read_items(self, step, first, &items), 0);
 }

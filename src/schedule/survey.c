@@ -62,6 +62,34 @@ int64_t clua_survey_cost(clua_planner *self, int entry) {
     return cost_under(self, entry, &budget, true);
 }
 
+static size_t distinct_bytes(const clua_node *node) {
+    clua_layout layout = clua_node_layout(node), distinct = clua_layout_distinct(&layout);
+    return (size_t)clua_shape_size(&distinct.shape) * clua_node_element_size(node);
+}
+
+/* Views of one block are taken to overlap, as a stencil's do. */
+static size_t bytes_under(clua_planner *self, int entry, int *budget, bool is_top) {
+    const clua_node *node = clua_planner_node(self, entry);
+    const clua_site *site = &self->sites[entry];
+    if (!first_sight(self, entry)) return 0;
+    if (node->block) {
+        int *seen = &self->memories_seen[self->trace->entries[entry].memory], last = *seen;
+        return (*seen = self->walk) == last ? 0 : distinct_bytes(node);
+    }
+    if (!is_top && node->kind != CLUA_NODE_VIEW && (site->is_long || site->is_root || site->uses || --*budget < 0))
+        return clua_node_bytes(node) < site->input_bytes ? clua_node_bytes(node) : site->input_bytes;
+    size_t bytes = 0;
+    for (int k = 0; k < node->arity; k++)
+        bytes += bytes_under(self, clua_trace_argument(self->trace, entry, k), budget, false);
+    return bytes;
+}
+
+size_t clua_survey_bytes(clua_planner *self, int entry) {
+    int budget = MOST_SURVEYED;
+    self->walk++;
+    return bytes_under(self, entry, &budget, true);
+}
+
 static int64_t count_alongside(clua_planner *self, int entry) {
     const clua_node *node = clua_planner_node(self, entry);
     if (!first_sight(self, entry) || node->kind == CLUA_NODE_CONSTANT) return 0;
@@ -87,11 +115,6 @@ static bool is_long(clua_planner *self, int entry) {
 }
 
 /* Sites */
-
-static size_t distinct_bytes(const clua_node *node) {
-    clua_layout layout = clua_node_layout(node), distinct = clua_layout_distinct(&layout);
-    return (size_t)clua_shape_size(&distinct.shape) * clua_node_element_size(node);
-}
 
 static size_t leading_bytes(const clua_planner *self, int entry) {
     const clua_node *node = clua_planner_node(self, entry);

@@ -79,10 +79,11 @@ end
 function gather.read(a, axis, width, indices, shape)
   local length = a.shape[axis]
   if shapes.size(shape) == 0 then return cl.empty(shape, {dtype = a.dtype, context = a.context}) end
+  indices = usable(indices, length)
   local memory <close>, bases, stride = address(a, axis, width)
   local locator = template("kernels/lib/pick/locate.cl", {},
     {name = "pick_locate", needs = resolver(), cost = 8, faults = true})
-  local result = core.gather(memory, core.call(locator, "int64", bases, stride, length, usable(indices, length)))
+  local result = core.gather(memory, core.call(locator, "int64", bases, stride, length, indices))
   -- Left pending, a few elements would pin all of a large array, and cost a copy of it at its next write.
   local pins = memory.size > math.max(LARGE, FEW * result.size) and not core.is_pending(memory)
   return pins and result:eval() or result
