@@ -29,12 +29,6 @@ bool clua_shape_check(const clua_shape *shape, clua_error *error) {
     return true;
 }
 
-int64_t clua_shape_size(const clua_shape *shape) {
-    int64_t size = 1;
-    for (int axis = 0; axis < shape->ndim; axis++) size *= shape->lengths[axis];
-    return size;
-}
-
 bool clua_shape_equal(const clua_shape *a, const clua_shape *b) {
     if (a->ndim != b->ndim) return false;
     for (int axis = 0; axis < a->ndim; axis++)
@@ -44,6 +38,7 @@ bool clua_shape_equal(const clua_shape *a, const clua_shape *b) {
 
 bool clua_shape_broadcast(clua_shape *shape, const clua_shape *other, clua_error *error) {
     if (other->ndim == 0 || clua_shape_equal(shape, other)) return true;
+    if (shape->ndim == 0) return *shape = *other, true;
     const clua_shape *shorter = shape->ndim < other->ndim ? shape : other;
     clua_shape joint = shorter == shape ? *other : *shape;
     for (int axis = 0; axis < shorter->ndim; axis++) {

@@ -30,7 +30,12 @@ clua_shape_text clua_shape_format(const clua_shape *shape);
 /* Refuses negative lengths, and more than 2^56 elements, so that byte counts never overflow. */
 bool clua_shape_check(const clua_shape *shape, clua_error *error);
 
-int64_t clua_shape_size(const clua_shape *shape);
+static inline int64_t clua_shape_size(const clua_shape *shape) {
+    int64_t size = 1;
+    for (int axis = 0; axis < shape->ndim; axis++) size *= shape->lengths[axis];
+    return size;
+}
+
 bool clua_shape_equal(const clua_shape *a, const clua_shape *b);
 
 /* Grows `shape` to what it and `other` broadcast to. */

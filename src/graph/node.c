@@ -241,11 +241,6 @@ clua_node *clua_node_kernel(const clua_skeleton *skeleton, clua_node *const *arg
 
 /* Lifetime */
 
-clua_node *clua_node_retain(clua_node *node) {
-    node->references++;
-    return node;
-}
-
 static void drop_detail(clua_node *node) {
     if (node->detail) clua_spares_give(&node->context->spare_details, node->detail);
     node->detail = NULL;
@@ -312,10 +307,10 @@ void clua_node_become(clua_node *node, clua_node *load) {
     make_load(node, load->block, load->offset);
 }
 
-void clua_node_shorten(clua_node *node) {
-    const clua_node *source = node->kind == CLUA_NODE_VIEW ? node->arguments[0] : NULL;
-    if (source && source->kind == CLUA_NODE_LOAD && !source->detail)
-        make_load(node, source->block, source->offset + node->offset);
+void clua_view_shorten(clua_node *view) {
+    const clua_node *source = view->arguments[0];
+    if (source->kind == CLUA_NODE_LOAD && !source->detail)
+        make_load(view, source->block, source->offset + view->offset);
 }
 
 clua_layout clua_node_layout(const clua_node *node) {

@@ -165,7 +165,10 @@ clua_node *clua_node_store(clua_node *const *pairs, int arity, clua_error *error
 clua_node *clua_node_kernel(const clua_skeleton *skeleton, clua_node *const *arguments, int arity,
                             clua_error *error);
 
-clua_node *clua_node_retain(clua_node *node);
+static inline clua_node *clua_node_retain(clua_node *node) {
+    node->references++;
+    return node;
+}
 
 /* NULL is ignored. */
 void clua_node_release(clua_node *node);
@@ -180,7 +183,11 @@ void clua_node_become(clua_node *node, clua_node *load);
 void clua_node_move(clua_node *reader, clua_block *block);
 
 /* Makes a view of what has since been stored a load. */
-void clua_node_shorten(clua_node *node);
+void clua_view_shorten(clua_node *view);
+
+static inline void clua_node_shorten(clua_node *node) {
+    if (node->kind == CLUA_NODE_VIEW) clua_view_shorten(node);
+}
 
 /* Of a node that has one: a memory node, a position or a view. */
 clua_layout clua_node_layout(const clua_node *node);

@@ -167,6 +167,24 @@ static int stage_of(const function *self, const clua_value *value) {
     return is_recalled(self, value) ? 0 : note_of(self, value)->stage;
 }
 
+static bool is_uniform(const function *self, const clua_value *value) {
+    if (value->kind == CLUA_VALUE_CONSTANT || value->kind == CLUA_VALUE_POINTER) return true;
+    if (is_given(value)) return self->is_row && !note_of(self, value)->varies;
+    return note_of(self, value)->is_hoisted && !is_recalled(self, value);
+}
+
+/* A CPU's compiler does not vectorise a loop that it cannot first take these out of. */
+static bool can_hoist(const function *self, const clua_value *value) {
+    clua_run run = self->indexing.run;
+    if (is_given(value) || note_of(self, value)->is_lazy || (has_index(value) && value->arity)) return false;
+    if (value->kind == CLUA_VALUE_INSIDE) return clua_variable_pace(value->variable, run) != CLUA_PACE_ERRATIC;
+    if (is_leaf(value)) return clua_index_access(value->index, run) == CLUA_ACCESS_UNIFORM;
+    bool is_pure = value->kind != CLUA_VALUE_CALL || (value->function && !value->snippet->faults);
+    bool can = run.cpu && is_pure && !is_staged(self, value);
+    for (int k = 0; k < value->arity; k++) can &= is_uniform(self, clua_value_argument(value, k));
+    return can;
+}
+
 /* Returns the number of loops. */
 static int assign_stages(function *self) {
     int last = 0;
@@ -179,12 +197,13 @@ static int assign_stages(function *self) {
                 loop = stage_of(self, clua_value_argument(value, j));
         for (int j = 0; j < value->arity; j++) {
             const clua_value *argument = clua_value_argument(value, j);
-            if (stage_of(self, argument) < loop && !is_given(argument) && !is_leaf(argument))
+            if (stage_of(self, argument) < loop && !is_given(argument) && !is_leaf(argument) &&
+                !is_uniform(self, argument))
                 note_of(self, argument)->outlives = true;
         }
         own->outlives = is_staged(self, value);
         own->stage = loop + is_staged(self, value);
-        own->is_hoisted = false, own->declared = 0;
+        own->is_hoisted = can_hoist(self, value), own->declared = 0;
         if (own->stage > last) last = own->stage;
     }
     return last + 1;
@@ -334,12 +353,6 @@ static void reach(function *self, const clua_value *value) {
         write_statement(self, value);
 }
 
-static bool is_uniform(const function *self, const clua_value *leaf) {
-    if (leaf->kind == CLUA_VALUE_INSIDE)
-        return clua_variable_pace(leaf->variable, self->indexing.run) != CLUA_PACE_ERRATIC;
-    return clua_index_access(leaf->index, self->indexing.run) == CLUA_ACCESS_UNIFORM;
-}
-
 static void write_word_load(function *self, const clua_value *value) {
     const char *word = clua_word_type(self->indexing.run, clua_value_size(value));
     int name = note_of(self, value)->name;
@@ -362,8 +375,7 @@ static void write_heading(function *self) {
         const clua_value *value = self->order[k];
         note *own = note_of(self, value);
         if (moves_words(self, value)) write_word_load(self, value);
-        if ((own->is_hoisted = is_leaf(value) && !own->is_lazy && is_uniform(self, value)))
-            write_statement(self, value);
+        if (own->is_hoisted) write_statement(self, value);
         for (int j = 0; own->outlives && j < (is_staged(self, value) ? value->arity : 1); j++) {
             clua_indent(indexing);
             say("%s %c%d[RUN_WIDTH + 7];\n", type_of(value).text, "vw"[j], own->name);
@@ -431,7 +443,8 @@ static void write_loop(function *self, int first_output) {
     clua_open_loop(&self->indexing);
     for (int k = 0; k < self->count; k++) {
         const clua_value *value = self->order[k];
-        if (is_given(value) || is_leaf(value) || stage_of(self, value) != self->stage + is_staged(self, value))
+        if (is_given(value) || is_leaf(value) || note_of(self, value)->is_hoisted ||
+            stage_of(self, value) != self->stage + is_staged(self, value))
             continue;
         for (int j = 0; j < value->arity; j++) reach(self, clua_value_argument(value, j));
         (is_staged(self, value) ? write_staged_arguments : write_statement)(self, value);
