@@ -19,8 +19,9 @@ typedef struct {
 /* What the context's objects weigh, in bytes, for a garbage collector that cannot see them. */
 typedef struct {
     uint64_t live;
-    uint64_t added;     /* since the collector's last step, */
-    uint64_t survivors; /* and what its last full collection left: it keeps these two */
+    uint64_t added;     /* since the collector's last step */
+    uint64_t survivors; /* of its last full collection */
+    uint64_t fresh;     /* what the pool has had to create since then */
 } clua_weight;
 
 /* State that a higher layer keeps with the context. It is released before the pool and the queue, so it

@@ -166,6 +166,7 @@ static entry *create(clua_context *context, size_t size, origin origin, clua_err
         free(made);
         return NULL;
     }
+    context->weight.fresh += size;
     *made = (entry){.block = {.context = context, .memory = memory, .size = size}, .origin = origin};
     return made;
 }

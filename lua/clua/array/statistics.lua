@@ -30,11 +30,27 @@ local function precision(a, asked)
   return result, dtypes.working(core.promote(result, dtypes.is_inexact(a.dtype) and a.dtype or result))
 end
 
+---`scatter` from two plain sums, which a CPU vectorises. They are of distances from the first element, so no more
+---bits cancel than the count has, and doubles can spare those.
+---@param x clua.Array of float32, not empty
+---@param over table
+---@return clua.Array
+local function scatter_in_doubles(x, over)
+  local wide, first = x:astype "float64", x.shape
+  for _, axis in ipairs(over.axis) do first[axis] = 1 end
+  local distance = wide - core.restride(wide, first, wide.strides, 0)
+  local sum, count = distance:sum(over), x.size // shapes.size(first)
+  return cl.maximum((distance * distance):sum(over) - sum * sum / count, 0):astype "float32"
+end
+
 ---The sum of squared distances from the mean.
 ---@param x clua.Array of floats
 ---@param over table
 ---@return clua.Array
 local function scatter(x, over)
+  if x.dtype == "float32" and x.size > 0 and core.tuning(x.context) and dtypes.widest_float(x.context) == "float64" then
+    return scatter_in_doubles(x, over)
+  end
   return core.reduce(folds.moments(x.dtype), x.dtype, over.axis, x)
 end
 
