@@ -1,4 +1,5 @@
-/* Views that change an array's shape or the order of its axes, the nodes that rearrange one, and the shape helpers of lua/clua/. */
+/* Views that change an array's shape or the order of its axes, the nodes that rearrange one, and the shape
+ * helpers of lua/clua/. */
 #include "argument.h"
 #include "exec/compose.h"
 #include "module.h"
@@ -125,15 +126,16 @@ static int window(lua_State *L) {
     return 1;
 }
 
-/* core.join(axis, ...) */
+/* core.join(shape, axis, ...) */
 static int join(lua_State *L) {
     const clua_array *pieces[CLUA_MAX_CALL_OPERANDS];
-    int axis = (int)clua_check_integer(L, 1, "axis") - 1, count = lua_gettop(L) - 1;
-    luaL_argcheck(L, count >= 1 && count <= CLUA_MAX_CALL_OPERANDS, 2, "too many or too few pieces");
-    for (int k = 0; k < count; k++) pieces[k] = clua_check_array(L, k + 2);
-    clua_array *result = clua_push_array(L, clua_array_context(clua_check_array(L, 2)));
+    clua_shape shape = clua_check_shape(L, 1);
+    int axis = (int)clua_check_integer(L, 2, "axis") - 1, count = lua_gettop(L) - 2;
+    luaL_argcheck(L, count >= 1 && count <= CLUA_MAX_CALL_OPERANDS, 3, "too many or too few pieces");
+    for (int k = 0; k < count; k++) pieces[k] = clua_check_array(L, k + 3);
+    clua_array *result = clua_push_array(L, clua_array_context(clua_check_array(L, 3)));
     clua_error error = {0};
-    while (!clua_array_join(pieces, count, axis, result, &error)) clua_recover(L, &error);
+    while (!clua_array_join(pieces, count, &shape, axis, result, &error)) clua_recover(L, &error);
     return 1;
 }
 

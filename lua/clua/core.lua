@@ -97,11 +97,13 @@ function core.restride(a, shape, strides, offset, dtype) end
 ---@return clua.Array
 function core.window(a, shape, firsts, mode, around) end
 
----A pending array of up to 64 pieces in a row along the axis. They have one dtype, and agree in the other axes.
+---A pending array of up to 64 pieces in a row along the axis. They have one dtype, and each has the elements of a
+---section of the result.
+---@param shape integer[] of the result
 ---@param axis integer
 ---@param ... clua.Array
 ---@return clua.Array
-function core.join(axis, ...) end
+function core.join(shape, axis, ...) end
 
 ---A pending array of the elements of `a` at row-major positions, from 0, which must all be inside it.
 ---@param a clua.Array

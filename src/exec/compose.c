@@ -45,23 +45,21 @@ bool clua_array_window(const clua_array *array, const clua_array *around, clua_w
                                 array->storage->shared, result, error);
 }
 
-bool clua_array_join(const clua_array *const *pieces, int count, int axis, clua_array *result, clua_error *error) {
-    clua_shape shape = pieces[0]->layout.shape;
-    for (int k = 1; k < count; k++) shape.lengths[axis] += pieces[k]->layout.shape.lengths[axis];
-    if (!clua_shape_check(&shape, error)) return false;
-    if (clua_shape_size(&shape) == 0)
-        return clua_array_empty(clua_array_context(pieces[0]), pieces[0]->dtype, &shape, result, error);
+bool clua_array_join(const clua_array *const *pieces, int count, const clua_shape *shape, int axis, clua_array *result,
+                     clua_error *error) {
+    if (clua_shape_size(shape) == 0)
+        return clua_array_empty(clua_array_context(pieces[0]), pieces[0]->dtype, shape, result, error);
     clua_seam seam = {1, 1};
-    for (int other = 0; other < shape.ndim; other++)
-        if (other != axis) *(other < axis ? &seam.outer : &seam.inner) *= shape.lengths[other];
+    for (int other = 0; other < shape->ndim; other++)
+        if (other != axis) *(other < axis ? &seam.outer : &seam.inner) *= shape->lengths[other];
     clua_node *nodes[CLUA_MAX_CALL_OPERANDS];
     int filled = 0;
     bool urgent = false;
     for (int k = 0; k < count && (!filled || nodes[filled - 1]); k++) {
-        if (pieces[k]->layout.shape.lengths[axis]) nodes[filled++] = clua_array_node(pieces[k], error);
+        if (clua_shape_size(&pieces[k]->layout.shape)) nodes[filled++] = clua_array_node(pieces[k], error);
         urgent |= pieces[k]->storage->shared;
     }
-    return clua_array_from_node(clua_node_join(nodes, filled, seam, error), &shape, urgent, result, error);
+    return clua_array_from_node(clua_node_join(nodes, filled, seam, error), shape, urgent, result, error);
 }
 
 bool clua_array_gather(const clua_array *array, const clua_array *offsets, clua_array *result, clua_error *error) {

@@ -24,8 +24,10 @@ bool clua_array_offsets(clua_context *context, const clua_layout *layout, clua_a
 bool clua_array_window(const clua_array *array, const clua_array *around, clua_window *window, clua_array *result,
                        clua_error *error);
 
-/* Up to CLUA_MAX_CALL_OPERANDS arrays of one dtype and context, whose shapes differ only along the axis. */
-bool clua_array_join(const clua_array *const *pieces, int count, int axis, clua_array *result, clua_error *error);
+/* Up to CLUA_MAX_CALL_OPERANDS arrays of one dtype and context, each with the elements of a section of `shape` along
+ * the axis. */
+bool clua_array_join(const clua_array *const *pieces, int count, const clua_shape *shape, int axis, clua_array *result,
+                     clua_error *error);
 
 /* The array's elements at those row-major offsets, which are int64 and in range. */
 bool clua_array_gather(const clua_array *array, const clua_array *offsets, clua_array *result, clua_error *error);

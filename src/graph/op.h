@@ -103,8 +103,11 @@ enum { CLUA_LIBRARY_COST = 20 };
     X(IMAG, "imag", 1, REAL, 0, "0", "0", "$0.y") \
     X(COMPLEX, "complex", 2, PAIR, 0, NULL, "($T2)($0, $1)", NULL)
 
-/* A cast's form depends on two dtypes, so the generator writes it. */
-#define CLUA_OP_TABLE(X) CLUA_PUBLIC_OPS(X) CLUA_PRIVATE_OPS(X) X(CAST, "astype", 1, SAME, 0, NULL, NULL, NULL)
+/* A cast's form depends on two dtypes, so the generator writes it. A gathered element comes after its offset,
+ * which has an index to check even where the element does not depend on it. */
+#define CLUA_OP_TABLE(X) CLUA_PUBLIC_OPS(X) CLUA_PRIVATE_OPS(X) \
+    X(CAST, "astype", 1, SAME, 0, NULL, NULL, NULL) \
+    X(GATHERED, "gather", 2, SAME, 0, "$1", "$1", "$1")
 
 typedef enum {
 #define X(id, ...) CLUA_OP_##id,

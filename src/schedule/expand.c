@@ -45,6 +45,14 @@ static void expand_elementwise(clua_planner *self, clua_value *use, const clua_n
     for (int k = 0; k < node->arity; k++) use->arguments[k] = use_argument(self, use, k, use->index);
 }
 
+static void expand_gather(clua_planner *self, clua_value *use, const clua_node *node) {
+    clua_value *offset = use_argument(self, use, 1, use->index);
+    clua_value_define(use, CLUA_VALUE_OP, 2);
+    use->op = CLUA_OP_GATHERED;
+    use->arguments[0] = offset;
+    use->arguments[1] = use_argument(self, use, 0, clua_index_gathered(use->body, offset, node->arguments[0]->size));
+}
+
 /* Windows and joins */
 
 static clua_value *test_guards(clua_body *body, const clua_view_into *view) {
@@ -159,12 +167,7 @@ void clua_expand(clua_planner *self, clua_value *use) {
     case CLUA_NODE_VIEW: clua_value_alias(use, use_argument(self, use, 0, locate(self, use))); break;
     case CLUA_NODE_WINDOW: clua_value_alias(use, expand_window(self, use, node)); break;
     case CLUA_NODE_JOIN: clua_value_alias(use, expand_join(self, use, node)); break;
-    case CLUA_NODE_GATHER: {
-        clua_value *offset = use_argument(self, use, 1, use->index);
-        const clua_index *index = clua_index_gathered(use->body, offset, node->arguments[0]->size);
-        clua_value_alias(use, use_argument(self, use, 0, index));
-        break;
-    }
+    case CLUA_NODE_GATHER: expand_gather(self, use, node); break;
     case CLUA_NODE_REDUCE: expand_short_reduction(self, use, node); break;
     default: expand_elementwise(self, use, node); break;
     }

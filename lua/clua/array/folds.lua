@@ -102,4 +102,13 @@ function folds.moments(dtype)
     {name = "moments_" .. dtype, item_size = 4 * info.size, commutes = true, cost = 16})
 end
 
+-- Filling in the holes takes longer than the rest of a reduction's call.
+for _, name in ipairs {"sum", "prod", "min", "max"} do
+  local make, made = folds[name], {}
+  folds[name] = function(dtype)
+    made[dtype] = made[dtype] or make(dtype)
+    return made[dtype]
+  end
+end
+
 return folds

@@ -17,53 +17,42 @@ local function pieces_of(list, dtype)
   if type(list) ~= "table" then check.fail("expected a list of arrays, got %s", core.describe(list)) end
   local count = check.length(list, "the arrays")
   if count == 0 then check.fail "the list has no arrays" end
-  local pieces, beside, promoted = {}, nil, "bool"
+  local pieces, beside, promoted, context = {}, nil, dtype or "bool", nil
   for k = 1, count do beside = beside or check.is_array(list[k]) and list[k] or nil end
-  local place = {dtype = dtype, context = beside and beside.context}
   for k = 1, count do
     local piece = list[k]
-    if check.is_array(piece) or (beside and not dtype) then
-      pieces[k] = dtypes.beside(piece, beside)
-    else
-      pieces[k] = cl.array(piece, place)
+    if not check.is_array(piece) then
+      piece = beside and not dtype and dtypes.beside(piece, beside)
+        or cl.array(piece, {dtype = dtype, context = beside and beside.context})
     end
-    if pieces[k].context ~= pieces[1].context then
-      check.fail("arrays 1 and %d are in different contexts; move one with to()", k)
-    end
-    promoted = dtype or core.promote(promoted, pieces[k])
+    pieces[k], context = piece, context or piece.context
+    if piece.context ~= context then check.fail("arrays 1 and %d are in different contexts; move one with to()", k) end
+    if not dtype and piece.dtype ~= promoted then promoted = core.promote(promoted, piece) end
   end
   return pieces, promoted
 end
 
----@param pieces clua.Array[]
+---@param pieces clua.Array[] each has the elements of a section of the result, in any shape
+---@param lengths integer[] of those sections
+---@param shape integer[] of the result
 ---@param axis integer
 ---@param dtype string
 ---@return clua.Array
-local function join(pieces, axis, dtype)
-  local shape, length = pieces[1].shape, 0
+local function join(pieces, lengths, shape, axis, dtype)
   for k, piece in ipairs(pieces) do
-    shape[axis] = piece.shape[axis] or 0
-    if not shapes.equal(shape, piece.shape) then
-      check.fail("arrays 1 and %d have shapes %s and %s, which may differ only in axis %d", k,
-        check.shape_text(pieces[1].shape), check.shape_text(piece.shape), axis)
-    end
-    length = math.min(length + shape[axis], 2 * shapes.MOST_ELEMENTS)
-  end
-  shape[axis] = length
-  if #pieces <= MOST_FUSED then
-    for k, piece in ipairs(pieces) do
+    if piece.dtype ~= dtype then
       if dtypes.is_complex(piece.dtype) and not dtypes.is_complex(dtype) then
         check.fail("%s values do not fit %s: take their real() or abs()", piece.dtype, dtype)
       end
-      pieces[k] = dtypes.cast(piece, dtype)
+      pieces[k] = piece:astype(dtype)
     end
-    return core.join(axis, table.unpack(pieces))
   end
+  if #pieces <= MOST_FUSED then return core.join(shape, axis, table.unpack(pieces)) end
   local result, filled = cl.empty(shape, {dtype = dtype, context = pieces[1].context}), 0
-  for _, piece in ipairs(pieces) do
-    local target <close> = shapes.section(result, axis, {filled + 1, filled + piece.shape[axis]})
-    target:assign(piece)
-    filled = filled + piece.shape[axis]
+  for k, piece in ipairs(pieces) do
+    local target <close> = shapes.section(result, axis, {filled + 1, filled + lengths[k]})
+    target:assign(piece:reshape(target.shape))
+    filled = filled + lengths[k]
   end
   return result
 end
@@ -74,7 +63,19 @@ end
 function api.functions.concatenate(list, options)
   options = check.options(options, "axis dtype", true)
   local pieces, dtype = pieces_of(list, options.dtype)
-  return join(pieces, check.axis(options.axis or 1, pieces[1].ndim), dtype)
+  local shape, lengths, total = pieces[1].shape, {}, 0
+  local axis = check.axis(options.axis or 1, #shape)
+  for k, piece in ipairs(pieces) do
+    local own = piece.shape
+    shape[axis], lengths[k] = own[axis] or 0, own[axis]
+    if not shapes.equal(shape, own) then
+      check.fail("arrays 1 and %d have shapes %s and %s, which may differ only in axis %d", k,
+        check.shape_text(pieces[1].shape), check.shape_text(own), axis)
+    end
+    total = math.min(total + lengths[k], 2 * shapes.MOST_ELEMENTS)
+  end
+  shape[axis] = total
+  return join(pieces, lengths, shape, axis, dtype)
 end
 
 ---@param list any
@@ -83,15 +84,16 @@ end
 function api.functions.stack(list, options)
   options = check.options(options, "axis dtype", true)
   local pieces, dtype = pieces_of(list, options.dtype)
-  local shape, axis = pieces[1].shape, check.axis(options.axis or 1, pieces[1].ndim + 1)
-  for k, piece in ipairs(pieces) do
-    if not shapes.equal(shape, piece.shape) then
+  local shape = pieces[1].shape
+  local axis = check.axis(options.axis or 1, #shape + 1)
+  for k = 2, #pieces do
+    if not shapes.equal(shape, pieces[k].shape) then
       check.fail("arrays 1 and %d have different shapes, %s and %s", k, check.shape_text(shape),
-        check.shape_text(piece.shape))
+        check.shape_text(pieces[k].shape))
     end
-    pieces[k] = piece:expand_dims(axis)
   end
-  return join(pieces, axis, dtype)
+  table.insert(shape, axis, #pieces)
+  return join(pieces, shapes.filled(#pieces, 1), shape, axis, dtype)
 end
 
 ---Makes an axis `count` times as long, by repeating each block of the axes from `first_inner` on.

@@ -16,7 +16,8 @@ local TOTALS = {bool = "int64", signed = "int64", unsigned = "uint64"}
 ---@return string
 local function prepare(name, a, dtype)
   if dtype ~= nil then return dtypes.cast(a, dtype), dtype end
-  return a, (name == "sum" or name == "prod") and TOTALS[core.dtypes[a.dtype].kind] or a.dtype
+  dtype = a.dtype
+  return a, (name == "sum" or name == "prod") and TOTALS[core.dtypes[dtype].kind] or dtype
 end
 
 ---The array, its options, the axes to reduce, and how many elements go to each result.
@@ -28,8 +29,10 @@ end
 ---@return integer
 local function arguments(a, options)
   a, options = check.array(a), check.options(options, "axis keepdims dtype", true)
-  local axes = check.axes(options.axis, a.ndim)
-  return a, options, axes, shapes.size(shapes.pick(a.shape, axes))
+  local shape, count = a.shape, 1
+  local axes = check.axes(options.axis, #shape)
+  for k = 1, #axes do count = count * shape[axes[k]] end
+  return a, options, axes, count
 end
 
 ---@param a clua.Array

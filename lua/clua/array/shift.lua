@@ -17,9 +17,10 @@ function api.methods.roll(a, shift, options)
   if #shifts ~= #axes and #shifts ~= 1 and #axes ~= 1 then
     check.fail("%d shifts do not suit %d axes", #shifts, #axes)
   end
-  local shape, firsts = source.shape, shapes.filled(source.ndim, 0)
+  local shape, firsts = source.shape, {}
+  for axis = 1, #shape do firsts[axis] = 0 end
   for k = 1, #shifts == 1 and #axes or #shifts do
-    local axis = check.axis(axes[k] or axes[1], source.ndim)
+    local axis = check.axis(axes[k] or axes[1], #shape)
     local length = math.max(shape[axis], 1)
     firsts[axis] = (firsts[axis] - (shifts[k] or shifts[1]) % length) % length
   end
@@ -35,6 +36,7 @@ end
 ---@return integer
 ---@return integer
 local function margins(width, axis, ndim)
+  if math.type(width) == "integer" and width >= 0 and width <= shapes.MOST_ELEMENTS then return width, width end
   if type(width) == "table" and type(width[1]) == "table" then
     local count = check.length(width, "width")
     if count ~= 1 and count ~= ndim then check.fail("%d pairs of widths do not suit %d axes", count, ndim) end
@@ -59,8 +61,8 @@ function api.methods.pad(a, width, options)
   local mode = check.choice(options.mode or "constant", "mode", "constant edge reflect symmetric wrap")
   if options.value ~= nil and mode ~= "constant" then check.fail("value needs mode 'constant', not '%s'", mode) end
   local shape, firsts = a.shape, {}
-  for axis, length in ipairs(a.shape) do
-    local before, after = margins(width, axis, a.ndim)
+  for axis, length in ipairs(shape) do
+    local before, after = margins(width, axis, #shape)
     shape[axis], firsts[axis] = before + length + after, -before
     if length == 0 and shape[axis] > 0 and mode ~= "constant" then
       check.fail("axis %d is empty, so only mode 'constant' can extend it", axis)

@@ -54,10 +54,10 @@ end
 ---@return clua.Array
 function api.methods.expand_dims(a, axis)
   a = check.array(a)
-  local added, shape = core.integers(axis, "axis"), a.shape
-  added = check.axes(added, a.ndim + #added)
+  local shape = a.shape
+  local added = check.axes(axis, #shape + #core.integers(axis, "axis"))
   table.sort(added)
-  for _, place in ipairs(added) do table.insert(shape, place, 1) end
+  for k = 1, #added do table.insert(shape, added[k], 1) end
   return a:reshape(shape)
 end
 

@@ -105,20 +105,23 @@ function check.dtype(name)
   return name
 end
 
----@param word any
----@param words string separated by spaces
----@return boolean
-local function listed(word, words)
-  return type(word) == "string" and not word:find(" ", 1, true)
-    and (" " .. words .. " "):find(" " .. word .. " ", 1, true) ~= nil
-end
+---The set of words in a text that separates them by spaces.
+---@type table<string, table<any, true>>
+local words_of = setmetatable({}, {
+  __index = function(sets, text)
+    local set = {}
+    for word in text:gmatch "%S+" do set[word] = true end
+    sets[text] = set
+    return set
+  end,
+})
 
 ---@param value any
 ---@param what string
 ---@param choices string separated by spaces
 ---@return string
 function check.choice(value, what, choices)
-  if not listed(value, choices) then
+  if not words_of[choices][value] then
     check.fail("%s must be one of %s; got %s", what, choices:gsub(" ", ", "), core.describe(value))
   end
   return value
@@ -131,11 +134,11 @@ end
 ---@return table<string, any>
 function check.options(given, known, bare_axis)
   if given == nil then return {} end
-  if type(given) == "string" and listed("dtype", known) then return {dtype = given} end
+  if type(given) == "string" and words_of[known].dtype then return {dtype = given} end
   if type(given) == "number" and bare_axis then return {axis = given} end
   if type(given) ~= "table" then check.fail("expected a table of options (%s), got %s", known, core.describe(given)) end
   for key in next, given do
-    if not listed(key, known) then check.fail("unknown option %s (it takes: %s)", core.describe(key), known) end
+    if not words_of[known][key] then check.fail("unknown option %s (it takes: %s)", core.describe(key), known) end
   end
   return given
 end
@@ -156,15 +159,16 @@ end
 ---@param ndim integer
 ---@return integer[]
 function check.axes(axes, ndim)
-  local list, seen = {}, {}
+  if axes ~= nil and type(axes) ~= "table" then return {check.axis(axes, ndim)} end
+  local list, seen = {}, 0
   if axes == nil then
     for axis = 1, ndim do list[axis] = axis end
     return list
   end
-  for k, given in ipairs(type(axes) == "table" and core.integers(axes, "axis") or {axes}) do
+  for k, given in ipairs(core.integers(axes, "axis")) do
     local axis = check.axis(given, ndim)
-    if seen[axis] then check.fail("axis %d is named twice", axis) end
-    list[k], seen[axis] = axis, true
+    if seen >> axis & 1 == 1 then check.fail("axis %d is named twice", axis) end
+    list[k], seen = axis, seen | 1 << axis
   end
   return list
 end

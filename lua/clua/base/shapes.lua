@@ -74,7 +74,10 @@ end
 ---@param b integer[]
 ---@return boolean
 function shapes.equal(a, b)
-  return table.concat(a, " ") == table.concat(b, " ")
+  for axis = 1, #a do
+    if a[axis] ~= b[axis] then return false end
+  end
+  return #a == #b
 end
 
 ---The positions along one axis of `shape`, counted from `first`, as an array that broadcasts to it.
@@ -119,8 +122,13 @@ end
 ---@return any
 function shapes.reduced(kept, axes, keepdims)
   if check.flag(keepdims, "keepdims") then return kept end
-  if #axes == kept.ndim then return kept:item() end
-  return kept:reshape(shapes.pick(kept.shape, shapes.other_axes(axes, kept.ndim)))
+  local shape = kept.shape
+  if #axes == #shape then return kept:item() end
+  if #axes == 1 then
+    table.remove(shape, axes[1])
+    return kept:reshape(shape)
+  end
+  return kept:reshape(shapes.pick(shape, shapes.other_axes(axes, #shape)))
 end
 
 return shapes
