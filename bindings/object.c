@@ -181,7 +181,7 @@ void clua_class_register(lua_State *L, const clua_class *class) {
 }
 
 void *clua_object_push(lua_State *L, const clua_class *class) {
-    box *self = lua_newuserdatauv(L, sizeof(box) + class->size, 1);
+    box *self = lua_newuserdatauv(L, sizeof(box) + class->size, class->user_values);
     memset(self, 0, sizeof(box) + class->size);
     self->class = class;
     lua_rawgetp(L, LUA_REGISTRYINDEX, class);

@@ -8,6 +8,7 @@
 typedef struct {
     const char *name;
     size_t size;
+    int user_values;
     void (*release)(void *object); /* runs at most once, perhaps on an object that is still zeroed */
     const clua_function *methods;
     const clua_function *fields; /* each is called with the object, and pushes the value */
@@ -19,7 +20,7 @@ typedef struct {
 /* Makes the metatable, while the module opens. Lua code can add to `core.methods[name]`. */
 void clua_class_register(lua_State *L, const clua_class *class);
 
-/* Pushes a zeroed object with one user value. Make it before the resource that it will own. */
+/* Pushes a zeroed object. Make it before the resource that it will own. */
 void *clua_object_push(lua_State *L, const clua_class *class);
 
 /* The object, or NULL if the value is of another type. A freed object is an error. */

@@ -33,6 +33,29 @@ function cases.column_reductions()
   return table2d:sum(1), table2d:argmax(1), sample {131, 68}:sum(1), sample({3, 5, 130}, "int16"):max(2)
 end
 
+local BY_ROW = {axis = 2, keepdims = true}
+
+function cases.rows()
+  local function centred(x) return (x - x:max(BY_ROW)) * 2 - (x - x:min(BY_ROW)):sum(BY_ROW) end
+  return centred(table2d), centred(sample {3, 1500}), centred(sample {37, 20}), table2d:cumsum(2):max(2),
+    sample {3, 600}:cumsum {axis = 2, exclusive = true}:sum(2)
+end
+
+function cases.siblings()
+  local long, doubled = sample {2, 33001}, table2d * 2
+  local results = {long:min(2), long:max(2), long:argmax(2), doubled, doubled:sum(1), doubled:max(1) + 1}
+  cl.eval(table.unpack(results))
+  return table.unpack(results)
+end
+
+function cases.rearrangements()
+  local doubled, field = table2d * 2, table2d:copy():eval()
+  field[{{2, -2}, {2, -2}}] = field[{{1, -3}, {2, -2}}] + field[{{2, -2}, {3, -1}}]
+  field[{{2, -1}}] = field[{{2, -1}}] * 2
+  return field, doubled:roll(3, 2) + doubled:pad(1)[{{1, -3}, {3, -1}}], cl.stack({doubled, table2d}, 3),
+    cl.concatenate {line * 2, bytes, line[{{1, 7}}]} + 1, doubled.T[cl.array {71, 1, 5}]
+end
+
 function cases.ordered_reductions()
   local last_odd = cl.reduction {dtype = "int32", args = "const float *x", map = "(int)x[i] & 1 ? i : -1",
                                  reduce = "b < 0 ? a : b", neutral = "-1"}

@@ -158,6 +158,7 @@ static int result(lua_State *L) {
 static const clua_class event_class = {
     .name = "event",
     .size = sizeof(event),
+    .user_values = 1,
     .release = release_event,
     .methods = (const clua_function[]){{"wait", wait_for_self, 1, 0},
                                        {"done", done, 1, 0},

@@ -47,6 +47,7 @@ static int get_build_log(lua_State *L) {
 static const clua_class program_class = {
     .name = "program",
     .size = sizeof(clua_program *),
+    .user_values = 1,
     .release = release_program,
     .methods = (const clua_function[]){{"kernel", get_kernel, 2, 0}, {0}},
     .fields = (const clua_function[]){{"build_log", get_build_log, 1, 0}, {0}},

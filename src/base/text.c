@@ -5,10 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Makes room for `more` bytes and the NUL after them. */
-static bool reserve(clua_text *text, size_t more) {
+bool clua_text_grow(clua_text *text, size_t more) {
     if (text->failed) return false;
-    if (more < text->capacity - text->length) return true;
     size_t capacity = 2 * text->capacity + more + 256;
     char *data = realloc(text->data, capacity);
     text->failed = !data;
@@ -19,10 +17,8 @@ static bool reserve(clua_text *text, size_t more) {
 }
 
 void clua_text_append(clua_text *text, const void *bytes, size_t length) {
-    if (!reserve(text, length)) return;
-    if (length) memcpy(text->data + text->length, bytes, length);
-    text->length += length;
-    text->data[text->length] = '\0';
+    char *place = clua_text_extend(text, length);
+    if (place && length) memcpy(place, bytes, length);
 }
 
 void clua_text_add(clua_text *text, const char *string) {
@@ -30,7 +26,7 @@ void clua_text_add(clua_text *text, const char *string) {
 }
 
 void clua_text_format(clua_text *text, const char *format, ...) {
-    for (size_t length = 0; reserve(text, length);) {
+    for (size_t length = 0; clua_text_reserve(text, length);) {
         size_t room = text->capacity - text->length;
         va_list arguments;
         va_start(arguments, format);

@@ -11,6 +11,20 @@ typedef struct {
     bool failed;
 } clua_text;
 
+bool clua_text_grow(clua_text *text, size_t more);
+
+/* Makes room for `more` bytes and the NUL after them. */
+static inline bool clua_text_reserve(clua_text *text, size_t more) {
+    return (more < text->capacity - text->length && !text->failed) || clua_text_grow(text, more);
+}
+
+/* Appends that many bytes for the caller to fill in, or gives NULL. */
+static inline void *clua_text_extend(clua_text *text, size_t length) {
+    if (!clua_text_reserve(text, length)) return NULL;
+    text->data[text->length += length] = '\0';
+    return text->data + text->length - length;
+}
+
 void clua_text_append(clua_text *text, const void *bytes, size_t length);
 void clua_text_add(clua_text *text, const char *string);
 void clua_text_format(clua_text *text, const char *format, ...) CLUA_PRINTF(2);

@@ -34,13 +34,13 @@ static bool cut(clua_node *root, clua_error *error) {
 
 bool clua_array_from_node(clua_node *node, const clua_shape *shape, bool urgent, clua_array *result,
                           clua_error *error) {
-    clua_array array = {0};
-    if (!node || !clua_array_create(node->context, NULL, node->dtype, shape, &array, error)) {
+    if (!node || !clua_array_create(node->context, NULL, node->dtype, shape, result, error)) {
         clua_node_release(node);
         return false;
     }
-    clua_storage_defer(array.storage, node);
+    clua_storage_defer(result->storage, node);
     bool ok = cut(node, error);
-    if (ok && (urgent || node->context->settings.eager)) ok = clua_array_evaluate(&array, error);
-    return clua_array_deliver(ok, &array, result);
+    if (ok && (urgent || node->context->settings.eager)) ok = clua_array_evaluate(result, error);
+    if (!ok) clua_array_release(result);
+    return ok;
 }

@@ -161,8 +161,29 @@ static bool is_signed_node(const clua_term *term) {
     return term->node && clua_dtypes[term->node->dtype].kind == CLUA_KIND_SIGNED;
 }
 
+/* Most of a program: arithmetic on real numbers and arrays of one float dtype, which no rule has more to say about.
+ * Gives that dtype, or CLUA_DTYPES. */
+static clua_dtype plain_dtype(clua_op op, const clua_term *terms) {
+    if (op != CLUA_OP_ADD && op != CLUA_OP_SUBTRACT && op != CLUA_OP_MULTIPLY && op != CLUA_OP_DIVIDE) return CLUA_DTYPES;
+    const clua_node *array = terms[0].node ? terms[0].node : terms[1].node;
+    bool is_plain = array && clua_dtypes[array->dtype].kind == CLUA_KIND_FLOAT;
+    for (int k = 0; k < 2 && is_plain; k++)
+        is_plain = terms[k].node ? terms[k].node->dtype == array->dtype : terms[k].value.kind != CLUA_KIND_COMPLEX;
+    return is_plain ? array->dtype : CLUA_DTYPES;
+}
+
+static clua_node *plain_argument(clua_context *context, const clua_term *term, clua_dtype dtype, clua_error *error) {
+    return term->node ? clua_node_retain(term->node) : clua_node_constant(context, term->value, dtype, 1, error);
+}
+
 clua_node *clua_op_apply(clua_context *context, clua_op op, const clua_term *terms, int64_t size,
                          clua_error *error) {
+    clua_dtype plain = plain_dtype(op, terms);
+    if (plain != CLUA_DTYPES) {
+        clua_node *arguments[] = {plain_argument(context, &terms[0], plain, error),
+                                  plain_argument(context, &terms[1], plain, error)};
+        return clua_node_op(op, plain, size, arguments, error);
+    }
     application self = {.context = context, .op = op, .size = size};
     for (int k = 0; k < clua_ops[op].arity; k++) self.terms[k] = terms[k];
     if (clua_ops[op].rule == CLUA_RULE_COMPARE) {

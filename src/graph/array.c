@@ -45,7 +45,8 @@ bool clua_array_create(clua_context *context, clua_block *block, clua_dtype dtyp
     if (!clua_array_check(context, dtype, shape, error)) return false;
     clua_storage *storage = clua_spares_take(&context->spare_storages, sizeof *storage, error);
     if (!storage) return false;
-    *result = (clua_array){.storage = storage, .dtype = dtype, .layout = clua_layout_row_major(shape)};
+    result->layout = clua_layout_row_major(shape);
+    result->storage = storage, result->dtype = dtype, result->read_only = false;
     storage->references = 1;
     storage->context = clua_context_retain(context);
     storage->size = clua_array_bytes(result);

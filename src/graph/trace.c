@@ -11,16 +11,10 @@ enum {
     LEAST_TABLE = 32,
 };
 
-static void refresh(clua_trace *trace) {
-    trace->entries = (clua_entry *)(void *)trace->entry_list.data;
-    trace->links = (const int *)(void *)trace->link_list.data;
-    trace->memories = (const clua_memory *)(void *)trace->memory_list.data;
-}
-
-static void append(clua_trace *trace, clua_text *list, const void *item, size_t size) {
+static bool append(clua_trace *trace, clua_text *list, const void *item, size_t size) {
     clua_text_append(list, item, size);
     trace->failed |= list->failed;
-    refresh(trace);
+    return !list->failed;
 }
 
 static size_t detail_size(const clua_node *node) {
@@ -69,9 +63,8 @@ static bool is_equal(const clua_trace *trace, int entry, const clua_node *node, 
 }
 
 /* Keeps the table at most half full. */
-static void make_room(clua_trace *trace) {
-    if (2 * (size_t)trace->count < trace->table_size) return;
-    size_t size = trace->table_size ? 4 * trace->table_size : LEAST_TABLE;
+static void grow_table(clua_trace *trace) {
+    size_t size = trace->table_size ? 16 * trace->table_size : LEAST_TABLE;
     int *table = size > trace->table_room ? realloc(trace->table, size * sizeof *table) : trace->table;
     if (!table) {
         trace->failed = true;
@@ -109,7 +102,8 @@ static void place_in_memory(clua_trace *trace, clua_entry *entry) {
     int k = trace->memory_count - 1;
     while (k >= 0 && (trace->memories[k].block != node->block || trace->memories[k].dtype != node->dtype)) k--;
     if (k < 0) {
-        append(trace, &trace->memory_list, &memory, sizeof memory);
+        if (!append(trace, &trace->memory_list, &memory, sizeof memory)) return;
+        trace->memories = (const clua_memory *)(void *)trace->memory_list.data;
         k = trace->memory_count++;
     } else {
         memory = trace->memories[k];
@@ -124,55 +118,70 @@ static clua_popularity popularity_of(const clua_node *node) {
                                         : CLUA_ASKED_RARELY;
 }
 
+/* What the key holds of every entry. Its arguments' numbers, its detail and its snippet follow. */
+typedef struct {
+    uint8_t kind, dtype, op, popularity_and_detail;
+    int32_t memory_or_arity;
+    int64_t size, offset;
+} key_head;
+
 static void add_to_key(clua_trace *trace, const clua_entry *entry, const int *arguments) {
     const clua_node *node = entry->node;
-    int64_t words[3 + CLUA_MAX_ARGUMENTS / 2 + 1] = {0};
-    const uint8_t traits[] = {node->kind, node->dtype, (uint8_t)node->op,
-                              (uint8_t)(entry->popularity << 1 | (node->detail != NULL))};
-    memcpy(words, traits, sizeof traits);
-    memcpy((char *)words + sizeof traits, node->block ? &entry->memory : &node->arity, sizeof(int));
-    words[1] = node->size;
-    size_t size = 2 * sizeof *words;
-    if (node->kind <= CLUA_NODE_POSITION || node->kind == CLUA_NODE_VIEW)
-        words[2] = entry->offset, size += sizeof *words;
-    memcpy((char *)words + size, arguments, (size_t)node->arity * sizeof *arguments);
-    clua_text_append(&trace->key, words, size + (size_t)node->arity * sizeof *arguments);
+    const key_head head = {node->kind,
+                           node->dtype,
+                           node->op,
+                           (uint8_t)(entry->popularity << 1 | (node->detail != NULL)),
+                           node->block ? entry->memory : node->arity,
+                           node->size,
+                           entry->offset};
+    char *place = clua_text_extend(&trace->key, sizeof head + (size_t)node->arity * sizeof *arguments);
+    if (!place) return;
+    memcpy(place, &head, sizeof head);
+    for (int k = 0; k < node->arity; k++)
+        memcpy(place + sizeof head + k * sizeof *arguments, &arguments[k], sizeof *arguments);
     if (node->detail) clua_text_append(&trace->key, node->detail, detail_size(node));
     if (node->snippet) clua_text_append(&trace->key, &node->snippet->digest, sizeof node->snippet->digest);
 }
 
 static int add_entry(clua_trace *trace, clua_node *node, const int *arguments, uint64_t hash, int like) {
-    clua_entry entry = {.node = node,
-                        .first_link = (int)(trace->link_list.length / sizeof(int)),
-                        .offset = node->offset,
-                        .popularity = popularity_of(node),
-                        .like = like,
-                        .users = node->users,
-                        .hash = hash};
-    if (node->block) place_in_memory(trace, &entry);
-    if (node->kind == CLUA_NODE_POSITION) entry.offset -= round_down(node->offset);
-    if (node->arity) append(trace, &trace->link_list, arguments, (size_t)node->arity * sizeof *arguments);
-    append(trace, &trace->entry_list, &entry, sizeof entry);
-    add_to_key(trace, &entry, arguments);
+    clua_entry *entry = clua_text_extend(&trace->entry_list, sizeof *entry);
+    int *links = clua_text_extend(&trace->link_list, (size_t)node->arity * sizeof *links);
+    if ((trace->failed |= !entry || !links)) return 0;
+    trace->entries = (clua_entry *)(void *)trace->entry_list.data;
+    trace->links = (const int *)(void *)trace->link_list.data;
+    *entry = (clua_entry){.node = node,
+                          .first_link = (int)(links - trace->links),
+                          .offset = node->offset,
+                          .popularity = popularity_of(node),
+                          .like = like,
+                          .users = node->users,
+                          .hash = hash};
+    for (int k = 0; k < node->arity; k++) links[k] = arguments[k];
+    if (node->block) place_in_memory(trace, entry);
+    if (node->kind == CLUA_NODE_POSITION) entry->offset -= round_down(node->offset);
+    add_to_key(trace, entry, arguments);
     return trace->count++;
 }
 
 static int add_twin(clua_trace *trace, clua_node *node, int entry) {
     trace->entries[entry].users += node->users;
-    if (!clua_node_is_computed(node)) return entry;
-    append(trace, &trace->twin_list, &(clua_twin){node, entry}, sizeof(clua_twin));
-    trace->twin_count++;
+    if (clua_node_is_computed(node))
+        trace->twin_count += append(trace, &trace->twin_list, &(clua_twin){node, entry}, sizeof(clua_twin));
     return entry;
+}
+
+static int visit(clua_trace *trace, clua_node *node, bool asking);
+
+static int entry_of(clua_trace *trace, clua_node *node, bool asking) {
+    return node->seen == trace->walk || trace->failed ? node->slot : visit(trace, node, asking);
 }
 
 /* The recursion is as deep as a graph is tall, which schedule/cut.c bounds. */
 static int visit(clua_trace *trace, clua_node *node, bool asking) {
-    if (node->seen == trace->walk) return node->slot;
     clua_node_shorten(node);
     int arguments[CLUA_MAX_ARGUMENTS];
-    for (int k = 0; k < node->arity && !trace->failed; k++)
-        arguments[k] = visit(trace, node->arguments[k], asking);
-    if (!trace->failed) make_room(trace);
+    for (int k = 0; k < node->arity; k++) arguments[k] = entry_of(trace, node->arguments[k], asking);
+    if (2 * (size_t)trace->count >= trace->table_size) grow_table(trace);
     if (trace->failed) return 0;
 
     for (int k = 0; k < node->arity; k++) trace->entries[arguments[k]].edges++;
@@ -198,7 +207,7 @@ bool clua_trace_walk(clua_trace *trace, clua_node *const *roots, int count, bool
     clua_text_append(&trace->key, prefix, prefix_size);
     clua_text_append(&trace->key, &count, sizeof count);
     for (int k = 0; k < count && !trace->failed; k++)
-        append(trace, &trace->root_list, &(int){visit(trace, roots[k], asking)}, sizeof(int));
+        append(trace, &trace->root_list, &(int){entry_of(trace, roots[k], asking)}, sizeof(int));
     if (!trace->failed) clua_text_append(&trace->key, trace->root_list.data, trace->root_list.length);
     trace->roots = (const int *)(void *)trace->root_list.data;
     trace->root_count = count;

@@ -115,20 +115,21 @@ bool clua_choose_pieces(clua_planner *self, int entry) {
     return alike || has_costly_pieces(self, entry);
 }
 
+static bool is_broadcast(const clua_planner *self, int entry) {
+    const clua_value *use = self->sites[entry].uses;
+    while (use && use->body->size > clua_planner_node(self, entry)->size) use = use->next_use;
+    return use == NULL;
+}
+
 /* So that `x = x * k; print(x:sum())` does not make a longer kernel each time round. */
 static bool is_popular(clua_planner *self, int entry) {
     clua_popularity popularity = self->trace->entries[entry].popularity;
     const clua_site *site = &self->sites[entry];
     if (popularity == CLUA_ASKED_RARELY || !site->exposed) return false;
-    if (site->input_bytes && !outgrows_inputs(self, entry)) return true;
+    if (site->input_bytes && !outgrows_inputs(self, entry))
+        return !is_broadcast(self, entry) || clua_survey_cost(self, entry) >= SHORT_FORMULA;
     if (site->input_bytes && popularity != CLUA_ASKED_IN_A_LOOP) return false;
     return clua_survey_cost(self, entry) >= SHORT_FORMULA && fits_memory(self, clua_planner_node(self, entry));
-}
-
-static bool is_broadcast(const clua_planner *self, int entry) {
-    const clua_value *use = self->sites[entry].uses;
-    while (use && use->body->size > clua_planner_node(self, entry)->size) use = use->next_use;
-    return use == NULL;
 }
 
 /* The first kernel can write it in passing, and the others then read that in place of its inputs. */

@@ -24,6 +24,7 @@ enum {
     CLUA_TRIP_COST_A_BYTE = 16,
     CLUA_LAUNCH_COST = 1 << 19,
     CLUA_LOAD_COST = 2,
+    CLUA_COSTLY_BODY = 20, /* beyond which its arithmetic hides the wait for its loads */
 
     /* An array of more than the first, and so many times its largest input, is seldom worth its memory. */
     CLUA_SMALL_BYTES = 1 << 20,

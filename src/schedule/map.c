@@ -120,7 +120,7 @@ void clua_shape_map(clua_planner *self, clua_step step) {
     int64_t columns = may_tile ? find_tile_columns(step.body) : 0;
     if (step.kind == CLUA_STEP_KERNEL) {
         clua_step_pack(self, &step, CPU_ITEMS_WIDTH, 0);
-        if (clua_body_length(step.body) > LONG_BODY) step.skeleton.unroll = 1;
+        if (clua_body_cost(step.body) > CLUA_COSTLY_BODY && step.skeleton.unroll) step.skeleton.unroll = 1;
     } else if (columns) {
         step.skeleton = shape_tiles(self, &step, columns);
     } else {

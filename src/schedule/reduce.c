@@ -15,6 +15,7 @@ enum {
     STACKED_SPAN = 1024,
     LEAST_STEPS = 32, /* down a part of a column, so that each pass leaves much less than it found */
     LONG_BODY = 32,
+    FEW_ITEMS = 1 << 20,
 };
 
 size_t clua_item_bytes(const clua_step *step) {
@@ -31,6 +32,12 @@ bool clua_step_commutes(const clua_step *step) {
     bool commutes = true;
     for (int k = 0; k < step->fold_count; k++) commutes &= step->folds[k].snippet->commutes;
     return commutes;
+}
+
+/* Each unrolled copy of a GPU's body takes about 10 ms to build, and pays only if memory is the limit. */
+static bool is_worth_unrolling(const clua_step *step) {
+    return step->body->size > FEW_ITEMS && clua_body_length(step->body) <= LONG_BODY / 2 &&
+           clua_body_cost(step->body) <= CLUA_COSTLY_BODY;
 }
 
 /* Cutting */
@@ -66,7 +73,8 @@ clua_cut clua_cut_rows(const clua_planner *self, clua_step *step, int cpu_width)
     int64_t for_each_unit = step->run.cpu ? CPU_ITEMS_A_CORE : GPU_GROUPS_A_UNIT;
     int64_t wanted = clua_divide_up(self->profile->compute_units * for_each_unit, space.slabs);
     if (step->run.cpu) return cut_length(space.length, wanted, CPU_LEAST_PART, step->run.width);
-    int64_t least = clua_body_length(step->body) > LONG_BODY / 2 ? GPU_LEAST_PART / 8 : GPU_LEAST_PART;
+    if (space.length < 2 * GPU_LEAST_PART) wanted = 1; /* sooner done than a second launch */
+    int64_t least = is_worth_unrolling(step) ? GPU_LEAST_PART : GPU_LEAST_PART / 8;
     return cut_length(space.length, wanted, least, least / 2);
 }
 
@@ -108,7 +116,7 @@ static clua_skeleton shape_gpu_rows(const clua_device_profile *profile, const cl
     while (2 << shift <= group_size && ((int64_t)8 * step->run.width << shift) <= longest) shift++;
     return (clua_skeleton){"reduce_rows_gpu.cl",
                            .group_size = group_size,
-                           .unroll = step->folds_parts || clua_body_length(step->body) > LONG_BODY / 2 ? 1 : 4,
+                           .unroll = is_worth_unrolling(step) ? 4 : 1,
                            .numbers = {space.slabs, space.length, cut.part, cut.parts, shift},
                            .number_count = 5,
                            .groups = clua_divide_up(space.slabs * cut.parts, group_size >> shift)};
