@@ -2,9 +2,9 @@
 #ifndef CLUA_ARGUMENT_H
 #define CLUA_ARGUMENT_H
 
+#include "function.h"
 #include "graph/dtype.h"
 #include "graph/layout.h"
-#include "function.h"
 
 /* An integer or a whole float, never a string. */
 int64_t clua_check_integer(lua_State *L, int index, const char *what);

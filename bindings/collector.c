@@ -28,7 +28,8 @@ static bool has_touched_much(lua_State *L, const clua_context *context) {
     return context->device.is_cpu && fresh >= LEAST_FRESH && fresh >= heap_bytes(L) * FRESH_PER_HEAP_BYTE;
 }
 
-/* A full collection also comes once the memory in use has doubled, or has gone half of the way to the limit. */
+/* A full collection also comes once the memory in use has doubled, or has gone half of the way to the limit.
+ */
 static void collect(lua_State *L, clua_context *context) {
     clua_weight *weight = &context->weight;
     weight->added = 0;
@@ -36,7 +37,8 @@ static void collect(lua_State *L, clua_context *context) {
     if (weight->survivors > weight->live) weight->survivors = weight->live;
     uint64_t limit = clua_pool_limit(context), used = context->stats.live_bytes;
     bool is_short = used > limit / 2 && weight->live > weight->survivors / 2 + limit / 2;
-    bool has_grown = is_short || (weight->live > 2 * weight->survivors && weight->live > floor_for(L, &context->device));
+    bool has_grown =
+        is_short || (weight->live > 2 * weight->survivors && weight->live > floor_for(L, &context->device));
     if (!has_grown && !has_touched_much(L, context)) return;
     lua_gc(L, LUA_GCCOLLECT);
     weight->fresh = 0;
@@ -48,6 +50,7 @@ static void collect(lua_State *L, clua_context *context) {
 /* Inside a finalizer, and where the script has stopped the collector, the work waits. */
 void clua_pace_collector(lua_State *L, clua_context *context) {
     uint64_t added = context->weight.added;
-    bool is_due = added >= STEP_INTERVAL || (added >= LEAST_INTERVAL && added >= clua_pool_limit(context) / 8);
+    bool is_due =
+        added >= STEP_INTERVAL || (added >= LEAST_INTERVAL && added >= clua_pool_limit(context) / 8);
     if ((is_due || has_touched_much(L, context)) && lua_gc(L, LUA_GCISRUNNING) > 0) collect(L, context);
 }

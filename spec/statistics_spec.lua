@@ -19,6 +19,14 @@ describe("var and std", function()
     same(2 / 3, cl.array {1 << 60, (1 << 60) + 1, (1 << 60) + 2}:var(), 1e-6)
   end)
 
+  it("stay accurate where the first element is far from the rest", function()
+    local a = sample(70001)
+    a[1] = 1e6
+    for _, tuning in ipairs {"cpu", "gpu"} do
+      same(variance(a:totable()), support.tuned(tuning, function() return a:var() end), 1e-5)
+    end
+  end)
+
   it("work along an axis", function()
     local a, want = sample {37, 5}, {}
     for k, column in ipairs(a.T:totable()) do want[k] = math.sqrt(variance(column, 1)) end

@@ -1,7 +1,7 @@
 /* Operators and elementwise functions: one C function for all, told apart by its tag. */
 #include "argument.h"
-#include "graph/promote.h"
 #include "exec/compose.h"
+#include "graph/promote.h"
 #include "module.h"
 #include "objects/array.h"
 #include "objects/context.h"

@@ -1,8 +1,8 @@
 /* cl.load and cl.save: between the codecs' host arrays and the device. */
 #include "argument.h"
+#include "exec/evaluate.h"
 #include "io/format.h"
 #include "io/npz.h"
-#include "exec/evaluate.h"
 #include "module.h"
 #include "objects/array.h"
 #include "objects/context.h"

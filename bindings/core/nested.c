@@ -1,8 +1,8 @@
 /* Arrays from Lua numbers and nested tables, whose entries may be arrays too. */
 #include "argument.h"
-#include "graph/promote.h"
 #include "exec/compose.h"
 #include "exec/evaluate.h"
+#include "graph/promote.h"
 #include "objects/array.h"
 #include "objects/context.h"
 

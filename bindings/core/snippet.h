@@ -2,8 +2,8 @@
 #ifndef CLUA_SNIPPET_H
 #define CLUA_SNIPPET_H
 
-#include "function.h"
 #include "exec/call.h"
+#include "function.h"
 
 /* A call together with its operands, which borrow from the stack. */
 typedef struct {

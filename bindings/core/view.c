@@ -116,7 +116,8 @@ static int offsets(lua_State *L) {
 /* core.window(a, shape, firsts, border, around) */
 static int window(lua_State *L) {
     static const char *const borders[] = {"constant", "edge", "reflect", "symmetric", "wrap", NULL};
-    clua_window wanted = {clua_check_shape(L, 2), .border = (clua_border)luaL_checkoption(L, 4, NULL, borders)};
+    clua_window wanted = {clua_check_shape(L, 2),
+                          .border = (clua_border)luaL_checkoption(L, 4, NULL, borders)};
     memcpy(wanted.firsts, clua_check_integers(L, 3, "firsts").lengths, sizeof wanted.firsts);
     const clua_array *around = wanted.border == CLUA_BORDER_FILL ? clua_check_array(L, 5) : NULL;
     const clua_array *array = clua_check_array(L, 1);
@@ -188,10 +189,10 @@ void clua_open_view(lua_State *L) {
     static const clua_function fields[] = {{"T", transpose, 1, 0}, {0}};
     static const clua_function private[] = {{"restride", restride, 5, 0},
                                             {"index", offsets, 4, 0},
-{"window", window, 5, 0},
-{"join", join, CLUA_ANY_COUNT, 0},
-{"gather", gather, 2, 0},
-{"is_pending", is_pending, 1, 0},
+                                            {"window", window, 5, 0},
+                                            {"join", join, CLUA_ANY_COUNT, 0},
+                                            {"gather", gather, 2, 0},
+                                            {"is_pending", is_pending, 1, 0},
                                             {"broadcast_shape", broadcast_shape, CLUA_ANY_COUNT, 0},
                                             {"integers", integers, 2, 0},
                                             {"shape", checked_shape, 1, 0},

@@ -180,11 +180,12 @@ static int assign(lua_State *L) {
 
 enum { FEW_ARRAYS = 16 };
 
-/* Lists the arrays among the arguments, in `few` or in a userdata that it pushes. Numbers pass, since a reduction
- * may give either. */
+/* Lists the arrays among the arguments, in `few` or in a userdata that it pushes. Numbers pass, since a
+ * reduction may give either. */
 static const clua_array **list_arrays(lua_State *L, const clua_array **few, size_t *count) {
     int given = lua_gettop(L);
-    const clua_array **arrays = given > FEW_ARRAYS ? lua_newuserdatauv(L, (size_t)given * sizeof *few, 0) : few;
+    const clua_array **arrays =
+        given > FEW_ARRAYS ? lua_newuserdatauv(L, (size_t)given * sizeof *few, 0) : few;
     *count = 0;
     for (int index = 1; index <= given; index++)
         if (!clua_test_scalar(L, index, &(clua_scalar){0})) arrays[(*count)++] = clua_check_array(L, index);
@@ -267,7 +268,7 @@ void clua_open_array(lua_State *L) {
                                               {"empty", empty, 2, 0},
                                               {"full", full, 3, 0},
                                               {"explain", describe, CLUA_ANY_COUNT, true},
- {"plan", describe, CLUA_ANY_COUNT, false},
+                                              {"plan", describe, CLUA_ANY_COUNT, false},
                                               {0}};
     static const clua_function both[] = {
         {"copy", copy, 1, 0}, {"astype", astype, 2, 0}, {"eval", eval, CLUA_ANY_COUNT, 0}, {0}};

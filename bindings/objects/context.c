@@ -121,7 +121,8 @@ static size_t count_contexts(const module_state *self) {
 
 void clua_relieve_contexts(lua_State *L) {
     const module_state *self = module_state_of(L);
-    for (clua_link *link = clua_list_first(&self->contexts); link; link = clua_list_next(&self->contexts, link))
+    for (clua_link *link = clua_list_first(&self->contexts); link;
+         link = clua_list_next(&self->contexts, link))
         clua_relieve(CLUA_MEMBER_OF(link, clua_context, peers), true);
 }
 

@@ -1,4 +1,5 @@
-/* On a CPU the math library is called on whole vectors, in tails too: its scalar forms differ in the last bit.
+/* On a CPU the math library is called on whole vectors, in tails too: its scalar forms differ in the last
+ * bit.
  */
 #define FOR_VECTORS(k, count) for (int k = 0; k < (count); k += 8)
 #define PAD_VECTORS(values, count) \

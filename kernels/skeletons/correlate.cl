@@ -103,7 +103,7 @@ static void store(global REAL *row, INDEX at, INDEX length, Vector sum) {
     for (int lane = 0; at + lane < length; lane++) row[at + lane] = elements[lane];
 }
 
-/* src/algo/correlate.h describes it. */
+/* src/ops/correlate.h describes it. */
 typedef struct {
     long depth, height, width, channels, size[3], centre[3], mode, sparse;
 } Filter;

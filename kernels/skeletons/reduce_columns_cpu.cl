@@ -19,7 +19,8 @@ SKELETON void reduce(KERNEL_PARAMETERS, long slabs, long size, long span, long p
         take_run(&o, share.position + row * span, columns, &run);
         FOR_RUN (k, columns) put_items(&batch, k, combine_items(items_at(&batch, k), items_at(&run, k)));
         if (!has_totals || ((row + 1) % RUN_UNROLL && row + 1 < rows)) continue;
-        FOR_RUN (k, count) totals[k] = add_to_totals(totals[k], items_at(&batch, k)), put_items(&batch, k, nothing);
+        FOR_RUN (k, count)
+            totals[k] = add_to_totals(totals[k], items_at(&batch, k)), put_items(&batch, k, nothing);
     }
     FOR_RUN (k, has_totals ? count : 0) put_items(&batch, k, value_of_totals(totals[k]));
     deliver_results(&o, share.slot * span + share.column, count, &batch);

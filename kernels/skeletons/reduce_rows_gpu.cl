@@ -11,7 +11,8 @@ RUN_INLINE Items fold_run(const ElementRun *run) {
 RUN_INLINE Items fold_share(const KernelOperands *o, FlatIndex position, FlatIndex end, int step) {
     Totals totals = empty_totals();
     ElementRun runs[RUN_UNROLL];
-    for (; RUN_UNROLL > 1 && position + (RUN_UNROLL - 1) * step + RUN_WIDTH <= end; position += RUN_UNROLL * step) {
+    for (; RUN_UNROLL > 1 && position + (RUN_UNROLL - 1) * step + RUN_WIDTH <= end;
+         position += RUN_UNROLL * step) {
         FOR_UNROLLED (u, RUN_UNROLL) produce_run(o, position + u * step, RUN_WIDTH, &runs[u]);
         FOR_UNROLLED (u, RUN_UNROLL) consume_run(o, position + u * step, RUN_WIDTH, &runs[u]);
         Items all = fold_run(&runs[0]);
@@ -45,7 +46,8 @@ SKELETON void reduce(KERNEL_PARAMETERS, long rows, long length, long part, long 
     const FlatIndex share =
         FOLD_COMMUTES ? RUN_WIDTH : (((size + team - 1) >> team_shift) + RUN_WIDTH - 1) & -RUN_WIDTH;
     const FlatIndex end = FOLD_COMMUTES ? size : min(size, (lane + 1) * share);
-    Items all = fold_share(&o, begin + lane * share, begin + end, FOLD_COMMUTES ? team * RUN_WIDTH : RUN_WIDTH);
+    Items all =
+        fold_share(&o, begin + lane * share, begin + end, FOLD_COMMUTES ? team * RUN_WIDTH : RUN_WIDTH);
 
     for (int reach = 1; reach < team; reach *= 2) {
         if ((lane & (2 * reach - 1)) == reach) shares[self] = all;

@@ -1,41 +1,41 @@
-/* Row kernels on a GPU. A team of TEAM_SIZE items keeps a row in its registers, each item RUN_UNROLL runs that
- * lie a team's width apart. A run past the end repeats the last, so that no load waits for a branch.
+/* Row kernels on a GPU. A team of TEAM_SIZE items keeps a row in its registers, each item RUN_UNROLL runs
+ * that lie a team's width apart. A run past the end repeats the last, so that no load waits for a branch.
  *
  * Holes: TEAM_MEMORY, TEAM_FOLD and TEAM_SCAN, from row_local.cl or vendor/row_lanes.cl. */
 
 #define PLACE(u) (((u)*TEAM_SIZE + lane) * RUN_WIDTH)
-#define PRODUCE(function, u) function(&o, begin + min(PLACE(u), end - RUN_WIDTH), RUN_WIDTH, &run, &row, (u)*RUN_WIDTH)
+#define PRODUCE(function, u) \
+    function(&o, begin + min(PLACE(u), end - RUN_WIDTH), RUN_WIDTH, &run, &row, (u)*RUN_WIDTH)
 
-#define REDUCE_ROW(f, fold)                                                \
-    {                                                                      \
-        Item##fold item = neutral##fold();                                 \
-        FOR_UNROLLED (u, RUN_UNROLL) {                                     \
-            PRODUCE(produce_##f, u);                                       \
-            FOR_UNROLLED (k, RUN_WIDTH - 1)                                \
-                run.f[0] = combine##fold(run.f[0], run.f[k + 1]);          \
-            if (PLACE(u) < end) item = combine##fold(item, run.f[0]);      \
-        }                                                                  \
-        TEAM_FOLD(f, fold, item)                                           \
-        results.f[0] = row.f = item;                                       \
+#define REDUCE_ROW(f, fold)                                                                   \
+    {                                                                                         \
+        Item##fold item = neutral##fold();                                                    \
+        FOR_UNROLLED (u, RUN_UNROLL) {                                                        \
+            PRODUCE(produce_##f, u);                                                          \
+            FOR_UNROLLED (k, RUN_WIDTH - 1) run.f[0] = combine##fold(run.f[0], run.f[k + 1]); \
+            if (PLACE(u) < end) item = combine##fold(item, run.f[0]);                         \
+        }                                                                                     \
+        TEAM_FOLD(f, fold, item)                                                              \
+        results.f[0] = row.f = item;                                                          \
     }
 
-#define SCAN_ROW(f, fold, exclusive)                                                         \
-    {                                                                                        \
-        Item##fold carried = neutral##fold();                                                \
-        FOR_UNROLLED (u, RUN_UNROLL) {                                                       \
-            PRODUCE(produce_##f, u);                                                         \
+#define SCAN_ROW(f, fold, exclusive)                                                              \
+    {                                                                                             \
+        Item##fold carried = neutral##fold();                                                     \
+        FOR_UNROLLED (u, RUN_UNROLL) {                                                            \
+            PRODUCE(produce_##f, u);                                                              \
             FOR_UNROLLED (k, RUN_WIDTH - 1) run.f[k + 1] = combine##fold(run.f[k], run.f[k + 1]); \
-            Item##fold item = run.f[RUN_WIDTH - 1], before, whole;                           \
-            TEAM_SCAN(f, fold, item, before, whole)                                          \
-            before = lane ? combine##fold(carried, before) : carried;                        \
-            item = before;                                                                   \
-            FOR_UNROLLED (k, RUN_WIDTH) {                                                    \
-                const Item##fold through = combine##fold(before, run.f[k]);                  \
-                row.f[u * RUN_WIDTH + k] = exclusive ? item : through;                       \
-                item = through;                                                              \
-            }                                                                                \
-            carried = combine##fold(carried, whole);                                         \
-        }                                                                                    \
+            Item##fold item = run.f[RUN_WIDTH - 1], before, whole;                                \
+            TEAM_SCAN(f, fold, item, before, whole)                                               \
+            before = lane ? combine##fold(carried, before) : carried;                             \
+            item = before;                                                                        \
+            FOR_UNROLLED (k, RUN_WIDTH) {                                                         \
+                const Item##fold through = combine##fold(before, run.f[k]);                       \
+                row.f[u * RUN_WIDTH + k] = exclusive ? item : through;                            \
+                item = through;                                                                   \
+            }                                                                                     \
+            carried = combine##fold(carried, whole);                                              \
+        }                                                                                         \
     }
 
 SKELETON void rows(KERNEL_PARAMETERS, long row_count, long length) {

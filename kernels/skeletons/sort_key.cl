@@ -8,7 +8,7 @@
  *   WITH_PLACES    1 if the result is where each element came from, 0 if it is the elements
  */
 
-/* One pass of a least-significant-digit radix sort over every row. src/algo/sort.c has its twin. */
+/* One pass of a least-significant-digit radix sort over every row. src/ops/sort.c has its twin. */
 typedef struct {
     ulong start; /* of the first row in `keys` */
     ulong rows, length;

@@ -43,7 +43,7 @@ function cl.rep(a, counts, options) end
 function Array:rep(counts, options) end
 
 ---The elements moved on by `shift` places, with those that leave one end entering at the other. Option: `axis` (a
----number or a list; without it the array rolls in row-major order).
+---number, which may stand in the table's place, or a list; without it the array rolls in row-major order).
 ---@param a clua.Array|any[]
 ---@param shift integer|integer[]
 ---@param options? table

@@ -1,7 +1,7 @@
 /* Everything that reads C text: declarations, names, usage, type names, headers and compiler logs. A zero
  * byte divides the input into a source and a log. */
-#include "program/ctype.h"
 #include "base/declaration.h"
+#include "program/ctype.h"
 #include "runtime/source.h"
 
 #include <stdlib.h>

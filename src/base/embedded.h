@@ -1,4 +1,4 @@
-/* The files of kernels/ and lua/, compiled into the binary. */
+/* The files of kernels/, lua/ and cli/, compiled into the binary. */
 #ifndef CLUA_BASE_EMBEDDED_H
 #define CLUA_BASE_EMBEDDED_H
 

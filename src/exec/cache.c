@@ -27,18 +27,20 @@ static void release_cache(void *cache) {
 static clua_cache *cache_of(clua_context *context, clua_error *error) {
     clua_attachment *slot = &context->attached[CLUA_SLOT_KERNELS];
     if (!clua_process_check(error)) return NULL;
-    if (!slot->state) *slot = (clua_attachment){clua_cache_create(CAPACITY, release_kernel, error), release_cache};
+    if (!slot->state)
+        *slot = (clua_attachment){clua_cache_create(CAPACITY, release_kernel, error), release_cache};
     return slot->state;
 }
 
 static cl_program build(clua_context *context, const clua_text *source, clua_error *error) {
     const char *options = context->device.rounds_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
-    return clua_text_check(source, error) ? clua_build_generated(context, source->data, options, error) : NULL;
+    return clua_text_check(source, error) ? clua_build_generated(context, source->data, options, error)
+                                          : NULL;
 }
 
 /* The result is the cache's. */
-static clua_built *add(clua_cache *cache, cl_program program, const char *name, const void *key, size_t key_size,
-                       clua_error *error) {
+static clua_built *add(clua_cache *cache, cl_program program, const char *name, const void *key,
+                       size_t key_size, clua_error *error) {
     clua_built *kernel = clua_allocate(sizeof *kernel, error);
     if (!kernel) return NULL;
     cl_int status = CL_SUCCESS;
@@ -88,8 +90,8 @@ bool clua_kernels_obtain(clua_context *context, const clua_kernel_text *const *t
     return ok;
 }
 
-static clua_built *add_embedded(clua_context *context, clua_cache *cache, const clua_text *key, const char *file,
-                                const char *defines, const char *name, clua_error *error) {
+static clua_built *add_embedded(clua_context *context, clua_cache *cache, const clua_text *key,
+                                const char *file, const char *defines, const char *name, clua_error *error) {
     clua_text source = {0};
     clua_text_format(&source, "%s\n#line 1 \"%s\"\n%s", defines, file, clua_embedded_find(file));
     cl_program program = build(context, &source, error);

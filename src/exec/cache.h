@@ -19,7 +19,8 @@ void clua_built_release(clua_built *kernel);
 bool clua_kernels_obtain(clua_context *context, const clua_kernel_text *const *texts, int count,
                          const clua_kernel_text **spare, clua_built **kernels, clua_error *error);
 
-/* A kernel of an embedded file, with the text `defines` put before it. It is borrowed until the next is built.
+/* A kernel of an embedded file, with the text `defines` put before it. It is borrowed until the next is
+ * built.
  */
 cl_kernel clua_kernel_fetch(clua_context *context, const char *file, const char *defines, const char *name,
                             clua_error *error);

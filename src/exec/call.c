@@ -5,18 +5,19 @@
 #include "schedule/plan.h"
 
 /* `nodes` has room for the operands after its first `given`, whose references this takes. */
-static clua_node *call_node(const clua_call *call, clua_dtype dtype, const clua_common *common, clua_node **nodes,
-                            int given, clua_error *error) {
+static clua_node *call_node(const clua_call *call, clua_dtype dtype, const clua_common *common,
+                            clua_node **nodes, int given, clua_error *error) {
     if (clua_operands_read(call->operands, call->count, common, nodes + given, error) &&
         clua_operands_claim(call->operands, call->count, nodes + given, error))
-        return clua_node_call(call->snippet, dtype, clua_shape_size(&common->shape), nodes, given + call->count,
-                              error);
+        return clua_node_call(call->snippet, dtype, clua_shape_size(&common->shape), nodes,
+                              given + call->count, error);
     clua_node_release_all(nodes, given + call->count);
     return NULL;
 }
 
 /* Fills in `common`. */
-static clua_node *join_and_call(const clua_call *call, clua_dtype dtype, clua_common *common, clua_error *error) {
+static clua_node *join_and_call(const clua_call *call, clua_dtype dtype, clua_common *common,
+                                clua_error *error) {
     clua_node *nodes[CLUA_MAX_ARGUMENTS];
     if (!clua_operands_join(call->operands, call->count, common, error)) return NULL;
     return call_node(call, dtype, common, nodes, 0, error);
@@ -43,7 +44,8 @@ bool clua_array_reduce(const clua_call *fold, clua_dtype dtype, unsigned axes, c
     for (int axis = 0; axis < shape.ndim; axis++)
         if (axes >> axis & 1) shape.lengths[axis] = 1;
     clua_node *root = clua_node_reduce(items, dtype, &(clua_folding){common.shape, .axes = axes}, error);
-    if (dtype != CLUA_ITEM) return clua_array_from_node(root, &shape, common.urgent || writes(fold), result, error);
+    if (dtype != CLUA_ITEM)
+        return clua_array_from_node(root, &shape, common.urgent || writes(fold), result, error);
 
     shape = (clua_shape){1, {root ? (int64_t)clua_node_bytes(root) : 0}};
     clua_block *block = NULL;
@@ -58,7 +60,8 @@ bool clua_array_scan(const clua_call *fold, clua_dtype dtype, int axis, bool exc
                      clua_error *error) {
     clua_common common = {0};
     clua_node *items = join_and_call(fold, CLUA_ITEM, &common, error);
-    clua_node *root = clua_node_scan(items, NULL, dtype, &(clua_folding){common.shape, 1U << axis, .exclusive = exclusive}, error);
+    clua_node *root = clua_node_scan(
+        items, NULL, dtype, &(clua_folding){common.shape, 1U << axis, .exclusive = exclusive}, error);
     return clua_array_from_node(root, &common.shape, common.urgent, result, error);
 }
 
@@ -89,6 +92,7 @@ bool clua_items_launch(clua_node *items, const clua_skeleton *skeleton, clua_blo
                        clua_error *error) {
     clua_node *arguments[1 + CLUA_MAX_EXTRAS] = {items};
     for (int k = 0; k < count; k++)
-        arguments[k + 1] = clua_node_memory(CLUA_NODE_TARGET, blocks[k], CLUA_UINT8, &(clua_layout){0}, error);
+        arguments[k + 1] =
+            clua_node_memory(CLUA_NODE_TARGET, blocks[k], CLUA_UINT8, &(clua_layout){0}, error);
     return clua_compute_effect(clua_node_kernel(skeleton, arguments, 1 + count, error), error);
 }

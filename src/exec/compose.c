@@ -11,7 +11,8 @@ bool clua_array_apply(clua_context *context, clua_op op, const clua_operand *ope
     bool ok = clua_operands_join(operands, arity, &common, error);
     for (int k = 0; k < arity && ok; k++) {
         terms[k].value = operands[k].value;
-        if (operands[k].array) ok = (terms[k].node = clua_array_node_as(operands[k].array, &common.shape, error));
+        if (operands[k].array)
+            ok = (terms[k].node = clua_array_node_as(operands[k].array, &common.shape, error));
     }
     clua_node *node = ok ? clua_op_apply(context, op, terms, clua_shape_size(&common.shape), error) : NULL;
     for (int k = 0; k < arity; k++) clua_node_release(terms[k].node);
@@ -19,34 +20,36 @@ bool clua_array_apply(clua_context *context, clua_op op, const clua_operand *ope
 }
 
 bool clua_array_cast(const clua_array *array, clua_dtype dtype, clua_array *result, clua_error *error) {
-    return clua_array_from_node(clua_node_cast(clua_array_node(array, error), dtype, error), &array->layout.shape,
-                                array->storage->shared, result, error);
+    return clua_array_from_node(clua_node_cast(clua_array_node(array, error), dtype, error),
+                                &array->layout.shape, array->storage->shared, result, error);
 }
 
 bool clua_array_full(clua_context *context, clua_dtype dtype, const clua_shape *shape, clua_scalar value,
                      clua_array *result, clua_error *error) {
     return clua_scalar_check(value, dtype, error) && clua_shape_check(shape, error) &&
-           clua_array_from_node(clua_node_constant(context, value, dtype, clua_shape_size(shape), error), shape,
-                                false, result, error);
+           clua_array_from_node(clua_node_constant(context, value, dtype, clua_shape_size(shape), error),
+                                shape, false, result, error);
 }
 
 bool clua_array_offsets(clua_context *context, const clua_layout *layout, clua_array *result,
                         clua_error *error) {
-    return clua_array_from_node(clua_node_position(context, layout, error), &layout->shape, false, result, error);
+    return clua_array_from_node(clua_node_position(context, layout, error), &layout->shape, false, result,
+                                error);
 }
 
-bool clua_array_window(const clua_array *array, const clua_array *around, clua_window *window, clua_array *result,
-                       clua_error *error) {
+bool clua_array_window(const clua_array *array, const clua_array *around, clua_window *window,
+                       clua_array *result, clua_error *error) {
     if (!clua_shape_check(&window->shape, error)) return false;
-    for (int axis = 0; axis < window->shape.ndim; axis++) window->lengths[axis] = array->layout.shape.lengths[axis];
+    for (int axis = 0; axis < window->shape.ndim; axis++)
+        window->lengths[axis] = array->layout.shape.lengths[axis];
     clua_node *source = clua_array_node(array, error);
     clua_node *outside = source && around ? clua_array_node(around, error) : NULL;
     return clua_array_from_node(clua_node_window(source, outside, window, error), &window->shape,
                                 array->storage->shared, result, error);
 }
 
-bool clua_array_join(const clua_array *const *pieces, int count, const clua_shape *shape, int axis, clua_array *result,
-                     clua_error *error) {
+bool clua_array_join(const clua_array *const *pieces, int count, const clua_shape *shape, int axis,
+                     clua_array *result, clua_error *error) {
     if (clua_shape_size(shape) == 0)
         return clua_array_empty(clua_array_context(pieces[0]), pieces[0]->dtype, shape, result, error);
     clua_seam seam = {1, 1};
@@ -62,13 +65,16 @@ bool clua_array_join(const clua_array *const *pieces, int count, const clua_shap
     return clua_array_from_node(clua_node_join(nodes, filled, seam, error), shape, urgent, result, error);
 }
 
-bool clua_array_gather(const clua_array *array, const clua_array *offsets, clua_array *result, clua_error *error) {
+bool clua_array_gather(const clua_array *array, const clua_array *offsets, clua_array *result,
+                       clua_error *error) {
     clua_common common = {0};
-    const clua_operand operands[] = {{CLUA_OPERAND_READ, .array = array}, {CLUA_OPERAND_ARRAY, .array = offsets}};
+    const clua_operand operands[] = {{CLUA_OPERAND_READ, .array = array},
+                                     {CLUA_OPERAND_ARRAY, .array = offsets}};
     if (!clua_operands_join(operands, CLUA_COUNT(operands), &common, error)) return false;
     clua_node *source = clua_array_node(array, error);
-    return clua_array_from_node(clua_node_gather(source, source ? clua_array_node(offsets, error) : NULL, error),
-                                &common.shape, common.urgent, result, error);
+    return clua_array_from_node(
+        clua_node_gather(source, source ? clua_array_node(offsets, error) : NULL, error), &common.shape,
+        common.urgent, result, error);
 }
 
 bool clua_array_reshape(const clua_array *array, const clua_shape *shape, clua_array *result,

@@ -21,16 +21,17 @@ bool clua_array_offsets(clua_context *context, const clua_layout *layout, clua_a
 
 /* The array shifted and extended as the window, whose lengths this fills in, says. It is not empty. With
  * CLUA_BORDER_FILL, `around` has its dtype, and one element or the window's shape. */
-bool clua_array_window(const clua_array *array, const clua_array *around, clua_window *window, clua_array *result,
-                       clua_error *error);
+bool clua_array_window(const clua_array *array, const clua_array *around, clua_window *window,
+                       clua_array *result, clua_error *error);
 
-/* Up to CLUA_MAX_CALL_OPERANDS arrays of one dtype and context, each with the elements of a section of `shape` along
- * the axis. */
-bool clua_array_join(const clua_array *const *pieces, int count, const clua_shape *shape, int axis, clua_array *result,
-                     clua_error *error);
+/* Up to CLUA_MAX_CALL_OPERANDS arrays of one dtype and context, each with the elements of a section of
+ * `shape` along the axis. */
+bool clua_array_join(const clua_array *const *pieces, int count, const clua_shape *shape, int axis,
+                     clua_array *result, clua_error *error);
 
 /* The array's elements at those row-major offsets, which are int64 and in range. */
-bool clua_array_gather(const clua_array *array, const clua_array *offsets, clua_array *result, clua_error *error);
+bool clua_array_gather(const clua_array *array, const clua_array *offsets, clua_array *result,
+                       clua_error *error);
 
 /* A view if strides can express it, else a view of a copy. The sizes are equal. */
 bool clua_array_reshape(const clua_array *array, const clua_shape *shape, clua_array *result,

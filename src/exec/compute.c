@@ -34,14 +34,17 @@ static workshop *begin(clua_node *const *roots, int count, bool asking, clua_err
     if (!slot->state) *slot = (clua_attachment){clua_allocate(sizeof(workshop), error), release_workshop};
     workshop *self = slot->state;
     const clua_settings *settings = &context->settings;
-    const uint64_t choices[] = {settings->memory_limit, (uint64_t)settings->tuning << 1 | settings->fast_math};
-    return self && clua_trace_walk(&self->trace, roots, count, asking, choices, sizeof choices, error) ? self : NULL;
+    const uint64_t choices[] = {settings->memory_limit,
+                                (uint64_t)settings->tuning << 1 | settings->fast_math};
+    return self && clua_trace_walk(&self->trace, roots, count, asking, choices, sizeof choices, error) ? self
+                                                                                                       : NULL;
 }
 
 static const clua_executable *find_executable(workshop *self, clua_context *context, clua_error *error) {
     const clua_text *key = &self->trace.key;
     if (!clua_process_check(error)) return NULL;
-    if (!self->executables && !(self->executables = clua_cache_create(CAPACITY, clua_executable_destroy, error)))
+    if (!self->executables &&
+        !(self->executables = clua_cache_create(CAPACITY, clua_executable_destroy, error)))
         return NULL;
     clua_executable *found = clua_cache_find(self->executables, key->data, key->length);
     if (found) return found;
@@ -76,8 +79,8 @@ static bool prepare(workshop *shop, execution *self, clua_error *error) {
     return true;
 }
 
-/* Lua's dead temporaries look alive, so the arrays that hold a node say nothing of who will ask again. Pending
- * work outside the trace does, and so does having asked before. */
+/* Lua's dead temporaries look alive, so the arrays that hold a node say nothing of who will ask again.
+ * Pending work outside the trace does, and so does having asked before. */
 static void find_wanted(execution *self) {
     const clua_trace *trace = self->trace;
     for (int k = trace->count - 1; k >= 0; k--) {
@@ -87,7 +90,8 @@ static void find_wanted(execution *self) {
             self->wanted[k] |= entry->node->asks > 1 || clua_node_is_fold(entry->node);
             continue;
         }
-        for (int j = 0; j < entry->node->arity; j++) self->wanted[clua_trace_argument(trace, k, j)] |= self->wanted[k];
+        for (int j = 0; j < entry->node->arity; j++)
+            self->wanted[clua_trace_argument(trace, k, j)] |= self->wanted[k];
     }
 }
 
@@ -106,11 +110,13 @@ static bool launch_next(execution *self, clua_error *error) {
     const clua_parameters *parameters = &self->executable->launches[self->launched].parameters;
     for (int k = 0; k < parameters->buffer_count; k++)
         if (!allocate(self, parameters->buffers[k], error)) return false;
-    if (!clua_executable_launch(self->executable, self->launched, self->trace, self->blocks, error)) return false;
+    if (!clua_executable_launch(self->executable, self->launched, self->trace, self->blocks, error))
+        return false;
     for (int k = 0; k < parameters->buffer_count; k++) {
         int buffer = parameters->buffers[k];
         const clua_lifetime *life = &self->executable->buffers[buffer];
-        if (buffer < self->trace->memory_count || life->last_use != self->launched || is_kept(self, life)) continue;
+        if (buffer < self->trace->memory_count || life->last_use != self->launched || is_kept(self, life))
+            continue;
         clua_block_release(self->blocks[buffer]);
         self->blocks[buffer] = NULL;
     }
@@ -122,7 +128,8 @@ static int list_settled(const execution *self, clua_node *node, int entry, int c
     int buffer = self->executable->stored[entry];
     bool is_ready = buffer != CLUA_NONE && self->blocks[buffer] &&
                     self->executable->buffers[buffer].last_write < self->launched;
-    if (is_ready && clua_node_is_computed(node)) self->settled[count++] = (clua_twin){clua_node_retain(node), buffer};
+    if (is_ready && clua_node_is_computed(node))
+        self->settled[count++] = (clua_twin){clua_node_retain(node), buffer};
     return count;
 }
 
@@ -138,7 +145,8 @@ static int settle(const execution *self) {
     }
     for (int k = 0; k < trace->twin_count; k++)
         count = list_settled(self, trace->twins[k].node, trace->twins[k].entry, count);
-    for (int k = 0; k < count; k++) clua_node_settle(self->settled[k].node, self->blocks[self->settled[k].entry]);
+    for (int k = 0; k < count; k++)
+        clua_node_settle(self->settled[k].node, self->blocks[self->settled[k].entry]);
     for (int k = 0; k < count; k++) clua_node_release(self->settled[k].node);
     return count;
 }
@@ -174,7 +182,9 @@ bool clua_compute_effect(clua_node *root, clua_error *error) {
     return ok;
 }
 
-bool clua_compute_describe(clua_node *const *roots, int count, bool as_source, clua_text *text, clua_error *error) {
+bool clua_compute_describe(clua_node *const *roots, int count, bool as_source, clua_text *text,
+                           clua_error *error) {
     workshop *shop = begin(roots, count, false, error);
-    return shop && clua_executable_describe(roots[0]->context, &shop->trace, &shop->drafts, as_source, text, error);
+    return shop &&
+           clua_executable_describe(roots[0]->context, &shop->trace, &shop->drafts, as_source, text, error);
 }

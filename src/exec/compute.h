@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "graph/node.h"
 
-/* Plans the roots, which are of one context, together, and starts the work. Those that were computed nodes are
- * loads afterwards. If `results` is not NULL it receives a block for each root, which no other root has.
+/* Plans the roots, which are of one context, together, and starts the work. Those that were computed nodes
+ * are loads afterwards. If `results` is not NULL it receives a block for each root, which no other root has.
  *
  * If memory runs out, what has been stored by then stays stored, so a repeated call goes on from there. */
 bool clua_compute(clua_node *const *roots, int count, clua_block **results, clua_error *error);
@@ -15,6 +15,7 @@ bool clua_compute(clua_node *const *roots, int count, clua_block **results, clua
 bool clua_compute_effect(clua_node *root, clua_error *error);
 
 /* Appends a line for each launch that those roots would take, or with `as_source` their kernels. */
-bool clua_compute_describe(clua_node *const *roots, int count, bool as_source, clua_text *text, clua_error *error);
+bool clua_compute_describe(clua_node *const *roots, int count, bool as_source, clua_text *text,
+                           clua_error *error);
 
 #endif

@@ -57,12 +57,14 @@ bool clua_array_describe_all(const clua_array *const *arrays, size_t count, bool
                              clua_error *error) {
     batch next;
     bool is_pending = false;
-    for (size_t done = 0; done < count; is_pending |= next.count > 0) {
+    for (size_t done = 0; done<count; is_pending |= next.count> 0) {
         done += gather_batch(arrays + done, count - done, &next);
-        if (next.count && !clua_compute_describe(next.roots, next.count, as_source, text, error)) return false;
+        if (next.count && !clua_compute_describe(next.roots, next.count, as_source, text, error))
+            return false;
     }
     if (as_source && !is_pending && count && !describe_copy(arrays[0], text, error)) return false;
-    if (as_source && !text->length) clua_text_add(text, "/* There are no elements, so no kernel is needed. */\n");
+    if (as_source && !text->length)
+        clua_text_add(text, "/* There are no elements, so no kernel is needed. */\n");
     return clua_text_check(text, error);
 }
 

@@ -21,7 +21,8 @@ static void translate(void *state) {
     self->spare = CLUA_NEW(&self->arena, const clua_kernel_text *, self->plan->step_count);
     int count = 0;
     for (const clua_step *step = self->plan->steps; step; step = step->next)
-        self->texts[count++] = clua_kernel_write(&self->arena, self->drafts, self->plan, step, &self->profile);
+        self->texts[count++] =
+            clua_kernel_write(&self->arena, self->drafts, self->plan, step, &self->profile);
 }
 
 /* The fold, or the function that is run for its effect, or else the skeleton. */
@@ -38,8 +39,8 @@ static clua_prepared prepare(clua_arena *arena, const clua_kernel_text *text) {
     own.numbers = clua_arena_copy(arena, own.numbers, own.numbers_size);
     own.patches = clua_arena_copy(arena, own.patches, (size_t)own.patch_count * sizeof *own.patches);
     own.buffers = clua_arena_copy(arena, own.buffers, (size_t)own.buffer_count * sizeof *own.buffers);
-    return (clua_prepared){own, step->skeleton, step->clears_extra, clua_arena_copy(arena, label, strlen(label)),
-                           clua_step_traffic(step)};
+    return (clua_prepared){own, step->skeleton, step->clears_extra,
+                           clua_arena_copy(arena, label, strlen(label)), clua_step_traffic(step)};
 }
 
 static void note_lives(clua_executable *result, const clua_kernel_text *text, int launch) {
@@ -60,7 +61,8 @@ static void keep_essentials(void *state) {
     result->buffers = CLUA_NEW(arena, clua_lifetime, result->buffer_count = plan->buffer_count);
     for (int k = 0; k < plan->buffer_count; k++) {
         const clua_buffer *buffer = &plan->buffers[k];
-        result->buffers[k] = (clua_lifetime){buffer->bytes, buffer->entry, buffer->root, CLUA_NONE, CLUA_NONE};
+        result->buffers[k] =
+            (clua_lifetime){buffer->bytes, buffer->entry, buffer->root, CLUA_NONE, CLUA_NONE};
         result->has_intermediates |= buffer->entry != CLUA_NONE && buffer->root == CLUA_NONE;
     }
     result->launches = CLUA_NEW(arena, clua_prepared, plan->step_count);
@@ -76,9 +78,10 @@ clua_executable *clua_executable_create(clua_context *context, const clua_trace 
                                         clua_error *error) {
     translation self = {.trace = trace, .drafts = drafts, .profile = clua_context_profile(context)};
     clua_executable *result = self.result = clua_allocate(sizeof *result, error);
-    bool ok = result && clua_arena_try(&self.arena, translate, &self, error) &&
-              clua_arena_try(&result->arena, keep_essentials, &self, error) &&
-              clua_kernels_obtain(context, self.texts, result->launch_count, self.spare, result->kernels, error);
+    bool ok =
+        result && clua_arena_try(&self.arena, translate, &self, error) &&
+        clua_arena_try(&result->arena, keep_essentials, &self, error) &&
+        clua_kernels_obtain(context, self.texts, result->launch_count, self.spare, result->kernels, error);
     clua_arena_free(&self.arena);
     if (!ok && result) clua_executable_destroy(result);
     return ok ? result : NULL;
@@ -107,8 +110,8 @@ static void list_source(const translation *self, clua_text *text) {
     if (shown) clua_program_list(text, self->spare, shown, &self->profile);
 }
 
-bool clua_executable_describe(clua_context *context, const clua_trace *trace, clua_drafts *drafts, bool as_source,
-                              clua_text *text, clua_error *error) {
+bool clua_executable_describe(clua_context *context, const clua_trace *trace, clua_drafts *drafts,
+                              bool as_source, clua_text *text, clua_error *error) {
     translation self = {.trace = trace, .drafts = drafts, .profile = clua_context_profile(context)};
     bool ok = clua_arena_try(&self.arena, translate, &self, error);
     if (ok && as_source) list_source(&self, text);

@@ -40,7 +40,7 @@ bool clua_executable_launch(const clua_executable *self, int launch, const clua_
                             clua_block *const *blocks, clua_error *error);
 
 /* Appends what `cl.plan` gives for the trace, or with `as_source` what `cl.explain` does. */
-bool clua_executable_describe(clua_context *context, const clua_trace *trace, clua_drafts *drafts, bool as_source,
-                              clua_text *text, clua_error *error);
+bool clua_executable_describe(clua_context *context, const clua_trace *trace, clua_drafts *drafts,
+                              bool as_source, clua_text *text, clua_error *error);
 
 #endif

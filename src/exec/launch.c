@@ -43,8 +43,8 @@ static void pass_block(arguments *self, clua_block *block) {
 }
 
 /* `carrier` holds the numbers if they do not fit among the arguments. The order is KERNEL_PARAMETERS'. */
-static bool enqueue(clua_context *context, const clua_prepared *step, cl_kernel kernel, clua_block *const *blocks,
-                    clua_block *carrier, clua_error *error) {
+static bool enqueue(clua_context *context, const clua_prepared *step, cl_kernel kernel,
+                    clua_block *const *blocks, clua_block *carrier, clua_error *error) {
     const clua_parameters *parameters = &step->parameters;
     const clua_skeleton *skeleton = &step->skeleton;
     arguments given;
@@ -69,7 +69,8 @@ static bool enqueue(clua_context *context, const clua_prepared *step, cl_kernel 
                           .use_count = given.use_count,
                           .name = step->label,
                           .bytes = step->bytes};
-    return clua_status_check(given.status, "clSetKernelArg", error) && clua_queue_launch(context, &launch, error);
+    return clua_status_check(given.status, "clSetKernelArg", error) &&
+           clua_queue_launch(context, &launch, error);
 }
 
 bool clua_executable_launch(const clua_executable *self, int launch, const clua_trace *trace,
@@ -81,7 +82,8 @@ bool clua_executable_launch(const clua_executable *self, int launch, const clua_
     if (step->skeleton.groups > INT32_MAX || parameters->buffer_count + 2 > MOST_USES)
         return clua_fail(error, "the expression is too large for one kernel");
     int extra = parameters->buffer_count ? parameters->buffers[parameters->buffer_count - 1] : CLUA_NONE;
-    if (step->clears_extra && !clua_block_clear(blocks[extra], self->buffers[extra].bytes, error)) return false;
+    if (step->clears_extra && !clua_block_clear(blocks[extra], self->buffers[extra].bytes, error))
+        return false;
     patch_numbers(parameters, trace);
     if (parameters->by_value) return enqueue(context, step, kernel, blocks, NULL, error);
     clua_block *carrier = clua_block_allocate(context, parameters->numbers_size, error);

@@ -147,7 +147,8 @@ typedef struct {
 
 static bool move_to(clua_node *reader, void *state) {
     const view_copy *copy = state;
-    clua_node *load = clua_node_memory(CLUA_NODE_LOAD, copy->block, reader->dtype, &copy->layout, copy->error);
+    clua_node *load =
+        clua_node_memory(CLUA_NODE_LOAD, copy->block, reader->dtype, &copy->layout, copy->error);
     if (load) clua_node_become(reader, load);
     clua_node_release(load);
     return load != NULL;

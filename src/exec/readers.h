@@ -7,8 +7,8 @@
 
 enum { CLUA_MOST_VIEW_COPIES = 8 };
 
-/* What a write to a view would disturb. A reader is *in step* if it reads that very view, and the value that is
- * written needs each of its elements at most for the element that replaces it. */
+/* What a write to a view would disturb. A reader is *in step* if it reads that very view, and the value that
+ * is written needs each of its elements at most for the element that replaces it. */
 typedef struct {
     clua_node *in_step;                       /* one of those, or NULL */
     bool outlives;                            /* one of those is held by more than that value */
@@ -23,7 +23,8 @@ clua_disturbance clua_readers_survey(const clua_array *view, const clua_node *ta
 /* Whether the value reads the block other than in step with that view of it. */
 bool clua_readers_are_shifted(const clua_array *view, const clua_block *block, clua_node *value);
 
-/* Gives those that are not in step a copy. If it is crowded that is all of them, and `in_step` becomes NULL. */
+/* Gives those that are not in step a copy. If it is crowded that is all of them, and `in_step` becomes NULL.
+ */
 bool clua_readers_protect(const clua_array *view, clua_disturbance *disturbed, clua_error *error);
 
 /* Makes the reader, and every other of the same view, read a block that holds those elements in a row. */

@@ -30,7 +30,8 @@ static clua_storage *storage_at(clua_link *link) {
 static uint64_t pinned_by_all(clua_context *context) {
     pinned total = {0};
     uint64_t walk = ++context->walks;
-    for (clua_link *link = clua_list_first(&context->pending); link; link = clua_list_next(&context->pending, link))
+    for (clua_link *link = clua_list_first(&context->pending); link;
+         link = clua_list_next(&context->pending, link))
         add_pinned(storage_at(link)->pending, walk, &total);
     return total.bytes;
 }
@@ -48,7 +49,8 @@ void clua_relieve(clua_context *context, bool short_of_memory) {
         next = clua_list_next(&context->pending, link);
         clua_storage *storage = storage_at(link);
         clua_error ignored;
-        if (is_worth_computing(storage, short_of_memory)) clua_array_evaluate(&(clua_array){.storage = storage}, &ignored);
+        if (is_worth_computing(storage, short_of_memory))
+            clua_array_evaluate(&(clua_array){.storage = storage}, &ignored);
         storage->is_old = true;
     }
 }

@@ -1,5 +1,5 @@
-/* Bounding what pending work pins. An expression keeps its inputs' blocks alive after their arrays have moved on
- * or died, and computing a small result frees them. */
+/* Bounding what pending work pins. An expression keeps its inputs' blocks alive after their arrays have moved
+ * on or died, and computing a small result frees them. */
 #ifndef CLUA_EXEC_RELIEF_H
 #define CLUA_EXEC_RELIEF_H
 

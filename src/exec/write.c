@@ -24,7 +24,8 @@ bool clua_array_prepare_write(const clua_array *view, clua_error *error) {
     return clua_readers_protect(view, &disturbed, error);
 }
 
-static clua_node *memory_node(clua_node_kind kind, const clua_array *view, clua_block *block, clua_error *error) {
+static clua_node *memory_node(clua_node_kind kind, const clua_array *view, clua_block *block,
+                              clua_error *error) {
     return clua_node_memory(kind, block, view->dtype, &view->layout, error);
 }
 
@@ -56,8 +57,9 @@ static bool store_and_save(const clua_array *view, clua_node *value, clua_node *
     clua_block *saved = clua_block_allocate(reader->context, clua_node_bytes(reader), error);
     if (!saved) return false;
     clua_layout row = clua_layout_row_major(&view->layout.shape);
-    clua_node *pairs[] = {clua_node_retain(value), memory_node(CLUA_NODE_TARGET, view, view->storage->block, error),
-                          clua_node_retain(reader), clua_node_memory(CLUA_NODE_TARGET, saved, view->dtype, &row, error)};
+    clua_node *pairs[] = {
+        clua_node_retain(value), memory_node(CLUA_NODE_TARGET, view, view->storage->block, error),
+        clua_node_retain(reader), clua_node_memory(CLUA_NODE_TARGET, saved, view->dtype, &row, error)};
     clua_node_retain(reader);
     bool ok = clua_compute_effect(clua_node_store(pairs, CLUA_COUNT(pairs), error), error);
     if (ok) clua_readers_redirect(reader, saved);
@@ -78,7 +80,8 @@ static bool find_box(const clua_array *view, clua_window *window) {
     int64_t pitch = (int64_t)(storage->size / size), offset = view->layout.offset;
     for (int axis = 0; axis < box.shape.ndim; pitch = box.strides[axis++]) {
         int64_t stride = box.strides[axis];
-        if (stride < 1 || pitch % stride || offset / stride + box.shape.lengths[axis] > pitch / stride) return false;
+        if (stride < 1 || pitch % stride || offset / stride + box.shape.lengths[axis] > pitch / stride)
+            return false;
         window->shape.lengths[axis] = pitch / stride;
         window->lengths[axis] = box.shape.lengths[axis];
         window->firsts[axis] = -(offset / stride);
@@ -87,9 +90,11 @@ static bool find_box(const clua_array *view, clua_window *window) {
     return pitch == 1 && box.shape.ndim > 0;
 }
 
-static bool store_box(const clua_array *view, clua_node *value, const clua_window *window, clua_error *error) {
+static bool store_box(const clua_array *view, clua_node *value, const clua_window *window,
+                      clua_error *error) {
     clua_array whole = {view->storage, view->dtype, clua_layout_row_major(&window->shape), false};
-    clua_node *root = clua_node_window(clua_node_retain(value), clua_array_node(&whole, error), window, error);
+    clua_node *root =
+        clua_node_window(clua_node_retain(value), clua_array_node(&whole, error), window, error);
     clua_block *block = NULL;
     bool ok = root && clua_compute(&root, 1, &block, error);
     clua_node_release(root);
@@ -97,11 +102,12 @@ static bool store_box(const clua_array *view, clua_node *value, const clua_windo
     return ok;
 }
 
-/* Whether the array is a pending copy, and the value would let a write to its source go in place. Making the copy
- * first then lets the first turn of a loop use the same kernel as the rest. */
+/* Whether the array is a pending copy, and the value would let a write to its source go in place. Making the
+ * copy first then lets the first turn of a loop use the same kernel as the rest. */
 static bool is_unshifted_copy(const clua_array *view, clua_node *value) {
     const clua_node *source = view->storage->pending;
-    return source && clua_node_is_whole_block(source) && !clua_readers_are_shifted(view, source->block, value);
+    return source && clua_node_is_whole_block(source) &&
+           !clua_readers_are_shifted(view, source->block, value);
 }
 
 static bool make_copy(clua_storage *storage, clua_error *error) {
@@ -120,7 +126,8 @@ static bool store_part(const clua_array *view, clua_node *value, clua_error *err
     if (!target) return false;
     clua_disturbance disturbed = clua_readers_survey(view, target, value);
     clua_node_release(target);
-    bool needs_copies = disturbed.is_crowded || disturbed.other_count || (disturbed.in_step && disturbed.outlives);
+    bool needs_copies =
+        disturbed.is_crowded || disturbed.other_count || (disturbed.in_step && disturbed.outlives);
     if (is_box && needs_copies) return store_box(view, value, &window, error);
     if (!clua_readers_protect(view, &disturbed, error)) return false;
     if (!disturbed.in_step) return store(view, value, view->storage->block, error);
@@ -130,13 +137,15 @@ static bool store_part(const clua_array *view, clua_node *value, clua_error *err
 
 static bool assign_here(const clua_array *target, const clua_array *source, clua_error *error) {
     clua_storage *storage = target->storage;
-    clua_node *value = clua_node_cast(clua_array_node_as(source, &target->layout.shape, error), target->dtype, error);
+    clua_node *value =
+        clua_node_cast(clua_array_node_as(source, &target->layout.shape, error), target->dtype, error);
     if (!value) return false;
     clua_storage_settle(storage);
     bool whole =
         !storage->fixed && clua_array_bytes(target) == storage->size && clua_layout_is_dense(&target->layout);
-    bool ok = whole && (storage->pending || storage->block->readers) ? store_in_fresh_block(target, value, error)
-                                                                     : store_part(target, value, error);
+    bool ok = whole && (storage->pending || storage->block->readers)
+                  ? store_in_fresh_block(target, value, error)
+                  : store_part(target, value, error);
     clua_node_release(value);
     return ok;
 }

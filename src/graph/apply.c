@@ -153,27 +153,31 @@ static clua_node *build(application *self, clua_error *error) {
     if (self->op == CLUA_OP_POW && !self->terms[1].node && !simplify_power(self, error)) return NULL;
     clua_node *arguments[CLUA_MAX_ARITY] = {0};
     for (int k = 0; k < clua_ops[self->op].arity; k++) arguments[k] = convert(self, k, error);
-    return clua_node_op(self->op, result_dtype(clua_ops[self->op].rule, self->operand), self->size,
-                        arguments, error);
+    return clua_node_op(self->op, result_dtype(clua_ops[self->op].rule, self->operand), self->size, arguments,
+                        error);
 }
 
 static bool is_signed_node(const clua_term *term) {
     return term->node && clua_dtypes[term->node->dtype].kind == CLUA_KIND_SIGNED;
 }
 
-/* Most of a program: arithmetic on real numbers and arrays of one float dtype, which no rule has more to say about.
- * Gives that dtype, or CLUA_DTYPES. */
+/* Most of a program: arithmetic on real numbers and arrays of one float dtype, which no rule has more to say
+ * about. Gives that dtype, or CLUA_DTYPES. */
 static clua_dtype plain_dtype(clua_op op, const clua_term *terms) {
-    if (op != CLUA_OP_ADD && op != CLUA_OP_SUBTRACT && op != CLUA_OP_MULTIPLY && op != CLUA_OP_DIVIDE) return CLUA_DTYPES;
+    if (op != CLUA_OP_ADD && op != CLUA_OP_SUBTRACT && op != CLUA_OP_MULTIPLY && op != CLUA_OP_DIVIDE)
+        return CLUA_DTYPES;
     const clua_node *array = terms[0].node ? terms[0].node : terms[1].node;
     bool is_plain = array && clua_dtypes[array->dtype].kind == CLUA_KIND_FLOAT;
     for (int k = 0; k < 2 && is_plain; k++)
-        is_plain = terms[k].node ? terms[k].node->dtype == array->dtype : terms[k].value.kind != CLUA_KIND_COMPLEX;
+        is_plain =
+            terms[k].node ? terms[k].node->dtype == array->dtype : terms[k].value.kind != CLUA_KIND_COMPLEX;
     return is_plain ? array->dtype : CLUA_DTYPES;
 }
 
-static clua_node *plain_argument(clua_context *context, const clua_term *term, clua_dtype dtype, clua_error *error) {
-    return term->node ? clua_node_retain(term->node) : clua_node_constant(context, term->value, dtype, 1, error);
+static clua_node *plain_argument(clua_context *context, const clua_term *term, clua_dtype dtype,
+                                 clua_error *error) {
+    return term->node ? clua_node_retain(term->node)
+                      : clua_node_constant(context, term->value, dtype, 1, error);
 }
 
 clua_node *clua_op_apply(clua_context *context, clua_op op, const clua_term *terms, int64_t size,

@@ -50,8 +50,8 @@ bool clua_layout_is_contiguous(const clua_layout *layout);
 /* Without gaps or repeats, in any order of axes and any direction. */
 bool clua_layout_is_dense(const clua_layout *layout);
 
-/* Leaves in `simple`, which is zeroed, the shape and strides without axes of length 1, and with those that step
- * as one merged. */
+/* Leaves in `simple`, which is zeroed, the shape and strides without axes of length 1, and with those that
+ * step as one merged. */
 void clua_layout_simplify(const clua_layout *layout, clua_layout *simple);
 
 /* The layout with every repeating axis (stride 0) cut to one element. */

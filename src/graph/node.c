@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-static clua_node *create(clua_context *context, clua_node_kind kind, clua_dtype dtype, int64_t size, int arity,
-                         clua_error *error) {
+static clua_node *create(clua_context *context, clua_node_kind kind, clua_dtype dtype, int64_t size,
+                         int arity, clua_error *error) {
     size_t bytes =
         sizeof(clua_node) + (size_t)(arity > CLUA_MAX_ARITY ? arity : CLUA_MAX_ARITY) * sizeof(clua_node *);
     clua_node *node = arity > CLUA_MAX_ARITY ? clua_allocate(bytes, error)
@@ -140,7 +140,8 @@ clua_node *clua_node_cast(clua_node *node, clua_dtype dtype, clua_error *error) 
 
 clua_node *clua_node_call(clua_snippet *snippet, clua_dtype dtype, int64_t size, clua_node *const *arguments,
                           int arity, clua_error *error) {
-    clua_node *node = create_computed(CLUA_NODE_CALL, size, arguments, arity, snippet->digest.bytes[0], error);
+    clua_node *node =
+        create_computed(CLUA_NODE_CALL, size, arguments, arity, snippet->digest.bytes[0], error);
     if (node) node->snippet = clua_snippet_retain(snippet), node->dtype = dtype;
     return node;
 }

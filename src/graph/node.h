@@ -209,7 +209,8 @@ static inline bool clua_node_is_fold(const clua_node *node) {
 }
 
 static inline size_t clua_node_element_size(const clua_node *node) {
-    return node->dtype == CLUA_ITEM && node->snippet ? node->snippet->item_size : clua_dtypes[node->dtype].size;
+    return node->dtype == CLUA_ITEM && node->snippet ? node->snippet->item_size
+                                                     : clua_dtypes[node->dtype].size;
 }
 
 static inline size_t clua_node_bytes(const clua_node *node) {

@@ -85,7 +85,8 @@ static void grow_table(clua_trace *trace) {
 static int *find(const clua_trace *trace, uint64_t hash, const clua_node *node, const int *arguments) {
     for (size_t place = hash;; place++) {
         int *found = &trace->table[place & (trace->table_size - 1)];
-        if (!*found || (trace->entries[*found - 1].hash == hash && is_equal(trace, *found - 1, node, arguments)))
+        if (!*found ||
+            (trace->entries[*found - 1].hash == hash && is_equal(trace, *found - 1, node, arguments)))
             return found;
     }
 }
@@ -100,7 +101,8 @@ static void place_in_memory(clua_trace *trace, clua_entry *entry) {
     const clua_node *node = entry->node;
     clua_memory memory = {node->block, node->dtype, round_down(node->offset)};
     int k = trace->memory_count - 1;
-    while (k >= 0 && (trace->memories[k].block != node->block || trace->memories[k].dtype != node->dtype)) k--;
+    while (k >= 0 && (trace->memories[k].block != node->block || trace->memories[k].dtype != node->dtype))
+        k--;
     if (k < 0) {
         if (!append(trace, &trace->memory_list, &memory, sizeof memory)) return;
         trace->memories = (const clua_memory *)(void *)trace->memory_list.data;

@@ -16,7 +16,7 @@ typedef struct {
     int memory;     /* for a node with a block */
     int64_t offset; /* its layout's, less the anchor if it has one */
     clua_popularity popularity;
-    int like;     /* the first equal entry: constants stay apart, so that kernels do not follow their values */
+    int like; /* the first equal entry: constants stay apart, so that kernels do not follow their values */
     size_t edges; /* from the trace's nodes to this one and its twins, */
     size_t users; /* and from all nodes */
     uint64_t hash;

@@ -2,9 +2,9 @@
 #ifndef CLUA_IO_DATASET_H
 #define CLUA_IO_DATASET_H
 
+#include "base/text.h"
 #include "graph/layout.h"
 #include "graph/scalar.h"
-#include "base/text.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the codecs assume a little-endian host");
 

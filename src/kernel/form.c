@@ -60,7 +60,8 @@ const char *clua_form_of(const clua_value *value, const clua_device_profile *pro
 }
 
 bool clua_form_wants_vectors(const clua_value *value, const clua_device_profile *profile) {
-    return profile->cpu_shapes && value->kind == CLUA_VALUE_OP && clua_ops[value->op].cost == CLUA_LIBRARY_COST &&
+    return profile->cpu_shapes && value->kind == CLUA_VALUE_OP &&
+           clua_ops[value->op].cost == CLUA_LIBRARY_COST &&
            clua_dtypes[value->dtype].kind == CLUA_KIND_FLOAT &&
            !(value->dtype == CLUA_FLOAT32 && cpu_forms[value->op]);
 }

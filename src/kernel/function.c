@@ -143,7 +143,8 @@ static void list_phase(function *self, int phase, bool deciding) {
     self->phase = phase;
     self->count = 0;
     find_folds(self, &first, &end);
-    for (int k = first; k < end; k++) list(self, clua_value_resolve(self->writer->step->folds[k].items), deciding);
+    for (int k = first; k < end; k++)
+        list(self, clua_value_resolve(self->writer->step->folds[k].items), deciding);
     for (const clua_output *output = find_outputs(self); output; output = output->next)
         list(self, clua_value_resolve(output->value), deciding);
 }
@@ -157,8 +158,8 @@ static void find_lazy_loads(function *self) {
     for (const clua_value *value = self->body->values; value; value = value->next) {
         for (int k = 1; k < value->arity && value->kind == CLUA_VALUE_CHOOSE; k++) {
             const clua_value *side = clua_value_argument(value, k);
-            note_of(self, side)->is_lazy = side->kind == CLUA_VALUE_LOAD && is_leaf(side) && k == 2 &&
-                                           note_of(self, side)->users == 1;
+            note_of(self, side)->is_lazy =
+                side->kind == CLUA_VALUE_LOAD && is_leaf(side) && k == 2 && note_of(self, side)->users == 1;
         }
     }
 }
@@ -177,7 +178,8 @@ static bool is_uniform(const function *self, const clua_value *value) {
 static bool can_hoist(const function *self, const clua_value *value) {
     clua_run run = self->indexing.run;
     if (is_given(value) || note_of(self, value)->is_lazy || (has_index(value) && value->arity)) return false;
-    if (value->kind == CLUA_VALUE_INSIDE) return clua_variable_pace(value->variable, run) != CLUA_PACE_ERRATIC;
+    if (value->kind == CLUA_VALUE_INSIDE)
+        return clua_variable_pace(value->variable, run) != CLUA_PACE_ERRATIC;
     if (is_leaf(value)) return clua_index_access(value->index, run) == CLUA_ACCESS_UNIFORM;
     bool is_pure = value->kind != CLUA_VALUE_CALL || (value->function && !value->snippet->faults);
     bool can = run.cpu && is_pure && !is_staged(self, value);
@@ -344,7 +346,8 @@ static void write_statement(function *self, const clua_value *value) {
 
 static void reach(function *self, const clua_value *value) {
     note *own = note_of(self, value);
-    if (!is_leaf(value) || is_recalled(self, value) || own->is_hoisted || own->declared == self->indexing.loop)
+    if (!is_leaf(value) || is_recalled(self, value) || own->is_hoisted ||
+        own->declared == self->indexing.loop)
         return;
     own->declared = self->indexing.loop;
     if (own->is_lazy)
@@ -378,7 +381,7 @@ static void write_heading(function *self) {
         if (own->is_hoisted) write_statement(self, value);
         for (int j = 0; own->outlives && j < (is_staged(self, value) ? value->arity : 1); j++) {
             clua_indent(indexing);
-            say("%s %c%d[RUN_WIDTH + 7];\n", type_of(value).text, "vw"[j], own->name);
+            say("%s %c%d[RUN_WIDTH + 7];\n", type_of(value).text, "vw"[j], own -> name);
         }
     }
 }
@@ -387,7 +390,7 @@ static void write_heading(function *self) {
 static void write_staged_arguments(function *self, const clua_value *value) {
     for (int k = 0; k < value->arity; k++) {
         clua_indent(&self->indexing);
-        say("%c%d[k] = ", "vw"[k], note_of(self, value)->name);
+        say("%c%d[k] = ", "vw"[k], note_of(self, value) -> name);
         say_argument(self, value, k);
         say(";\n");
     }
@@ -410,7 +413,8 @@ static void write_staged_call(function *self, const clua_value *value) {
 }
 
 /* Leaves a value of this stage in an array, for element k. */
-static void write_result(function *self, clua_value *value, const char *array, const char *first, bool stored) {
+static void write_result(function *self, clua_value *value, const char *array, const char *first,
+                         bool stored) {
     if (stage_of(self, value) != self->stage || value->dtype == CLUA_VOID) return;
     bool encodes = stored && value->dtype == CLUA_FLOAT16;
     reach(self, value);

@@ -9,7 +9,8 @@ enum { EVERYWHERE = -1, LARGEST_LITERAL_STRIDE = 4 }; /* a CPU loads such stride
 #define say(...) clua_say(self->writer, __VA_ARGS__)
 
 clua_indexing clua_indexing_begin(clua_writer *writer, const clua_body *body, clua_run run) {
-    return (clua_indexing){writer, run, .depth = 1, .names = CLUA_NEW(writer->arena, int, body->variable_count),
+    return (clua_indexing){writer, run, .depth = 1,
+                           .names = CLUA_NEW(writer->arena, int, body->variable_count),
                            .declared = CLUA_NEW(writer->arena, int, body->variable_count)};
 }
 
@@ -29,7 +30,8 @@ static bool ends_pieces(const clua_indexing *self, const clua_variable *variable
 }
 
 void clua_indexing_foresee(clua_indexing *self, const clua_index *index, const clua_variable *variable) {
-    for (int k = 0; index && k < index->count; k++) clua_indexing_foresee(self, NULL, index->terms[k].variable);
+    for (int k = 0; index && k < index->count; k++)
+        clua_indexing_foresee(self, NULL, index->terms[k].variable);
     if (!variable || self->pieced) return;
     self->pieced = ends_pieces(self, variable);
     clua_indexing_foresee(self, variable->operand, variable->base);
@@ -120,7 +122,8 @@ void clua_say_inside(clua_indexing *self, const clua_variable *variable) {
     say_border_call(self, "border_holds", variable);
 }
 
-static void say_division(clua_indexing *self, const char *function, const clua_variable *base, int64_t divisor) {
+static void say_division(clua_indexing *self, const char *function, const clua_variable *base,
+                         int64_t divisor) {
     say("%s(", function);
     say_variable(self, base);
     say(", ");
@@ -162,7 +165,8 @@ static void shorten_piece(clua_indexing *self, const clua_variable *variable) {
         clua_say_number(self->writer, "length", variable->extent);
         say(" - i%d", self->names[variable->id]);
     } else {
-        say_border_call(self, variable->border == CLUA_BORDER_FILL ? "border_fill_steps" : "border_steps", variable);
+        say_border_call(self, variable->border == CLUA_BORDER_FILL ? "border_fill_steps" : "border_steps",
+                        variable);
     }
     say(");\n");
 }
@@ -183,7 +187,8 @@ static void define(clua_indexing *self, const clua_variable *variable) {
 }
 
 void clua_declare_variables(clua_indexing *self, const clua_index *index, const clua_variable *variable) {
-    for (int k = 0; index && k < index->count; k++) clua_declare_variables(self, NULL, index->terms[k].variable);
+    for (int k = 0; index && k < index->count; k++)
+        clua_declare_variables(self, NULL, index->terms[k].variable);
     if (!variable || variable->kind == CLUA_VARIABLE_POSITION) return;
     int declared = self->declared[variable->id];
     if (declared == EVERYWHERE || (self->loop && declared == self->loop)) return;

@@ -1,5 +1,5 @@
-/* The functions that store a run's outputs. They come after all of its loads, so that a kernel may write where
- * it reads. */
+/* The functions that store a run's outputs. They come after all of its loads, so that a kernel may write
+ * where it reads. */
 #include "kernel/writer.h"
 
 enum { STREAMED_BYTES = 16 << 20 }; /* below this a result is likely to be read again from the cache */
@@ -7,8 +7,10 @@ enum { STREAMED_BYTES = 16 << 20 }; /* below this a result is likely to be read 
 #define say(...) clua_say(self->writer, __VA_ARGS__)
 
 void clua_begin_function(clua_writer *self, const char *name, const char *more_parameters) {
-    clua_say(self, "\nRUN_INLINE void %s(const KernelOperands *o, FlatIndex position, int count, ElementRun *run%s) {\n",
-             name, more_parameters);
+    clua_say(
+        self,
+        "\nRUN_INLINE void %s(const KernelOperands *o, FlatIndex position, int count, ElementRun *run%s) {\n",
+        name, more_parameters);
 }
 
 static size_t size_of(const clua_output *output) {
@@ -64,7 +66,8 @@ static void write_elements(clua_indexing *self, const clua_body *body, int numbe
     clua_close_loop(self);
 }
 
-void clua_write_stores(clua_writer *writer, const clua_body *body, clua_run run, const char *name, int first_output) {
+void clua_write_stores(clua_writer *writer, const clua_body *body, clua_run run, const char *name,
+                       int first_output) {
     clua_indexing self = clua_indexing_begin(writer, body, run);
     clua_begin_function(writer, name, "");
     bool has_elements = false;

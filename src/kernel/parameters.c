@@ -50,7 +50,8 @@ static void wrap_line(clua_text *text) {
 }
 
 /* The caller puts its bytes next. */
-static clua_number *declare(clua_writer *self, const char *type, const char *role, int source, int64_t value) {
+static clua_number *declare(clua_writer *self, const char *type, const char *role, int source,
+                            int64_t value) {
     clua_number *number = CLUA_NEW(self->arena, clua_number, 1);
     *number = (clua_number){role, self->number_count++, source, value, .next = self->numbers};
     wrap_line(&self->drafts->members);
@@ -89,7 +90,8 @@ void clua_say_constant(clua_writer *self, const clua_value *constant) {
     clua_number *number = find_number(self, "scalar", constant->entry, 0);
     if (!number) {
         number = declare(self, clua_dtypes[constant->dtype].stored, "scalar", constant->entry, 0);
-        put_patch(self, (clua_patch){CLUA_PATCH_CONSTANT, .source = constant->entry}, clua_dtypes[constant->dtype].size);
+        put_patch(self, (clua_patch){CLUA_PATCH_CONSTANT, .source = constant->entry},
+                  clua_dtypes[constant->dtype].size);
     }
     say_name(self, number);
 }
@@ -142,7 +144,8 @@ int clua_say_pointer(clua_writer *self, int buffer, const clua_index *index, boo
         number = declare(self, "long", "offset", name, index->offset);
         number->index = index;
         if (buffer < self->plan->memory_count)
-            put_patch(self, (clua_patch){CLUA_PATCH_MEMORY, buffer, .offset = index->offset}, sizeof(int64_t));
+            put_patch(self, (clua_patch){CLUA_PATCH_MEMORY, buffer, .offset = index->offset},
+                      sizeof(int64_t));
         else
             put(self, &index->offset, sizeof(int64_t));
     }
@@ -154,14 +157,16 @@ int clua_say_pointer(clua_writer *self, int buffer, const clua_index *index, boo
 
 clua_name clua_fold_tag(const clua_snippet *fold) {
     clua_name tag;
-    snprintf(tag.text, sizeof tag.text, "_%.64s_%02x%02x", fold->name, fold->digest.bytes[0], fold->digest.bytes[1]);
+    snprintf(tag.text, sizeof tag.text, "_%.64s_%02x%02x", fold->name, fold->digest.bytes[0],
+             fold->digest.bytes[1]);
     return tag;
 }
 
 clua_name clua_type_name(clua_dtype dtype, const clua_snippet *fold, bool stored) {
     clua_name name;
     const char *type = stored ? clua_dtypes[dtype].stored : clua_dtypes[dtype].computed;
-    snprintf(name.text, sizeof name.text, "%s%.80s", type, dtype == CLUA_ITEM ? clua_fold_tag(fold).text : "");
+    snprintf(name.text, sizeof name.text, "%s%.80s", type,
+             dtype == CLUA_ITEM ? clua_fold_tag(fold).text : "");
     return name;
 }
 
@@ -197,7 +202,8 @@ static void add_pointers(const clua_writer *self, clua_text *text, const char *b
 static void complete(clua_writer *self) {
     clua_parameters *parameters = &self->result->parameters;
     clua_drafts *drafts = self->drafts;
-    for (int k = 0; k < self->step->extra_count; k++) self->buffers[parameters->buffer_count++] = self->step->extras[k];
+    for (int k = 0; k < self->step->extra_count; k++)
+        self->buffers[parameters->buffer_count++] = self->step->extras[k];
     parameters->buffers = self->buffers;
     parameters->numbers = clua_arena_keep(self->arena, &drafts->numbers);
     parameters->patches = clua_arena_keep(self->arena, &drafts->patches);

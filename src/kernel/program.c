@@ -14,8 +14,8 @@ typedef struct {
 } helper;
 
 static const helper shared_helpers[] = {
-    {{"nvidia_"}, "vendor/nvidia.cl"},      {{"half_from_bits", "half_to_bits", "_to_half"}, "lib/half.cl"},
-    {{"clua_exp("}, "lib/cpu_exp.cl"},      {{"clua_log("}, "lib/cpu_log.cl"},
+    {{"nvidia_"}, "vendor/nvidia.cl"},   {{"half_from_bits", "half_to_bits", "_to_half"}, "lib/half.cl"},
+    {{"clua_exp("}, "lib/cpu_exp.cl"},   {{"clua_log("}, "lib/cpu_log.cl"},
     {{"clua_tanh("}, "lib/cpu_tanh.cl"},
 };
 
@@ -74,7 +74,8 @@ static void add_library(program *self, clua_dtype dtype) {
         clua_text_add(self->source, "#include <clua/complex.h>\n");
         return;
     }
-    clua_text_format(self->source, "\n#define T %s\n#define U %s\n#define BITS %zu\n#define TYPED(name) %s_##name",
+    clua_text_format(self->source,
+                     "\n#define T %s\n#define U %s\n#define BITS %zu\n#define TYPED(name) %s_##name",
                      type->computed, clua_form_unsigned_type(dtype), 8 * type->size, type->name);
     add_file(self, self->source, clua_dtype_is_integer(dtype) ? "lib/integer.cl" : "lib/float.cl");
     clua_text_add(self->source, "#undef T\n#undef U\n#undef BITS\n#undef TYPED\n");
@@ -89,7 +90,8 @@ static void add_libraries(program *self) {
         faults |= self->kernels[k]->parameters.faults;
     }
     if (has_snippets || any_needs(self, &(helper){.words = {"double"}}))
-        clua_text_add(self->source, "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n");
+        clua_text_add(self->source,
+                      "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n");
     if (faults) add_file(self, self->source, "lib/faults.cl");
     for (size_t k = 0; k < CLUA_COUNT(shared_helpers); k++)
         if (any_needs(self, &shared_helpers[k])) add_file(self, self->source, shared_helpers[k].file);
@@ -105,7 +107,8 @@ typedef enum { FUNCTION, FOLD, SINK } snippet_role;
 static snippet_role role_of(const clua_kernel_text *kernel, const clua_snippet *snippet) {
     if (snippet->item_size) return FOLD;
     const clua_output *output = kernel->step->kind == CLUA_STEP_SCAN ? kernel->step->after->outputs : NULL;
-    return output && !output->index && clua_value_resolve(output->value)->snippet == snippet ? SINK : FUNCTION;
+    return output && !output->index && clua_value_resolve(output->value)->snippet == snippet ? SINK
+                                                                                             : FUNCTION;
 }
 
 static bool is_same_text(const clua_snippet *a, const clua_snippet *b) {
@@ -121,10 +124,12 @@ static bool comes_earlier(const program *self, int kernel, int place) {
     return false;
 }
 
-static void for_snippets(program *self, snippet_role role, void (*act)(program *self, const clua_snippet *snippet)) {
+static void for_snippets(program *self, snippet_role role,
+                         void (*act)(program *self, const clua_snippet *snippet)) {
     for (int k = 0; k < self->count; k++)
         for (int j = 0; j < self->kernels[k]->snippet_count; j++)
-            if (role_of(self->kernels[k], self->kernels[k]->snippets[j]) == role && !comes_earlier(self, k, j))
+            if (role_of(self->kernels[k], self->kernels[k]->snippets[j]) == role &&
+                !comes_earlier(self, k, j))
                 act(self, self->kernels[k]->snippets[j]);
 }
 
@@ -159,7 +164,8 @@ static bool folds_runs(const program *self) {
 
 static void add_fold(program *self, const clua_snippet *fold) {
     static const char names[] = "kernels/lib/fold_names.cl";
-    if (!self->source->data || !strstr(self->source->data, names)) add_file(self, self->source, "lib/fold_names.cl");
+    if (!self->source->data || !strstr(self->source->data, names))
+        add_file(self, self->source, "lib/fold_names.cl");
     clua_text_format(self->source, "\n#define FOLD %s\n#define FOLD_COMMUTES %d", clua_fold_tag(fold).text,
                      fold->commutes);
     add_snippet(self, fold);
@@ -248,6 +254,7 @@ void clua_program_list(clua_text *source, const clua_kernel_text *const *kernels
 
 clua_name clua_program_kernel_name(const clua_kernel_text *const *kernels, int count, int k) {
     clua_name name;
-    snprintf(name.text, sizeof name.text, k == count - 1 ? "%s" : "%s_%d", kernels[k]->step->skeleton.kernel, k + 1);
+    snprintf(name.text, sizeof name.text, k == count - 1 ? "%s" : "%s_%d", kernels[k]->step->skeleton.kernel,
+             k + 1);
     return name;
 }

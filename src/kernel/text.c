@@ -1,7 +1,8 @@
 #include "kernel/writer.h"
 
 void clua_drafts_free(clua_drafts *drafts) {
-    clua_text *texts[] = {&drafts->code, &drafts->members, &drafts->numbers, &drafts->patches, &drafts->whole};
+    clua_text *texts[] = {&drafts->code, &drafts->members, &drafts->numbers, &drafts->patches,
+                          &drafts->whole};
     for (size_t k = 0; k < CLUA_COUNT(texts); k++) clua_text_free(texts[k]);
 }
 
@@ -27,7 +28,8 @@ static void write_functions(clua_writer *self) {
     clua_write_stores(self, step->after, after_run(step), "deliver_run", count_outputs(step->body));
     if (step->kind != CLUA_STEP_SCAN) return;
     clua_begin_function(self, "consume_run", "");
-    clua_say(self, "    finish_run(o, position, count, run);\n    deliver_run(o, position, count, run);\n}\n");
+    clua_say(self,
+             "    finish_run(o, position, count, run);\n    deliver_run(o, position, count, run);\n}\n");
 }
 
 static void declare_run(const clua_step *step, clua_text *text) {
@@ -35,7 +37,8 @@ static void declare_run(const clua_step *step, clua_text *text) {
     size_t empty = text->length;
     for (int k = 0; k < step->fold_count; k++)
         clua_text_format(text, "    Item%s %s[RUN_WIDTH]%s;\n", clua_fold_tag(step->folds[k].snippet).text,
-                         clua_items_name(k).text, step->kind == CLUA_STEP_SCAN ? ", previous[RUN_WIDTH]" : "");
+                         clua_items_name(k).text,
+                         step->kind == CLUA_STEP_SCAN ? ", previous[RUN_WIDTH]" : "");
     int next = clua_declare_outputs(text, step->body, step->run, 0);
     if (step->after) clua_declare_outputs(text, step->after, after_run(step), next);
     clua_text_format(text, "%s} ElementRun;\n", text->length == empty ? "    char nothing;\n" : "");
@@ -52,7 +55,8 @@ static void fill_fold_holes(const clua_step *step, clua_text *text) {
     }
     clua_text_add(text, "#define FOLDS(X)");
     for (int k = step->fold_count - 1; k >= 0; k--)
-        clua_text_format(text, " X(%s, %s)", clua_items_name(k).text, clua_fold_tag(step->folds[k].snippet).text);
+        clua_text_format(text, " X(%s, %s)", clua_items_name(k).text,
+                         clua_fold_tag(step->folds[k].snippet).text);
     clua_text_add(text, "\n");
     if (step->kind != CLUA_STEP_ROW) return;
     if (step->team) clua_text_format(text, "#define TEAM_SIZE %d\n", step->team);
@@ -60,7 +64,10 @@ static void fill_fold_holes(const clua_step *step, clua_text *text) {
     for (int k = step->fold_count - 1; k >= 0; k--) {
         const clua_fold *fold = &step->folds[k];
         clua_text_format(text, " %s_ROW(%s, %s%s)", fold->scans ? "SCAN" : "REDUCE", clua_items_name(k).text,
-                         clua_fold_tag(fold->snippet).text, !fold->scans ? "" : fold->exclusive ? ", 1" : ", 0");
+                         clua_fold_tag(fold->snippet).text,
+                         !fold->scans      ? ""
+                         : fold->exclusive ? ", 1"
+                                           : ", 0");
     }
     clua_text_add(text, "\n");
 }
@@ -78,15 +85,16 @@ static void fill_holes(const clua_writer *self, clua_text *text) {
 static void complete_key(const clua_writer *self, clua_text *key) {
     const clua_kernel_text *result = self->result;
     const clua_skeleton *skeleton = &self->step->skeleton;
-    clua_text_format(key, "%s%s %s %d", result->holes, skeleton->file, skeleton->helper ? skeleton->helper : "",
-                     self->profile->fast_math);
+    clua_text_format(key, "%s%s %s %d", result->holes, skeleton->file,
+                     skeleton->helper ? skeleton->helper : "", self->profile->fast_math);
     for (int k = 0; k < result->snippet_count; k++)
         clua_text_append(key, &result->snippets[k]->digest, sizeof(clua_digest));
 }
 
 const clua_kernel_text *clua_kernel_write(clua_arena *arena, clua_drafts *drafts, const clua_plan *plan,
                                           const clua_step *step, const clua_device_profile *profile) {
-    clua_text *texts[] = {&drafts->code, &drafts->members, &drafts->numbers, &drafts->patches, &drafts->whole};
+    clua_text *texts[] = {&drafts->code, &drafts->members, &drafts->numbers, &drafts->patches,
+                          &drafts->whole};
     for (size_t k = 0; k < CLUA_COUNT(texts); k++) clua_text_clear(texts[k]);
     clua_kernel_text *result = CLUA_NEW(arena, clua_kernel_text, 1);
     clua_writer self = {.arena = arena,

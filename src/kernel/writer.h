@@ -50,8 +50,8 @@ void clua_declare_parameters(clua_writer *self, clua_text *text);
 
 /* indexing.c */
 
-/* One function's view of a body's variables. Those that keep their pace are declared before its loops, and the
- * others in each loop that needs them. */
+/* One function's view of a body's variables. Those that keep their pace are declared before its loops, and
+ * the others in each loop that needs them. */
 typedef struct clua_indexing {
     clua_writer *writer;
     clua_run run;
@@ -107,7 +107,8 @@ void clua_write_computation(clua_writer *self, const clua_body *body, clua_run r
 int clua_declare_outputs(clua_text *text, const clua_body *body, clua_run run, int first_output);
 
 /* Writes the function that stores them. */
-void clua_write_stores(clua_writer *self, const clua_body *body, clua_run run, const char *name, int first_output);
+void clua_write_stores(clua_writer *self, const clua_body *body, clua_run run, const char *name,
+                       int first_output);
 
 /* Begins one of the functions that skeletons call. */
 void clua_begin_function(clua_writer *self, const char *name, const char *more_parameters);

@@ -1,10 +1,10 @@
 #include "ops/correlate.h"
 
-#include "graph/scalar.h"
 #include "base/embedded.h"
 #include "base/integers.h"
 #include "exec/cache.h"
 #include "exec/evaluate.h"
+#include "graph/scalar.h"
 #include "runtime/queue.h"
 
 /* kernels/skeletons/correlate.cl says what these are. */

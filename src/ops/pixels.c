@@ -1,8 +1,8 @@
 #include "ops/pixels.h"
 
-#include "graph/scalar.h"
 #include "exec/evaluate.h"
 #include "exec/write.h"
+#include "graph/scalar.h"
 #include "runtime/transfer.h"
 
 enum { MOST_CHANNELS = 4 };

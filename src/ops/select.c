@@ -41,7 +41,8 @@ static void cut(selection *self, const clua_node *items) {
 }
 
 static bool find_starts(selection *self, clua_node *items, clua_error *error) {
-    if (self->part > UINT32_MAX) return clua_fail(error, "a mask of %" PRId64 " elements is too large", self->size);
+    if (self->part > UINT32_MAX)
+        return clua_fail(error, "a mask of %" PRId64 " elements is too large", self->size);
     if (self->size == 0) return true;
     clua_folding by_parts = {{1, {self->size}}, 1, .part = self->part};
     clua_node *root = clua_node_reduce(clua_node_retain(items), CLUA_UINT32, &by_parts, error);
@@ -65,8 +66,13 @@ static bool count_parts(selection *self, const clua_call *count, clua_error *err
 }
 
 static bool pack_parts(const selection *self, const clua_call *choice, clua_block *kept, clua_error *error) {
-    clua_skeleton skeleton = {"select_cpu.cl", "pack", .cpu = self->cpu, .group_size = 1,
-                              .numbers = {self->size, self->part}, .number_count = 2, .groups = self->parts};
+    clua_skeleton skeleton = {"select_cpu.cl",
+                              "pack",
+                              .cpu = self->cpu,
+                              .group_size = 1,
+                              .numbers = {self->size, self->part},
+                              .number_count = 2,
+                              .groups = self->parts};
     if (!self->cpu) {
         skeleton.file = "select_gpu.cl";
         skeleton.helper = "teams.cl";

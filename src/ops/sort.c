@@ -1,4 +1,5 @@
-/* Plans and launches the kernels of kernels/skeletons/sort_*.cl: one kernel for short rows, else a radix sort. */
+/* Plans and launches the kernels of kernels/skeletons/sort_*.cl: one kernel for short rows, else a radix
+ * sort. */
 #include "ops/sort.h"
 
 #include "base/embedded.h"

@@ -14,7 +14,7 @@ enum {
     GPU_COPIES = 32,
     LEAST_PART = 32768,
     PART_GRAIN = 16384, /* whole tiles, whatever the width of a run */
-    PITCH_GRAIN = 16, /* keeps tables on different cache lines */
+    PITCH_GRAIN = 16,   /* keeps tables on different cache lines */
 };
 
 typedef struct {
@@ -45,7 +45,8 @@ static int64_t count_copies(int64_t table, int64_t room, int64_t most) {
 }
 
 /* A part has at least `least` elements, so that its table costs less than they do. */
-static int64_t choose_part(const clua_device_profile *profile, int64_t size, int for_each_unit, int64_t least) {
+static int64_t choose_part(const clua_device_profile *profile, int64_t size, int for_each_unit,
+                           int64_t least) {
     int64_t part = clua_divide_up(size, profile->compute_units * for_each_unit);
     return clua_round_up(clua_clamp(part, least > LEAST_PART ? least : LEAST_PART, INT64_MAX), PART_GRAIN);
 }
@@ -61,8 +62,9 @@ static tally_plan plan_cpu(const clua_device_profile *profile, int64_t size, clu
 static tally_plan plan_gpu(const clua_device_profile *profile, int64_t size, clua_dtype dtype, int64_t bins) {
     int64_t bytes = (int64_t)clua_dtypes[dtype].size, table = bins * bytes;
     tally_plan plan = {.on_chip = table <= ON_CHIP_BYTES && profile->local_memory >= ON_CHIP_BYTES};
-    plan.skeleton = (clua_skeleton){"tally_gpu.cl", .helper = "tally_add.cl", .group_size = clua_group_size(profile, 0),
-                                    .unroll = 4, .defines = holes_for(dtype, plan.on_chip, profile->inline_ptx)};
+    plan.skeleton =
+        (clua_skeleton){"tally_gpu.cl", .helper = "tally_add.cl", .group_size = clua_group_size(profile, 0),
+                        .unroll = 4, .defines = holes_for(dtype, plan.on_chip, profile->inline_ptx)};
     plan.part = choose_part(profile, size, GPU_PARTS_A_UNIT, plan.on_chip ? 16 * bins : 0);
     int64_t room = plan.on_chip ? ON_CHIP_BYTES : clua_clamp(size / 16 * bytes, 0, GPU_TABLE_BYTES);
     plan.copies = count_copies(table, room, GPU_COPIES);
@@ -70,7 +72,8 @@ static tally_plan plan_gpu(const clua_device_profile *profile, int64_t size, clu
     return plan;
 }
 
-static bool launch(clua_node *items, tally_plan plan, const clua_array *tables, int64_t bins, clua_error *error) {
+static bool launch(clua_node *items, tally_plan plan, const clua_array *tables, int64_t bins,
+                   clua_error *error) {
     clua_skeleton *skeleton = &plan.skeleton;
     const int64_t numbers[] = {items->size, plan.part, bins, tables->layout.shape.lengths[1], plan.copies};
     for (size_t k = 0; k < CLUA_COUNT(numbers); k++) skeleton->numbers[skeleton->number_count++] = numbers[k];
@@ -82,12 +85,14 @@ static bool launch(clua_node *items, tally_plan plan, const clua_array *tables, 
 }
 
 /* Doubles that a GPU cannot add atomically take the CPU's shape, which has no atomics. */
-static bool tally_items(clua_node *items, clua_dtype dtype, int64_t bins, clua_array *tables, clua_error *error) {
+static bool tally_items(clua_node *items, clua_dtype dtype, int64_t bins, clua_array *tables,
+                        clua_error *error) {
     clua_device_profile profile = clua_context_profile(items->context);
     bool cpu = profile.cpu_shapes || (dtype == CLUA_FLOAT64 && !profile.has_long_atomics);
     tally_plan plan = (cpu ? plan_cpu : plan_gpu)(&profile, items->size, dtype, bins);
     clua_shape shape = {2, {plan.tables, clua_round_up(bins + 1, PITCH_GRAIN)}};
-    if (!clua_array_empty(items->context, dtype, &shape, tables, error) || !launch(items, plan, tables, bins, error))
+    if (!clua_array_empty(items->context, dtype, &shape, tables, error) ||
+        !launch(items, plan, tables, bins, error))
         return false;
     tables->layout.shape.lengths[1] = bins;
     return true;

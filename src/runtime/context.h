@@ -51,8 +51,8 @@ typedef struct clua_context {
     clua_stats stats;
     clua_weight weight;
     uint64_t blocks_made;
-    clua_link peers; /* for the owner of the settings to list its contexts by */
-    clua_link pending;      /* the storages that have a node, the oldest first */
+    clua_link peers;       /* for the owner of the settings to list its contexts by */
+    clua_link pending;     /* the storages that have a node, the oldest first */
     uint64_t clock, walks; /* count the computed nodes that have been made, and the walks over them */
     clua_spares spare_nodes, spare_details, spare_storages;
     clua_attachment attached[CLUA_SLOTS];

@@ -1,4 +1,4 @@
-/* OpenCL images and samplers. algo/pixels.h moves arrays in and out of images. */
+/* OpenCL images and samplers. ops/pixels.h moves arrays in and out of images. */
 #ifndef CLUA_RUNTIME_IMAGE_H
 #define CLUA_RUNTIME_IMAGE_H
 

@@ -6,7 +6,7 @@ enum {
     GPU_ITEM_BYTES = 64,
     CPU_ITEM_BYTES = 65536,
     CPU_STACK_BYTES = 1 << 19, /* a driver's thread may have 2 MB */
-    BORROWED_WIDTH = 32,       /* a GPU in the CPU's tuning reserves a run for every thread that it could start */
+    BORROWED_WIDTH = 32, /* a GPU in the CPU's tuning reserves a run for every thread that it could start */
 };
 
 static clua_pace digit_pace(const clua_variable *digit, clua_run run) {
@@ -68,7 +68,8 @@ static census take_census(const clua_run_wish *wish, int width) {
     census self = {.run = {false, width}};
     for (int k = 0; k < 2 && wish->bodies[k]; k++) {
         for (const clua_value *value = wish->bodies[k]->values; value; value = value->next)
-            if (value->kind == CLUA_VALUE_LOAD) count_access(&self, value->index, clua_value_size(value), false);
+            if (value->kind == CLUA_VALUE_LOAD)
+                count_access(&self, value->index, clua_value_size(value), false);
         for (const clua_output *output = wish->bodies[k]->outputs; output; output = output->next)
             if (output->index)
                 count_access(&self, output->index, clua_value_size(clua_value_resolve(output->value)), true);
@@ -79,7 +80,8 @@ static census take_census(const clua_run_wish *wish, int width) {
 
 static int choose_gpu_width(const clua_run_wish *wish, size_t widest) {
     int width = WIDE_LOAD;
-    while (width > 1 && ((size_t)width * widest > WIDE_LOAD || (size_t)width * wish->item_bytes > GPU_ITEM_BYTES))
+    while (width > 1 &&
+           ((size_t)width * widest > WIDE_LOAD || (size_t)width * wish->item_bytes > GPU_ITEM_BYTES))
         width /= 2;
     for (int least = width < 4 ? width : 4; width >= least && width > 1; width /= 2) {
         census self = take_census(wish, width);

@@ -80,9 +80,12 @@ static demand measure_demand(clua_planner *self, int entry) {
     double size = (double)node->size;
     demand total = {0};
     for (const clua_value *use = self->sites[entry].uses; use; use = use->next_use) total.uses++;
-    int64_t values = (int64_t)total.uses * (node->kind == CLUA_NODE_REDUCE ? 3 * CLUA_SHORT_AXIS : node->arity);
+    int64_t values =
+        (int64_t)total.uses * (node->kind == CLUA_NODE_REDUCE ? 3 * CLUA_SHORT_AXIS : node->arity);
     for (const clua_value *use = self->sites[entry].uses; use; use = use->next_use) {
-        total.elements += !is_once_a_row(self, entry, use) ? elements_for(self, entry, use) : total.elements ? 0 : size;
+        total.elements += !is_once_a_row(self, entry, use) ? elements_for(self, entry, use)
+                          : total.elements                 ? 0
+                                                           : size;
         total.kernels += use->body->size == node->size && !shares_kernel(use);
         total.overflows |= is_full(use->body->group, node->arity - 1, values);
     }
@@ -129,7 +132,8 @@ static bool is_popular(clua_planner *self, int entry) {
     if (site->input_bytes && !outgrows_inputs(self, entry))
         return !is_broadcast(self, entry) || clua_survey_cost(self, entry) >= SHORT_FORMULA;
     if (site->input_bytes && popularity != CLUA_ASKED_IN_A_LOOP) return false;
-    return clua_survey_cost(self, entry) >= SHORT_FORMULA && fits_memory(self, clua_planner_node(self, entry));
+    return clua_survey_cost(self, entry) >= SHORT_FORMULA &&
+           fits_memory(self, clua_planner_node(self, entry));
 }
 
 /* The first kernel can write it in passing, and the others then read that in place of its inputs. */
@@ -158,7 +162,8 @@ static bool saves_arithmetic(clua_planner *self, int entry, demand wanted) {
 
 bool clua_choose_to_store(clua_planner *self, int entry, clua_reason *reason) {
     const clua_node *node = clua_planner_node(self, entry);
-    if (!clua_node_is_computed(node) || node->dtype >= CLUA_DTYPES || node->kind == CLUA_NODE_VIEW) return false;
+    if (!clua_node_is_computed(node) || node->dtype >= CLUA_DTYPES || node->kind == CLUA_NODE_VIEW)
+        return false;
     demand wanted = measure_demand(self, entry);
     bool is_mostly_used = wanted.elements >= (double)node->size / 4;
     if (wanted.overflows)

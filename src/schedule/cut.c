@@ -19,7 +19,8 @@ static bool recall(history *past, clua_node *node) {
     for (int k = 0; k < node->arity; k++) {
         clua_node *argument = node->arguments[k];
         clua_node_shorten(argument);
-        if (clua_node_is_computed(argument) && argument->seen != past->walk && !recall(past, argument)) return false;
+        if (clua_node_is_computed(argument) && argument->seen != past->walk && !recall(past, argument))
+            return false;
     }
     if (past->count == MOST_RECALLED) return false;
     past->births[past->count++] = (birth){node->born, node};

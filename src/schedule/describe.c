@@ -33,7 +33,8 @@ static uint64_t read_traffic(const clua_body *body) {
     for (const clua_value *value = body->values; value; value = value->next) {
         footprint all = {0};
         const clua_value *first = NULL;
-        for (const clua_value *other = body->values; other && value->kind == CLUA_VALUE_LOAD; other = other->next) {
+        for (const clua_value *other = body->values; other && value->kind == CLUA_VALUE_LOAD;
+             other = other->next) {
             if (other->kind != CLUA_VALUE_LOAD || other->buffer != value->buffer) continue;
             if (!first && (first = other) != value) break;
             touch(&all, body, other->index, clua_value_size(other));
@@ -48,7 +49,8 @@ uint64_t clua_step_traffic(const clua_step *step) {
     for (const clua_body *body = step->body; body; body = body == step->body ? step->after : NULL) {
         bytes += read_traffic(body);
         for (const clua_output *output = body->outputs; output; output = output->next)
-            if (output->index) bytes += (uint64_t)body->size * clua_value_size(clua_value_resolve(output->value));
+            if (output->index)
+                bytes += (uint64_t)body->size * clua_value_size(clua_value_resolve(output->value));
     }
     return bytes;
 }
@@ -68,7 +70,8 @@ static void add_name(name_list *list, const char *name) {
 
 static bool is_guard(const clua_value *value) {
     return value->kind == CLUA_VALUE_INSIDE ||
-           (value->kind == CLUA_VALUE_OP && value->op == CLUA_OP_LOGICAL_AND && is_guard(value->arguments[1]));
+           (value->kind == CLUA_VALUE_OP && value->op == CLUA_OP_LOGICAL_AND &&
+            is_guard(value->arguments[1]));
 }
 
 /* A body's values run from its leaves to its roots, more or less. */
@@ -85,8 +88,8 @@ static void describe_extent(const clua_step *step, clua_text *text) {
     if (step->kind == CLUA_STEP_MAP || step->kind == CLUA_STEP_KERNEL)
         clua_text_format(text, "%s %" PRId64, step->skeleton.kernel, step->body->size);
     else
-        clua_text_format(text, "%s %" PRId64 " x %" PRId64, step->skeleton.kernel, space.slabs * space.columns,
-                         space.length);
+        clua_text_format(text, "%s %" PRId64 " x %" PRId64, step->skeleton.kernel,
+                         space.slabs * space.columns, space.length);
 }
 
 static void describe_bytes(uint64_t bytes, clua_text *text) {

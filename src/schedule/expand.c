@@ -13,9 +13,10 @@ static bool is_used_in(const clua_value *use, const clua_body *body) {
 clua_value *clua_use(clua_planner *self, int entry, clua_body *body, const clua_index *index) {
     const clua_node *node = clua_planner_node(self, entry);
     clua_site *site = &self->sites[entry];
-    bool everywhere = node->kind == CLUA_NODE_CONSTANT || node->kind == CLUA_NODE_POINTER ||
-                      node->kind == CLUA_NODE_TARGET;
-    if (everywhere || node->size == 1) index = body->size == 1 ? body->position : clua_index_constant(body, 0);
+    bool everywhere =
+        node->kind == CLUA_NODE_CONSTANT || node->kind == CLUA_NODE_POINTER || node->kind == CLUA_NODE_TARGET;
+    if (everywhere || node->size == 1)
+        index = body->size == 1 ? body->position : clua_index_constant(body, 0);
     for (clua_value *use = site->uses; use; use = use->next_use)
         if (use->index == index && use->body == body) return use;
     body->buffer_count += takes_buffer(node) && !is_used_in(site->uses, body);
@@ -50,7 +51,8 @@ static void expand_gather(clua_planner *self, clua_value *use, const clua_node *
     clua_value_define(use, CLUA_VALUE_OP, 2);
     use->op = CLUA_OP_GATHERED;
     use->arguments[0] = offset;
-    use->arguments[1] = use_argument(self, use, 0, clua_index_gathered(use->body, offset, node->arguments[0]->size));
+    use->arguments[1] =
+        use_argument(self, use, 0, clua_index_gathered(use->body, offset, node->arguments[0]->size));
 }
 
 /* Windows and joins */
@@ -120,7 +122,8 @@ static void finish(clua_value *value, const clua_node *node, clua_value *item) {
 void clua_expand_result(clua_planner *self, clua_value *value, int entry, int fold) {
     const clua_node *node = clua_planner_node(self, entry);
     bool exclusive = node->detail->folding.exclusive;
-    clua_value *item = clua_body_add(value->body, exclusive ? CLUA_VALUE_PREVIOUS : CLUA_VALUE_RESULT, CLUA_ITEM, 0);
+    clua_value *item =
+        clua_body_add(value->body, exclusive ? CLUA_VALUE_PREVIOUS : CLUA_VALUE_RESULT, CLUA_ITEM, 0);
     item->snippet = node->snippet;
     item->fold = fold;
     finish(value, node, item);

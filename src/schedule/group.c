@@ -87,7 +87,8 @@ static clua_group *find_group(const placement *self) {
 }
 
 /* The index of the first element along the spread axis that a position stands for. */
-static const clua_index *spread_index(clua_body *body, const clua_index *index, clua_spread spread, int64_t size) {
+static const clua_index *spread_index(clua_body *body, const clua_index *index, clua_spread spread,
+                                      int64_t size) {
     clua_layout layout = {{2, {size / spread.pitch, spread.pitch}}, {spread.length * spread.pitch, 1}, 0};
     return spread.length == 1 ? index : clua_index_through(body, index, &layout);
 }
@@ -171,7 +172,8 @@ static void place_pieces(clua_planner *self, int entry, clua_reason reason) {
         clua_group *group = find_group(&piece);
         clua_body *body = (group ? group : add_group(self, CLUA_STEP_MAP, reason, piece.size))->body;
         place.shape.lengths[1] = piece.size / outer;
-        write_entry(self, entry, clua_use(self, clua_trace_argument(self->trace, entry, k), body, body->position),
+        write_entry(self, entry,
+                    clua_use(self, clua_trace_argument(self->trace, entry, k), body, body->position),
                     clua_index_through(body, body->position, &place));
         feed_consumers(self, entry, body->group);
     }
@@ -200,7 +202,8 @@ void clua_place_map(clua_planner *self, int entry, clua_reason reason) {
     if (is_copy) self->sites[entry].uses = NULL;
     clua_group *group = find_group(&map);
     if (!group) group = add_group(self, CLUA_STEP_MAP, reason, map.size);
-    clua_body *body = body_for_map(&map, group, is_used_in(&map, group->body) || is_used_in(&map, group->after));
+    clua_body *body =
+        body_for_map(&map, group, is_used_in(&map, group->body) || is_used_in(&map, group->after));
     self->sites[entry].uses = uses;
 
     const clua_index *first = spread_index(body, body->position, spread, body->size);
@@ -252,7 +255,8 @@ static bool suits_fold(const placement *self, clua_group *group, bool is_consume
     if (step->kind == CLUA_STEP_MAP ? !is_consumer : !same_space(step->space, space)) return false;
     if (scans && (!in_body || in_after)) return false;
     if (in_after && (self->spread.length > 1 || !uses_own_elements(self, group->after))) return false;
-    if (in_body || step->kind == CLUA_STEP_ROW) return can_be_rows(self, group) && uses_own_row(self, group->body);
+    if (in_body || step->kind == CLUA_STEP_ROW)
+        return can_be_rows(self, group) && uses_own_row(self, group->body);
     return true;
 }
 
@@ -284,7 +288,8 @@ static void narrow(placement *fold, int items, clua_spread *results) {
     clua_planner *self = fold->planner;
     const clua_node *node = clua_planner_node(self, fold->entry);
     int64_t longest = longest_spread(self, items), pitch = 1;
-    clua_spread spread = spread_of(self, items, longest < CLUA_MOST_FOLDS / 2 ? longest : CLUA_MOST_FOLDS / 2);
+    clua_spread spread =
+        spread_of(self, items, longest < CLUA_MOST_FOLDS / 2 ? longest : CLUA_MOST_FOLDS / 2);
     clua_layout leading = clua_survey_leading(self, fold->entry);
     unsigned axes = node->detail->folding.axes;
     for (int axis = leading.shape.ndim - 1; axis >= 0 && spread.length > 1; axis--) {
@@ -334,16 +339,18 @@ static clua_group *place_reduction(placement *fold) {
     const clua_index *item = spread_index(body, ordered, fold->spread, body->size);
     const clua_index *result = spread_index(after, after->position, results, after->size);
     for (int64_t k = 0; k < fold->spread.length; k++)
-        deliver(self, entry, add_fold(self, group, entry, clua_index_shift(body, item, k * fold->spread.pitch)),
-                after, clua_index_shift(after, result, k * results.pitch));
+        deliver(self, entry,
+                add_fold(self, group, entry, clua_index_shift(body, item, k * fold->spread.pitch)), after,
+                clua_index_shift(after, result, k * results.pitch));
     return group;
 }
 
 static clua_space scan_space(const clua_folding *folding) {
     clua_space space = {1, 1, 1};
     for (int axis = 0; axis < folding->shape.ndim; axis++)
-        *(folding->axes >> axis & 1 ? &space.length : folding->axes >> axis ? &space.slabs : &space.columns) *=
-            folding->shape.lengths[axis];
+        *(folding->axes >> axis & 1 ? &space.length
+          : folding->axes >> axis   ? &space.slabs
+                                    : &space.columns) *= folding->shape.lengths[axis];
     return space;
 }
 
@@ -413,7 +420,8 @@ static clua_group *place_kernel(clua_planner *self, int entry, const clua_node *
     group->folds[step->fold_count++] =
         (clua_fold){node->arguments[0]->snippet, clua_use(self, items, group->body, index), false, false};
     for (int k = 1; k < node->arity; k++)
-        step->extras[step->extra_count++] = self->trace->entries[clua_trace_argument(self->trace, entry, k)].memory;
+        step->extras[step->extra_count++] =
+            self->trace->entries[clua_trace_argument(self->trace, entry, k)].memory;
     return group;
 }
 

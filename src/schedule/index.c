@@ -28,10 +28,10 @@ bool clua_index_is_parallel(const clua_index *a, const clua_index *b) {
 
 static clua_variable *find_variable(clua_body *body, clua_variable wanted) {
     clua_variable *found = body->variables;
-    while (found && (found->kind != wanted.kind || found->extent != wanted.extent || found->base != wanted.base ||
-                     found->divisor != wanted.divisor || found->wraps != wanted.wraps ||
-                     found->operand != wanted.operand || found->border != wanted.border ||
-                     found->value != wanted.value))
+    while (found && (found->kind != wanted.kind || found->extent != wanted.extent ||
+                     found->base != wanted.base || found->divisor != wanted.divisor ||
+                     found->wraps != wanted.wraps || found->operand != wanted.operand ||
+                     found->border != wanted.border || found->value != wanted.value))
         found = found->next;
     if (found) return found;
     wanted.id = body->variable_count++;
@@ -49,8 +49,9 @@ static clua_variable *find_variable(clua_body *body, clua_variable wanted) {
 static clua_variable *find_digit(clua_body *body, clua_variable *base, int64_t divisor, int64_t modulus) {
     int64_t whole = clua_divide_up(base->extent, divisor);
     if (divisor == 1 && modulus >= whole) return base;
-    return find_variable(body, (clua_variable){CLUA_VARIABLE_DIGIT, .extent = modulus < whole ? modulus : whole,
-                                               .base = base, .divisor = divisor, .wraps = modulus < whole});
+    return find_variable(body,
+                         (clua_variable){CLUA_VARIABLE_DIGIT, .extent = modulus < whole ? modulus : whole,
+                                         .base = base, .divisor = divisor, .wraps = modulus < whole});
 }
 
 /* `variable % radix` and `variable / radix`, as digits of the variable's own base where they are such. */
@@ -75,7 +76,8 @@ static void add_term(clua_body *body, clua_index *index, clua_variable *variable
 /* Makes the index one variable, plus a constant. Its values are known to lie within `bounds`. */
 static void collapse(clua_body *body, clua_index *index, clua_extent bounds) {
     index->offset -= bounds.begin;
-    clua_variable sum = {CLUA_VARIABLE_SUM, .extent = bounds.end - bounds.begin, .operand = intern(body, index)};
+    clua_variable sum = {CLUA_VARIABLE_SUM, .extent = bounds.end - bounds.begin,
+                         .operand = intern(body, index)};
     index->offset = bounds.begin;
     index->count = 0;
     add_term(body, index, find_variable(body, sum), 1);
@@ -184,7 +186,8 @@ static const clua_index *index_of(clua_body *body, clua_variable variable) {
 
 /* A single position is a variable too, so that one kernel serves every size. */
 const clua_index *clua_index_begin(clua_body *body) {
-    clua_variable *position = find_variable(body, (clua_variable){CLUA_VARIABLE_POSITION, .extent = body->size});
+    clua_variable *position =
+        find_variable(body, (clua_variable){CLUA_VARIABLE_POSITION, .extent = body->size});
     return intern(body, &(clua_index){.count = 1, .terms = {{position, 1}}});
 }
 
@@ -229,9 +232,9 @@ clua_view_into clua_index_into(clua_body *body, const clua_index *index, const c
             continue;
         }
         if (window->border == CLUA_BORDER_FILL && (extent.end <= 0 || extent.begin >= length)) return view;
-        clua_variable *inner =
-            find_variable(body, (clua_variable){CLUA_VARIABLE_BORDER, .extent = length,
-                                                .operand = intern(body, &along[axis]), .border = window->border});
+        clua_variable *inner = find_variable(body, (clua_variable){CLUA_VARIABLE_BORDER, .extent = length,
+                                                                   .operand = intern(body, &along[axis]),
+                                                                   .border = window->border});
         if (window->border == CLUA_BORDER_FILL) view.guards[view.guard_count++] = inner;
         add_term(body, &result, inner, stride);
     }

@@ -28,19 +28,22 @@ void clua_step_pack(const clua_planner *self, clua_step *step, int cpu_width, in
                           .cpu = step->run.cpu,
                           .is_cpu = self->profile->is_cpu,
                           .cpu_width = cpu_width,
-                          .period = step->folds_parts || clua_body_length(step->body) > VERY_LONG_BODY ? 1 : period,
+                          .period =
+                              step->folds_parts || clua_body_length(step->body) > VERY_LONG_BODY ? 1 : period,
                           .item_bytes = clua_item_bytes(step)};
     if (wish.cpu && step->after) wish.bodies[1] = step->after;
     step->run = clua_run_choose(&wish);
 }
 
-/* If the index takes big steps from one position to the next, and single ones at a distance: that distance. */
+/* If the index takes big steps from one position to the next, and single ones at a distance: that distance.
+ */
 static int64_t transposed_pitch(const clua_index *index) {
     bool leaps = false;
     int64_t pitch = 0;
     for (int k = 0; k < index->count; k++) {
         const clua_variable *digit = index->terms[k].variable;
-        if (!digit->base || digit->base->kind != CLUA_VARIABLE_POSITION || digit->extent < TILE_SIDE) continue;
+        if (!digit->base || digit->base->kind != CLUA_VARIABLE_POSITION || digit->extent < TILE_SIDE)
+            continue;
         leaps |= digit->divisor == 1 && llabs(index->terms[k].stride) >= TILE_SIDE;
         if (llabs(index->terms[k].stride) == 1) pitch = digit->divisor;
     }
@@ -60,12 +63,9 @@ static clua_skeleton shape_tiles(const clua_planner *self, clua_step *step, int6
     clua_step_pack(self, step, CPU_TILE_WIDTH, columns);
     int64_t rows = step->body->size / columns;
     if (step->run.cpu)
-        return (clua_skeleton){"map_tiles_cpu.cl",
-                               "map",
-                               .group_size = 1,
-                               .numbers = {rows, columns, CPU_TILE_BAND},
-                               .number_count = 3,
-                               .groups = clua_divide_up(rows, CPU_TILE_BAND)};
+        return (clua_skeleton){"map_tiles_cpu.cl", "map",
+                               .group_size = 1,    .numbers = {rows, columns, CPU_TILE_BAND},
+                               .number_count = 3,  .groups = clua_divide_up(rows, CPU_TILE_BAND)};
     int64_t patch_runs = step->run.width > 1 ? 4 : 8;
     int64_t across = clua_divide_up(columns, 4 * patch_runs * step->run.width);
     return (clua_skeleton){"map_tiles_gpu.cl",
@@ -83,12 +83,9 @@ static clua_skeleton shape_cpu_line(const clua_planner *self, clua_step *step) {
     int64_t part = clua_divide_up(body->size, self->profile->compute_units * CPU_PARTS_A_CORE);
     int64_t least = CPU_LEAST_PART / clua_clamp(clua_body_cost(body) / 16, 1, 256);
     part = clua_round_up(part < least ? least : part, step->run.width);
-    return (clua_skeleton){"map_cpu.cl",
-                           "map",
-                           .group_size = 1,
-                           .numbers = {body->size, part},
-                           .number_count = 2,
-                           .groups = clua_divide_up(body->size, part)};
+    return (clua_skeleton){"map_cpu.cl",      "map",
+                           .group_size = 1,   .numbers = {body->size, part},
+                           .number_count = 2, .groups = clua_divide_up(body->size, part)};
 }
 
 /* Enough runs that each item has 16 bytes of every input in flight. */

@@ -72,7 +72,8 @@ static void add_group(clua_planner *self, clua_group *group) {
     }
 }
 
-const clua_plan *clua_plan_make(clua_arena *arena, const clua_trace *trace, const clua_device_profile *profile) {
+const clua_plan *clua_plan_make(clua_arena *arena, const clua_trace *trace,
+                                const clua_device_profile *profile) {
     clua_plan *plan = CLUA_NEW(arena, clua_plan, 1);
     plan->memory_count = trace->memory_count;
     plan->stored = CLUA_NEW(arena, int, trace->count);

@@ -57,8 +57,8 @@ typedef struct clua_step {
 
     clua_skeleton skeleton;
     clua_run run;
-    int team;          /* in a row kernel: the work-items that share a row, */
-    int64_t row_slots; /* and how many of its elements each can keep */
+    int team;                    /* in a row kernel: the work-items that share a row, */
+    int64_t row_slots;           /* and how many of its elements each can keep */
     int extras[CLUA_MAX_EXTRAS]; /* buffers that the skeleton takes for itself */
     int extra_count;
     bool clears_extra;
@@ -83,7 +83,8 @@ typedef struct {
 
 /* Each root gets a buffer of its own, unless it is there for its effect. The plan lives in the arena, and
  * borrows from the trace's nodes. */
-const clua_plan *clua_plan_make(clua_arena *arena, const clua_trace *trace, const clua_device_profile *profile);
+const clua_plan *clua_plan_make(clua_arena *arena, const clua_trace *trace,
+                                const clua_device_profile *profile);
 
 /* The most work-items, up to 256 and a power of two, that can each keep `bytes` in local memory. */
 int clua_group_size(const clua_device_profile *profile, size_t bytes);

@@ -133,7 +133,8 @@ bool clua_step_commutes(const clua_step *step);
 void clua_step_pack(const clua_planner *self, clua_step *step, int cpu_width, int64_t period);
 
 /* Whether a row kernel can hold the step's space, with that many folds of which this is one. */
-bool clua_row_fits(const clua_device_profile *profile, clua_space space, int fold_count, const clua_fold *fold);
+bool clua_row_fits(const clua_device_profile *profile, clua_space space, int fold_count,
+                   const clua_fold *fold);
 
 void clua_shape_map(clua_planner *self, clua_step step);
 void clua_shape_row(clua_planner *self, clua_step step);

@@ -125,11 +125,9 @@ static clua_skeleton shape_gpu_rows(const clua_device_profile *profile, const cl
 static clua_skeleton shape_cpu_rows(const clua_device_profile *profile, const clua_step *step, clua_cut cut) {
     clua_space space = step->space;
     int64_t batch = clua_cut_batch(profile, space, cut);
-    return (clua_skeleton){"reduce_rows_cpu.cl",
-                           .group_size = 1,
+    return (clua_skeleton){"reduce_rows_cpu.cl", .group_size = 1,
                            .numbers = {space.slabs, space.length, cut.part, cut.parts, batch},
-                           .number_count = 5,
-                           .groups = clua_divide_up(space.slabs * cut.parts, batch)};
+                           .number_count = 5, .groups = clua_divide_up(space.slabs * cut.parts, batch)};
 }
 
 static void add_pass(clua_planner *self, clua_step step, clua_cut cut, bool by_columns) {
@@ -173,14 +171,16 @@ clua_step clua_read_items(clua_planner *self, clua_step step, int first, const c
 void clua_shape_reduce(clua_planner *self, clua_step step, int64_t part) {
     clua_space space = step.space;
     bool by_columns = space.columns > 1, commutes = clua_step_commutes(&step);
-    clua_cut cut = by_columns ? clua_cut_columns(self, &step, commutes) : clua_cut_rows(self, &step, CPU_ROW_WIDTH);
+    clua_cut cut =
+        by_columns ? clua_cut_columns(self, &step, commutes) : clua_cut_rows(self, &step, CPU_ROW_WIDTH);
     if (part) cut = (clua_cut){part, clua_divide_up(space.length, part), 1};
     if (part || cut.parts * cut.stacked == 1) {
         add_pass(self, step, cut, by_columns);
         return;
     }
     int first = clua_leave_items(self, step, cut, by_columns);
-    clua_layout left = clua_layout_row_major(&(clua_shape){3, {space.slabs, cut.parts * cut.stacked, space.columns}});
+    clua_layout left =
+        clua_layout_row_major(&(clua_shape){3, {space.slabs, cut.parts * cut.stacked, space.columns}});
     clua_arrangement items = clua_arrange(self->profile, &left, 1U << 1, commutes);
     if (!step.run.cpu && items.space.length > LEAST_STEPS) {
         clua_layout_permute(&left, (const int[]){0, 2, 1});

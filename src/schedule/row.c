@@ -5,7 +5,7 @@
 enum {
     CPU_WIDTH = 512,
     LARGEST_TEAM = 1024,
-    USUAL_SHARE = 8,     /* of a row for each work-item: more makes a longer build, and no faster kernel */
+    USUAL_SHARE = 8,        /* of a row for each work-item: more makes a longer build, and no faster kernel */
     FOLDS_OF_LONG_ROWS = 4, /* each keeps something more in registers */
     LARGEST_ITEM = 32,
 };
@@ -16,7 +16,8 @@ static int largest_team(const clua_device_profile *profile) {
     return clua_group_size(profile, LARGEST_ITEM);
 }
 
-bool clua_row_fits(const clua_device_profile *profile, clua_space space, int fold_count, const clua_fold *fold) {
+bool clua_row_fits(const clua_device_profile *profile, clua_space space, int fold_count,
+                   const clua_fold *fold) {
     if (space.columns != 1 || space.length <= CLUA_SHORT_AXIS || fold->snippet->item_size > LARGEST_ITEM)
         return false;
     if (profile->cpu_shapes) {

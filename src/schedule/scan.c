@@ -1,6 +1,6 @@
 /* The shapes of scans. One that is cut into parts first reduces each part, scans those totals, and starts
- * each part from the one before. Where look-back is known to work, and cannot change the result, one pass does
- * it all. */
+ * each part from the one before. Where look-back is known to work, and cannot change the result, one pass
+ * does it all. */
 #include "base/integers.h"
 #include "schedule/planner.h"
 
@@ -27,9 +27,10 @@ static scan_shape shape_cpu_rows(const clua_planner *self, clua_step *step) {
     clua_space space = step->space;
     clua_cut cut = clua_cut_rows(self, step, CPU_WIDTH);
     int64_t batch = clua_cut_batch(self->profile, space, cut);
-    step->skeleton = (clua_skeleton){"scan_rows_cpu.cl", .group_size = 1,
-                                     .numbers = {space.slabs, space.length, cut.part, cut.parts, batch},
-                                     .number_count = 5, .groups = clua_divide_up(space.slabs * cut.parts, batch)};
+    step->skeleton =
+        (clua_skeleton){"scan_rows_cpu.cl", .group_size = 1,
+                        .numbers = {space.slabs, space.length, cut.part, cut.parts, batch}, .number_count = 5,
+                        .groups = clua_divide_up(space.slabs * cut.parts, batch)};
     return (scan_shape){cut, false, false};
 }
 
@@ -44,19 +45,21 @@ static scan_shape shape_gpu_rows(const clua_planner *self, clua_step *step) {
     int unroll = (int)clua_clamp(BYTES_AN_ITEM / (width * (int64_t)fold->item_size), 1, most_unroll);
     int group_size = clua_group_size(self->profile, fold->item_size);
     /* Many short rows get smaller tiles, so that few items idle. */
-    if (space.slabs >= MANY_ROWS && group_size > WARP && space.length * 4 <= (int64_t)group_size * unroll * width)
+    if (space.slabs >= MANY_ROWS && group_size > WARP &&
+        space.length * 4 <= (int64_t)group_size * unroll * width)
         group_size = WARP, unroll = unroll > 4 ? 4 : unroll;
 
     int64_t tile = (int64_t)group_size * unroll * width, tiles = clua_divide_up(space.length, tile);
     bool looks_back = warps && fold->exact && self->profile->groups_start_in_order;
-    step->skeleton = (clua_skeleton){"scan_rows_gpu.cl",
-                                     .helper = warps ? "vendor/scan_warps.cl" : "scan_local.cl",
-                                     .group_size = group_size,
-                                     .unroll = unroll,
-                                     .defines = looks_back ? "#define LOOK_BACK 1\n" : "#define LOOK_BACK 0\n",
-                                     .numbers = {space.length, tiles},
-                                     .number_count = 2,
-                                     .groups = space.slabs * tiles};
+    step->skeleton =
+        (clua_skeleton){"scan_rows_gpu.cl",
+                        .helper = warps ? "vendor/scan_warps.cl" : "scan_local.cl",
+                        .group_size = group_size,
+                        .unroll = unroll,
+                        .defines = looks_back ? "#define LOOK_BACK 1\n" : "#define LOOK_BACK 0\n",
+                        .numbers = {space.length, tiles},
+                        .number_count = 2,
+                        .groups = space.slabs * tiles};
     return (scan_shape){{tile, tiles, 1}, false, looks_back};
 }
 
@@ -71,7 +74,8 @@ static int add_carries(clua_planner *self, const clua_step *scan, const scan_sha
 
     space.length = shape->cut.parts;
     clua_shape flat = {1, {space.slabs * space.length * space.columns}};
-    clua_step running = clua_read_items(self, *scan, totals, &(clua_arrangement){space, clua_layout_row_major(&flat)});
+    clua_step running =
+        clua_read_items(self, *scan, totals, &(clua_arrangement){space, clua_layout_row_major(&flat)});
     clua_body *after = clua_body_create(self->arena, flat.lengths[0]);
     clua_value *item = clua_body_add(after, CLUA_VALUE_RESULT, CLUA_ITEM, 0);
     item->snippet = scan->folds[0].snippet;
@@ -84,15 +88,18 @@ static int add_carries(clua_planner *self, const clua_step *scan, const scan_sha
 void clua_shape_scan(clua_planner *self, clua_step step) {
     clua_space space = step.space;
     bool by_columns = space.columns > 1 || (!step.run.cpu && space.length < SHORT_ROW);
-    scan_shape shape = (by_columns ? shape_columns : step.run.cpu ? shape_cpu_rows : shape_gpu_rows)(self, &step);
+    scan_shape shape = (by_columns     ? shape_columns
+                        : step.run.cpu ? shape_cpu_rows
+                                       : shape_gpu_rows)(self, &step);
     step.skeleton.kernel = "scan";
 
     const clua_snippet *fold = step.folds[0].snippet;
     bool has_parts = shape.cut.parts > 1;
     size_t posts = has_parts ? (size_t)(space.slabs * shape.cut.parts) * ((fold->item_size + 3) / 4 * 8) : 0;
-    int links = has_parts && !shape.looks_back
-                    ? add_carries(self, &step, &shape)
-                    : clua_planner_add_buffer(self, (clua_buffer){CLUA_ITEM, fold, posts, CLUA_NONE, CLUA_NONE});
+    int links =
+        has_parts && !shape.looks_back
+            ? add_carries(self, &step, &shape)
+            : clua_planner_add_buffer(self, (clua_buffer){CLUA_ITEM, fold, posts, CLUA_NONE, CLUA_NONE});
     step.extras[step.extra_count++] = links;
     step.clears_extra = has_parts && shape.looks_back;
     clua_planner_add_step(self, &step);

@@ -76,7 +76,8 @@ static size_t bytes_under(clua_planner *self, int entry, int *budget, bool is_to
         int *seen = &self->memories_seen[self->trace->entries[entry].memory], last = *seen;
         return (*seen = self->walk) == last ? 0 : distinct_bytes(node);
     }
-    if (!is_top && node->kind != CLUA_NODE_VIEW && (site->is_long || site->is_root || site->uses || --*budget < 0))
+    if (!is_top && node->kind != CLUA_NODE_VIEW &&
+        (site->is_long || site->is_root || site->uses || --*budget < 0))
         return clua_node_bytes(node) < site->input_bytes ? clua_node_bytes(node) : site->input_bytes;
     size_t bytes = 0;
     for (int k = 0; k < node->arity; k++)
@@ -168,10 +169,11 @@ void clua_survey(clua_planner *self) {
 clua_layout clua_survey_leading(const clua_planner *self, int entry) {
     const clua_node *node = clua_planner_node(self, entry);
     bool folds = clua_node_is_fold(node);
-    const clua_node *leading =
-        clua_planner_node(self, self->sites[folds ? clua_trace_argument(self->trace, entry, 0) : entry].leading);
+    const clua_node *leading = clua_planner_node(
+        self, self->sites[folds ? clua_trace_argument(self->trace, entry, 0) : entry].leading);
     clua_layout layout = clua_layout_row_major(&(clua_shape){1, {leading->size}});
-    if (leading->kind == CLUA_NODE_LOAD || leading->kind == CLUA_NODE_VIEW) layout = clua_node_layout(leading);
+    if (leading->kind == CLUA_NODE_LOAD || leading->kind == CLUA_NODE_VIEW)
+        layout = clua_node_layout(leading);
     if (!folds || clua_layout_reshape(&layout, &node->detail->folding.shape)) return layout;
     return clua_layout_row_major(&node->detail->folding.shape);
 }
@@ -225,7 +227,8 @@ clua_arrangement clua_arrange(const clua_device_profile *profile, const clua_lay
                               bool commutes) {
     enum { SLAB, FOLDED, COLUMN, ROLES };
     const clua_shape *shape = &leading->shape;
-    int first_column = find_first_column(profile, leading, axes), order[CLUA_MAX_AXES], placed = 0, ends[ROLES];
+    int first_column = find_first_column(profile, leading, axes), order[CLUA_MAX_AXES], placed = 0,
+        ends[ROLES];
     int64_t sizes[ROLES] = {1, 1, 1};
     for (int role = 0; role < ROLES; role++) {
         for (int axis = 0; axis < shape->ndim; axis++) {
@@ -236,7 +239,8 @@ clua_arrangement clua_arrange(const clua_device_profile *profile, const clua_lay
         ends[role] = placed;
     }
     if (commutes) order_by_stride(leading, order + ends[SLAB], ends[FOLDED] - ends[SLAB]);
-    clua_arrangement arrangement = {{sizes[SLAB], sizes[FOLDED], sizes[COLUMN]}, clua_layout_row_major(shape)};
+    clua_arrangement arrangement = {{sizes[SLAB], sizes[FOLDED], sizes[COLUMN]},
+                                    clua_layout_row_major(shape)};
     clua_layout_permute(&arrangement.order, order);
     return arrangement;
 }

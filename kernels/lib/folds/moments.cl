@@ -1,6 +1,6 @@
-/* A fold to the sum of squared distances from the mean, in one pass, by the pairwise update of Chan, Golub and
- * LeVeque. The mean is kept as its distance from one of the elements, so that data far from zero loses no digits.
- * Holes: VALUE, the operand's type; GROWTH, a name of its own. */
+/* A fold to the sum of squared distances from the mean, in one pass, by the pairwise update of Chan, Golub
+ * and LeVeque. The mean is kept as its distance from one of the elements, so that data far from zero loses no
+ * digits. Holes: VALUE, the operand's type; GROWTH, a name of its own. */
 typedef struct {
     VALUE count, origin, mean, squares;
 } Item;
@@ -57,6 +57,5 @@ Item value_of_total(FoldTotal total) {
 FoldTotal add_to_total(FoldTotal total, Item item) {
     const Item more = GROWTH(value_of_total(total), item);
     total.sums.origin += more.origin;
-    ACCUMULATE(count) ACCUMULATE(mean) ACCUMULATE(squares)
-    return total;
+    ACCUMULATE(count) ACCUMULATE(mean) ACCUMULATE(squares) return total;
 }

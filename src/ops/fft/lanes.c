@@ -1,5 +1,5 @@
-/* The engine for CPUs, which runs kernels/skeletons/fft_lanes.cl. The libraries' kernels, shaped for GPUs, are several
- * times slower there, and take seconds to build for each new shape. */
+/* The engine for CPUs, which runs kernels/skeletons/fft_lanes.cl. The libraries' kernels, shaped for GPUs,
+ * are several times slower there, and take seconds to build for each new shape. */
 #include "exec/cache.h"
 #include "ops/fft/engine.h"
 
@@ -86,7 +86,8 @@ static cl_int set_arguments(cl_kernel kernel, const lanes_plan *plan, const clua
 static bool run(clua_fft_plan *base, const clua_fft_operands *operands, clua_error *error) {
     const lanes_plan *plan = (lanes_plan *)base;
     const char *holes = base->problem.is_double ? "#define DOUBLE" : "";
-    cl_kernel kernel = clua_kernel_fetch(base->context, "kernels/skeletons/fft_lanes.cl", holes, "fft", error);
+    cl_kernel kernel =
+        clua_kernel_fetch(base->context, "kernels/skeletons/fft_lanes.cl", holes, "fft", error);
     clua_launch launch = {.kernel = kernel,
                           .dimensions = 1,
                           .global = {plan->items},
