@@ -111,7 +111,8 @@ for _, tuning in ipairs {"cpu", "gpu"} do
     end)
 
     it("lets sibling reductions share one read", function()
-      plans({"^reduce 3000 x 200: min_float32, max_float32, sum_float32, divide; 2448 kB"}, x:min(2), x:max(2), x:mean(2))
+      plans({"^reduce 3000 x 200: min_float32, max_float32, sum_float32, divide; 2448 kB"},
+        x:min(2), x:max(2), x:mean(2))
     end)
 
     it("reads its input once for a standard deviation", function()
@@ -122,7 +123,8 @@ for _, tuning in ipairs {"cpu", "gpu"} do
     it("stores no n by n array for n bodies", function()
       local places = cl.empty {6000, 3}
       local d = places:expand_dims(1) - places:expand_dims(2)
-      plans({"^reduce 6000 x 6000: .*; 144 kB"}, (d * cl.rsqrt((d * d):sum {axis = 3, keepdims = true} + 0.01) ^ 3):sum(2))
+      plans({"^reduce 6000 x 6000: .*; 144 kB"},
+        (d * cl.rsqrt((d * d):sum {axis = 3, keepdims = true} + 0.01) ^ 3):sum(2))
     end)
 
     it("gives each turn of a loop the same kernels", function()

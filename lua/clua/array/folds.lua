@@ -89,7 +89,8 @@ for name, beats in pairs {min = "<", max = ">"} do
     local holes = {VALUE = core.dtypes[dtype].computed, NEUTRAL = neutral(dtype), BEATS = beats}
     holes.IN_ORDER = in_order and 1 or 0
     local label = ("arg%s_%s%s"):format(name, dtype, in_order and "_in_order" or "")
-    return template("kernels/lib/folds/place.cl", holes, {name = label, item_size = 16, commutes = not in_order, cost = 4})
+    return template("kernels/lib/folds/place.cl", holes,
+      {name = label, item_size = 16, commutes = not in_order, cost = 4})
   end
 end
 
