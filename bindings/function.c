@@ -1,6 +1,7 @@
 #include "function.h"
 
 #include "module.h"
+#include "tracing.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -21,13 +22,26 @@ static void refuse_surplus(lua_State *L, int most) {
 static void (*observer)(const char *file, int line);
 static void tell_observer(lua_State *L);
 
+static void push_running_function(lua_State *L) {
+    lua_Debug frame;
+    lua_getstack(L, 0, &frame);
+    lua_getinfo(L, "f", &frame);
+}
+
 static int gate(lua_State *L) {
     if (observer) tell_observer(L);
     refuse_surplus(L, (int)lua_tointeger(L, lua_upvalueindex(ARGUMENTS)));
     const clua_function *function = lua_touserdata(L, lua_upvalueindex(TARGET));
-    if (function) return function->call(L);
-    lua_pushvalue(L, lua_upvalueindex(TARGET));
-    lua_insert(L, 1);
+    if (!function) {
+        lua_pushvalue(L, lua_upvalueindex(TARGET));
+        lua_insert(L, 1);
+    } else if (clua_push_interceptor(L, lua_upvalueindex(NAME))) {
+        lua_pushvalue(L, lua_upvalueindex(NAME));
+        push_running_function(L);
+        lua_rotate(L, 1, 3);
+    } else {
+        return function->call(L);
+    }
     lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
     return lua_gettop(L);
 }
@@ -45,6 +59,10 @@ void clua_function_set_all(lua_State *L, int table, const clua_function *functio
         clua_function_push(L, functions);
         lua_setfield(L, table, functions->name);
     }
+}
+
+bool clua_function_is_metamethod(lua_State *L) {
+    return *lua_tostring(L, lua_upvalueindex(NAME)) == '_';
 }
 
 int clua_function_tag(lua_State *L) {

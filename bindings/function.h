@@ -23,6 +23,9 @@ void clua_function_push(lua_State *L, const clua_function *function);
 /* Sets each as a field of the table at `table`. */
 void clua_function_set_all(lua_State *L, int table, const clua_function *functions);
 
+/* Whether the running function was reached through an operator. */
+bool clua_function_is_metamethod(lua_State *L);
+
 /* The tag of the running function. */
 int clua_function_tag(lua_State *L);
 

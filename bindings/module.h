@@ -29,6 +29,9 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(elementwise)    \
     X(complex)        \
     X(index)          \
+    X(tracing)        \
+    X(recording)      \
+    X(iteration)      \
     X(view)           \
     X(snippet)        \
     X(matmul)         \

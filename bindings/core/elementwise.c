@@ -21,6 +21,11 @@ static void coerce_table(lua_State *L, int index, const clua_array *beside, bool
     clua_coerce_array(L, index, beside ? clua_array_context(beside) : NULL, dtype);
 }
 
+static bool are_all_numbers(const clua_operand *operands, int count) {
+    while (count > 0 && (!operands[count - 1].array || operands[count - 1].array->is_number)) count--;
+    return count == 0;
+}
+
 int clua_array_operator(lua_State *L) {
     clua_op op = (clua_op)clua_function_tag(L);
     int arity = clua_ops[op].arity;
@@ -45,6 +50,7 @@ int clua_array_operator(lua_State *L) {
     clua_error error;
     error.retried = false; /* not {0}: clearing the message would cost as much as the rest of the call */
     while (!clua_array_apply(context, op, operands, result, &error)) clua_recover(L, &error);
+    result->is_number = beside && beside->is_number && are_all_numbers(operands, arity) && clua_function_is_metamethod(L);
     return 1;
 }
 

@@ -2,6 +2,7 @@
 #include "argument.h"
 #include "module.h"
 #include "objects/array.h"
+#include "tracing.h"
 
 #include <inttypes.h>
 
@@ -101,7 +102,7 @@ static clua_array select_all(lua_State *L, const clua_array *array, int first) {
     for (int selector = first; selector <= last; selector++) select_axis(L, &self, selector);
     lua_settop(L, first - 1);
     if (clua_shape_size(&self.layout.shape) == 0) self.layout.offset = 0;
-    return (clua_array){array->storage, array->dtype, self.layout, array->read_only};
+    return (clua_array){array->storage, array->dtype, self.layout, .read_only = array->read_only};
 }
 
 /* The result borrows the array's storage. */
@@ -118,10 +119,13 @@ static clua_array select_by_key(lua_State *L, const clua_array *array, int key) 
 }
 
 static int push_selected(lua_State *L, const clua_array *selected) {
-    if (selected->layout.shape.ndim == 0)
+    bool is_element = selected->layout.shape.ndim == 0;
+    if (is_element && !clua_is_tracing(L)) {
         clua_push_element(L, selected);
-    else
-        clua_push_view(L, selected, selected->dtype, &selected->layout);
+        return 1;
+    }
+    clua_push_view(L, selected, selected->dtype, &selected->layout);
+    if (is_element) clua_tracing_call(L, "scalar", 1);
     return 1;
 }
 
@@ -145,7 +149,13 @@ int clua_array_newindex(lua_State *L) {
         clua_raise(L, "cannot set %s: the fields of an array are read-only", clua_describe(L, 2));
     if (clua_test_array(L, 2)) return clua_delegate(L, "clua.array.pick", "set");
     clua_array selected = select_by_key(L, array, 2);
-    clua_assign_value(L, &selected, 3);
+    if (!clua_is_tracing(L)) {
+        clua_assign_value(L, &selected, 3);
+        return 0;
+    }
+    clua_push_view(L, &selected, selected.dtype, &selected.layout);
+    lua_pushvalue(L, 3);
+    clua_tracing_call(L, "assign", 2);
     return 0;
 }
 

@@ -5,6 +5,7 @@
 #include "graph/promote.h"
 #include "objects/array.h"
 #include "objects/context.h"
+#include "tracing.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -145,10 +146,19 @@ clua_dtype clua_table_dtype(lua_State *L, int index) {
     return survey(L, lua_absindex(L, index)).dtype;
 }
 
+static clua_array *push_expression(lua_State *L, int index, clua_context *context, clua_dtype dtype) {
+    lua_pushvalue(L, index);
+    lua_pushstring(L, clua_dtypes[dtype].name);
+    clua_push_context(L, context);
+    clua_tracing_call(L, "assemble", 3);
+    return clua_check_array(L, -1);
+}
+
 static clua_array *push_from_table(lua_State *L, int index, clua_context *context, clua_dtype dtype) {
     walk self = survey(L, index);
     if (dtype != CLUA_DTYPES) self.dtype = dtype;
     if (!context) context = self.context ? self.context : clua_current_context(L);
+    if (self.context && clua_is_tracing(L)) return push_expression(L, index, context, self.dtype);
     clua_push_context(L, context); /* keeps it alive, whatever a finalizer does to the table */
     unsigned char *elements =
         lua_newuserdatauv(L, (size_t)clua_shape_size(&self.shape) * clua_dtypes[self.dtype].size, 0);

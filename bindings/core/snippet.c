@@ -150,6 +150,12 @@ static int scan_into(lua_State *L) {
     return 0;
 }
 
+/* core.snippet_name(snippet) */
+static int snippet_name(lua_State *L) {
+    lua_pushstring(L, check_snippet(L, 1)->name);
+    return 1;
+}
+
 /* core.tuning(context) */
 static int tuning(lua_State *L) {
     const clua_context *context = clua_check_context(L, 1);
@@ -162,7 +168,7 @@ void clua_open_snippet(lua_State *L) {
         {"snippet", snippet, 1, 0},        {"call", call, CLUA_ANY_COUNT, 0},
         {"run", run, CLUA_ANY_COUNT, 0},   {"reduce", reduce, CLUA_ANY_COUNT, 0},
         {"scan", scan, CLUA_ANY_COUNT, 0}, {"scan_into", scan_into, 4, 0},
-        {"tuning", tuning, 1, 0},          {0}};
+        {"tuning", tuning, 1, 0}, {"snippet_name", snippet_name, 1, 0},          {0}};
     clua_class_register(L, &snippet_class);
     clua_function_set_all(L, CLUA_PRIVATE, private);
 }

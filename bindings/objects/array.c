@@ -70,8 +70,19 @@ static int to_string(lua_State *L) {
     return clua_delegate(L, "clua.array.format", "array");
 }
 
-static int refuse_order(lua_State *L) {
-    clua_raise(L, "Lua's < <= > >= cannot give an array: use a:lt(b), a:le(b), a:gt(b) or a:ge(b)");
+/* Only what stands for a number has an order. The tag is Lua's for the comparison. */
+static int compare(lua_State *L) {
+    for (int index = 1; index <= 2; index++) {
+        const clua_array *array = clua_test_array(L, index);
+        if (array && !array->is_number)
+            clua_raise(L, "Lua's < <= > >= cannot give an array: use a:lt(b), a:le(b), a:gt(b) or a:ge(b)");
+    }
+    for (int index = 1; index <= 2; index++) {
+        const clua_array *array = clua_test_array(L, index);
+        if (array) clua_push_element(L, array), lua_replace(L, index);
+    }
+    lua_pushboolean(L, lua_compare(L, 1, 2, clua_function_tag(L)));
+    return 1;
 }
 
 static int push_copy(lua_State *L, const clua_array *array, clua_dtype dtype, clua_context *context) {
@@ -151,18 +162,15 @@ static int full(lua_State *L) {
     return 1;
 }
 
-/* A write to a part of an array copies what pending readers need of it. For a large part, it is cheaper to
- * let the collector remove the dead ones first. */
-static void thin_out_readers(lua_State *L, const clua_array *target) {
-    const clua_storage *storage = target->storage;
-    size_t bytes = clua_array_bytes(target), large = storage->context->device.is_cpu ? 1 << 19 : 1 << 23;
-    if (bytes >= large && bytes < storage->size && storage->block && storage->block->readers &&
-        lua_gc(L, LUA_GCISRUNNING) > 0)
+void clua_thin_out_readers(lua_State *L, const clua_storage *storage, size_t written) {
+    size_t large = storage->context->device.is_cpu ? 1 << 19 : 1 << 23;
+    if (written >= large && storage->block && storage->block->readers && lua_gc(L, LUA_GCISRUNNING) > 0)
         lua_gc(L, LUA_GCSTEP, 0);
 }
 
 void clua_assign_value(lua_State *L, const clua_array *target, int index) {
-    thin_out_readers(L, target);
+    if (clua_array_bytes(target) < target->storage->size)
+        clua_thin_out_readers(L, target->storage, clua_array_bytes(target));
     bool is_temporary = !clua_test_array(L, index);
     clua_pace_collector(L, clua_array_context(target));
     const clua_array *source = clua_coerce_array(L, index, clua_array_context(target), target->dtype);
@@ -247,8 +255,8 @@ static const clua_function metamethods[] = {{"__add", clua_array_operator, 2, CL
                                             {"__bnot", clua_array_operator, 2, CLUA_OP_BITWISE_INVERT},
                                             {"__shl", clua_array_operator, 2, CLUA_OP_LEFT_SHIFT},
                                             {"__shr", clua_array_operator, 2, CLUA_OP_RIGHT_SHIFT},
-                                            {"__lt", refuse_order, 2, 0},
-                                            {"__le", refuse_order, 2, 0},
+                                            {"__lt", compare, 2, LUA_OPLT},
+                                            {"__le", compare, 2, LUA_OPLE},
                                             {"__len", length, 2, 0},
                                             {"__pairs", clua_array_pairs, 1, 0},
                                             {"__tostring", to_string, 1, 0},

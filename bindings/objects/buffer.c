@@ -124,6 +124,8 @@ static int read_string(lua_State *L) {
     clua_check_options(L, 2, "offset size " ORDER_OPTIONS);
     clua_array range = option_range(L, 2, self);
     clua_order order = clua_option_order(L, 2, context);
+    clua_error error = {0};
+    while (!clua_array_evaluate(self, &error)) clua_recover(L, &error);
     if (is_blocking(L, 2)) {
         clua_push_bytes(L, range.storage->block, start_of(&range), size_of(&range), order);
         clua_raise_faults(L, context);
@@ -131,7 +133,6 @@ static int read_string(lua_State *L) {
     }
     void *bytes = lua_newuserdatauv(L, size_of(&range), 0);
     order.event = clua_push_transfer_event(L, context, -1);
-    clua_error error = {0};
     while (!clua_block_fetch(range.storage->block, start_of(&range), size_of(&range), bytes, order, &error))
         clua_recover(L, &error);
     return 1;
@@ -181,7 +182,7 @@ static int fill(lua_State *L) {
 }
 
 static bool copy(const clua_array *to, const clua_array *from, clua_order order, clua_error *error) {
-    return clua_array_prepare_write(to, error) &&
+    return clua_array_evaluate(from, error) && clua_array_prepare_write(to, error) &&
            clua_block_move(to->storage->block, start_of(to), from->storage->block, start_of(from),
                            size_of(to), order, error);
 }

@@ -21,6 +21,7 @@ typedef struct {
     clua_context *current;
     clua_link contexts;  /* with those that only arrays still hold */
     uint64_t memory_cap; /* the host's, or 0 */
+    struct clua_recorder *recorder;
     size_t local_rank;   /* among the MPI ranks on this machine */
 } module_state;
 
@@ -82,6 +83,7 @@ clua_context **clua_push_empty_context(lua_State *L) {
 void clua_context_enroll(lua_State *L) {
     clua_context *context = clua_check_context(L, -1);
     if (!context->peers.next) clua_list_append(&module_state_of(L)->contexts, &context->peers);
+    context->recorder = module_state_of(L)->recorder;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &objects_key);
     lua_pushvalue(L, -2);
     lua_rawsetp(L, -2, context);
@@ -117,6 +119,17 @@ static size_t count_contexts(const module_state *self) {
          link = clua_list_next(&self->contexts, link))
         count++;
     return count;
+}
+
+void clua_use_recorder(lua_State *L, struct clua_recorder *recorder) {
+    module_state *self = module_state_of(L);
+    self->recorder = recorder;
+    for (clua_link *link = clua_list_first(&self->contexts); link; link = clua_list_next(&self->contexts, link))
+        CLUA_MEMBER_OF(link, clua_context, peers)->recorder = recorder;
+}
+
+clua_context *clua_current_context_if_any(lua_State *L) {
+    return module_state_of(L)->current;
 }
 
 void clua_relieve_contexts(lua_State *L) {

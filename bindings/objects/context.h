@@ -11,6 +11,9 @@ clua_context *clua_check_context(lua_State *L, int index);
 /* Starts the driver if this is its first use. */
 clua_context *clua_current_context(lua_State *L);
 
+/* The same, or NULL if that would start the driver. */
+clua_context *clua_current_context_if_any(lua_State *L);
+
 /* The option `context`, else the current one. */
 clua_context *clua_option_context(lua_State *L, int options);
 
@@ -19,6 +22,9 @@ const clua_settings *clua_current_settings(lua_State *L);
 
 /* Every context made from now on reports to the profile, which outlives the state. */
 void clua_use_profile(lua_State *L, struct clua_profile *profile);
+
+/* Gives the recorder, or NULL, to every context of the state, and to those made until the next call. */
+void clua_use_recorder(lua_State *L, struct clua_recorder *recorder);
 
 /* Makes it the current context. */
 void clua_use_context(lua_State *L, clua_context *context);

@@ -4,6 +4,7 @@
 #include "module.h"
 #include "objects/event.h"
 #include "objects/image.h"
+#include "tracing.h"
 #include "objects/queue.h"
 #include "program/launch.h"
 #include "value.h"
@@ -185,7 +186,9 @@ static int call(lua_State *L) {
         if (!read_argument(L, FIRST_ARGUMENT + (int)k, kernel, &signature->parameters[k], &arguments[k],
                            &rooms[k], &error))
             refuse(L, signature, k, error.message);
+        if (arguments[k].image) clua_keep_for_recording(L, FIRST_ARGUMENT + (int)k);
     }
+    if (kernel->program->context->recorder) clua_keep_for_recording(L, KERNEL);
 
     launch.order.event = clua_push_event(L, kernel->program->context);
     error.retried = false;

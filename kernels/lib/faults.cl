@@ -1,11 +1,13 @@
-/* The first bad index that a kernel met. src/exec/fault.c reads it. */
+/* The first bad value that a kernel met. src/exec/fault.c reads it. */
 typedef struct {
-    long index, length;
-    int raised;
+    long value, bound;
+    int kind;
 } Fault;
 
-static inline void report_index(global Fault *fault, long index, long length) {
-    if (atomic_xchg(&fault->raised, 1)) return;
-    fault->index = index;
-    fault->length = length;
+enum { FAULT_INDEX = 1, FAULT_BIN, FAULT_SINGULAR };
+
+static inline void report_fault(global Fault *fault, int kind, long value, long bound) {
+    if (atomic_cmpxchg(&fault->kind, 0, kind)) return;
+    fault->value = value;
+    fault->bound = bound;
 }

@@ -2,6 +2,31 @@
 
 #include "exec/pending.h"
 #include "graph/apply.h"
+#include "graph/promote.h"
+
+/* An array that stands for a Lua number takes the precision of the others, as that would. Beside integers it stays as
+ * it is where the operation would not cut a Lua number to their width either. */
+static bool weaken_numbers(clua_op op, const clua_operand *operands, clua_term *terms, clua_error *error) {
+    clua_rule rule = clua_ops[op].rule;
+    clua_promotion promotion = {0};
+    bool has_others = false;
+    for (int k = rule == CLUA_RULE_CHOOSE; k < clua_ops[op].arity; k++) {
+        const clua_array *array = operands[k].array;
+        if (array && !array->is_number)
+            clua_promotion_add(&promotion, array->dtype), has_others = true;
+        else
+            clua_promotion_add_weak(&promotion, array ? clua_dtypes[array->dtype].kind : operands[k].value.kind);
+    }
+    clua_dtype dtype = CLUA_BOOL;
+    if (!clua_promotion_result(promotion, &dtype, error)) return false;
+    bool keeps_width = clua_dtype_is_integer(dtype) && (rule == CLUA_RULE_FLOAT || rule == CLUA_RULE_COMPARE);
+    if (!has_others || keeps_width || rule == CLUA_RULE_LOGIC) return true;
+    for (int k = rule == CLUA_RULE_CHOOSE; k < clua_ops[op].arity; k++)
+        if (operands[k].array && operands[k].array->is_number &&
+            !(terms[k].node = clua_node_cast(terms[k].node, dtype, error)))
+            return false;
+    return true;
+}
 
 bool clua_array_apply(clua_context *context, clua_op op, const clua_operand *operands, clua_array *result,
                       clua_error *error) {
@@ -9,11 +34,14 @@ bool clua_array_apply(clua_context *context, clua_op op, const clua_operand *ope
     clua_common common = {.context = context};
     clua_term terms[CLUA_MAX_ARITY] = {{0}};
     bool ok = clua_operands_join(operands, arity, &common, error);
+    bool has_numbers = false;
     for (int k = 0; k < arity && ok; k++) {
         terms[k].value = operands[k].value;
+        has_numbers |= operands[k].array && operands[k].array->is_number;
         if (operands[k].array)
             ok = (terms[k].node = clua_array_node_as(operands[k].array, &common.shape, error));
     }
+    if (ok && has_numbers) ok = weaken_numbers(op, operands, terms, error);
     clua_node *node = ok ? clua_op_apply(context, op, terms, clua_shape_size(&common.shape), error) : NULL;
     for (int k = 0; k < arity; k++) clua_node_release(terms[k].node);
     return clua_array_from_node(node, &common.shape, common.urgent, result, error);

@@ -3,6 +3,7 @@
 #include "base/cache.h"
 #include "exec/executable.h"
 #include "runtime/process.h"
+#include "runtime/transfer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,12 @@ static void release_workshop(void *state) {
 
 /* With the roots in its trace. */
 static workshop *begin(clua_node *const *roots, int count, bool asking, clua_error *error) {
+    for (int k = 0; k < count; k++) {
+        if (!roots[k]->dependence) continue;
+        clua_error_set(error, false,
+                       "a state of cl.iterate has values only inside its kernel, where all work is elementwise");
+        return NULL;
+    }
     clua_context *context = roots[0]->context;
     clua_attachment *slot = &context->attached[CLUA_SLOT_PLANS];
     if (!slot->state) *slot = (clua_attachment){clua_allocate(sizeof(workshop), error), release_workshop};
@@ -40,11 +47,11 @@ static workshop *begin(clua_node *const *roots, int count, bool asking, clua_err
                                                                                                        : NULL;
 }
 
-static const clua_executable *find_executable(workshop *self, clua_context *context, clua_error *error) {
+static clua_executable *find_executable(workshop *self, clua_context *context, clua_error *error) {
     const clua_text *key = &self->trace.key;
     if (!clua_process_check(error)) return NULL;
     if (!self->executables &&
-        !(self->executables = clua_cache_create(CAPACITY, clua_executable_destroy, error)))
+        !(self->executables = clua_cache_create(CAPACITY, clua_executable_release, error)))
         return NULL;
     clua_executable *found = clua_cache_find(self->executables, key->data, key->length);
     if (found) return found;
@@ -52,12 +59,18 @@ static const clua_executable *find_executable(workshop *self, clua_context *cont
     return found && clua_cache_insert(self->executables, key->data, key->length, found, error) ? found : NULL;
 }
 
+/* A node that becomes a load. */
+typedef struct {
+    clua_node *node;
+    int buffer;
+} settling;
+
 /* One run of an executable. */
 typedef struct {
-    const clua_executable *executable;
+    clua_executable *executable;
     const clua_trace *trace;
     clua_block **blocks; /* by buffer */
-    clua_twin *settled;  /* the nodes that become loads, each with its buffer in place of its entry */
+    settling *settled;
     bool *wanted;        /* by entry */
     int launched;
 } execution;
@@ -65,7 +78,7 @@ typedef struct {
 static bool prepare(workshop *shop, execution *self, clua_error *error) {
     size_t buffers = (size_t)self->executable->buffer_count, entries = (size_t)self->trace->count;
     size_t twins = buffers + (size_t)self->trace->twin_count;
-    size_t size = buffers * sizeof(clua_block *) + twins * sizeof(clua_twin) + entries;
+    size_t size = buffers * sizeof(clua_block *) + twins * sizeof(settling) + entries;
     if (size > shop->scratch_size) {
         free(shop->scratch);
         shop->scratch = clua_allocate(2 * size, error);
@@ -73,7 +86,7 @@ static bool prepare(workshop *shop, execution *self, clua_error *error) {
         if (!shop->scratch) return false;
     }
     self->blocks = memset(shop->scratch, 0, size);
-    self->settled = (clua_twin *)(self->blocks + buffers);
+    self->settled = (settling *)(self->blocks + buffers);
     self->wanted = (bool *)(self->settled + twins);
     for (int k = 0; k < self->trace->memory_count; k++) self->blocks[k] = self->trace->memories[k].block;
     return true;
@@ -129,7 +142,7 @@ static int list_settled(const execution *self, clua_node *node, int entry, int c
     bool is_ready = buffer != CLUA_NONE && self->blocks[buffer] &&
                     self->executable->buffers[buffer].last_write < self->launched;
     if (is_ready && clua_node_is_computed(node))
-        self->settled[count++] = (clua_twin){clua_node_retain(node), buffer};
+        self->settled[count++] = (settling){clua_node_retain(node), buffer};
     return count;
 }
 
@@ -146,9 +159,18 @@ static int settle(const execution *self) {
     for (int k = 0; k < trace->twin_count; k++)
         count = list_settled(self, trace->twins[k].node, trace->twins[k].entry, count);
     for (int k = 0; k < count; k++)
-        clua_node_settle(self->settled[k].node, self->blocks[self->settled[k].entry]);
+        clua_node_settle(self->settled[k].node, self->blocks[self->settled[k].buffer]);
     for (int k = 0; k < count; k++) clua_node_release(self->settled[k].node);
     return count;
+}
+
+/* Equal roots are computed once, and each gets a block. */
+static bool complete_root(execution *self, int buffer, clua_error *error) {
+    const clua_lifetime *root = &self->executable->buffers[buffer];
+    int first = self->executable->stored[root->entry];
+    return allocate(self, buffer, error) &&
+           (first == buffer ||
+            clua_block_copy(self->blocks[buffer], 0, self->blocks[first], 0, root->bytes, (clua_order){0}, error));
 }
 
 static bool run(execution *self, clua_block **results, clua_error *error) {
@@ -158,7 +180,7 @@ static bool run(execution *self, clua_block **results, clua_error *error) {
     bool ok = true;
     while (ok && self->launched < executable->launch_count) ok = launch_next(self, error);
     for (int k = first; k < executable->buffer_count && ok; k++)
-        if (executable->buffers[k].root != CLUA_NONE) ok = allocate(self, k, error);
+        if (executable->buffers[k].root != CLUA_NONE) ok = complete_root(self, k, error);
     if (settle(self) > 0 && !ok) error->retried = false;
     for (int k = first; k < executable->buffer_count; k++) {
         if (ok && results && executable->buffers[k].root != CLUA_NONE)

@@ -4,6 +4,7 @@
 #include "exec/compute.h"
 #include "exec/fault.h"
 #include "exec/pending.h"
+#include "exec/recording.h"
 #include "runtime/transfer.h"
 
 enum {
@@ -12,7 +13,8 @@ enum {
 };
 
 bool clua_array_evaluate(const clua_array *array, clua_error *error) {
-    return !array->storage->pending || clua_array_evaluate_all(&array, 1, error);
+    return clua_storage_enter(array->storage, error) &&
+           (!array->storage->pending || clua_array_evaluate_all(&array, 1, error));
 }
 
 typedef struct {
@@ -38,6 +40,8 @@ static size_t gather_batch(const clua_array *const *arrays, size_t count, batch 
 bool clua_array_evaluate_all(const clua_array *const *arrays, size_t count, clua_error *error) {
     batch next;
     clua_block *blocks[MOST_ROOTS];
+    for (size_t k = 0; k < count; k++)
+        if (!clua_storage_enter(arrays[k]->storage, error)) return false;
     for (size_t done = 0; done < count;) {
         done += gather_batch(arrays + done, count - done, &next);
         if (next.count && !clua_compute(next.roots, next.count, blocks, error)) return false;

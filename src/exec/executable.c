@@ -39,6 +39,7 @@ static clua_prepared prepare(clua_arena *arena, const clua_kernel_text *text) {
     own.numbers = clua_arena_copy(arena, own.numbers, own.numbers_size);
     own.patches = clua_arena_copy(arena, own.patches, (size_t)own.patch_count * sizeof *own.patches);
     own.buffers = clua_arena_copy(arena, own.buffers, (size_t)own.buffer_count * sizeof *own.buffers);
+    own.written = clua_arena_copy(arena, own.written, (size_t)own.buffer_count * sizeof *own.written);
     return (clua_prepared){own, step->skeleton, step->clears_extra,
                            clua_arena_copy(arena, label, strlen(label)), clua_step_traffic(step)};
 }
@@ -78,17 +79,18 @@ clua_executable *clua_executable_create(clua_context *context, const clua_trace 
                                         clua_error *error) {
     translation self = {.trace = trace, .drafts = drafts, .profile = clua_context_profile(context)};
     clua_executable *result = self.result = clua_allocate(sizeof *result, error);
-    bool ok =
-        result && clua_arena_try(&self.arena, translate, &self, error) &&
+    if (result) result->references = 1;
+    bool ok = result && clua_arena_try(&self.arena, translate, &self, error) &&
         clua_arena_try(&result->arena, keep_essentials, &self, error) &&
         clua_kernels_obtain(context, self.texts, result->launch_count, self.spare, result->kernels, error);
     clua_arena_free(&self.arena);
-    if (!ok && result) clua_executable_destroy(result);
+    if (!ok && result) clua_executable_release(result);
     return ok ? result : NULL;
 }
 
-void clua_executable_destroy(void *executable) {
+void clua_executable_release(void *executable) {
     clua_executable *self = executable;
+    if (--self->references) return;
     for (int k = 0; k < self->launch_count; k++) clua_built_release(self->kernels[k]);
     clua_arena_free(&self->arena);
     free(self);

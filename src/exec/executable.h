@@ -21,6 +21,7 @@ typedef struct {
 } clua_lifetime;
 
 typedef struct {
+    size_t references;
     clua_arena arena;
     clua_prepared *launches;
     clua_built **kernels;
@@ -33,10 +34,10 @@ typedef struct {
 clua_executable *clua_executable_create(clua_context *context, const clua_trace *trace, clua_drafts *drafts,
                                         clua_error *error);
 
-void clua_executable_destroy(void *executable);
+void clua_executable_release(void *executable);
 
 /* Launches one step. `blocks` has one for each buffer that it takes. */
-bool clua_executable_launch(const clua_executable *self, int launch, const clua_trace *trace,
+bool clua_executable_launch(clua_executable *self, int launch, const clua_trace *trace,
                             clua_block *const *blocks, clua_error *error);
 
 /* Appends what `cl.plan` gives for the trace, or with `as_source` what `cl.explain` does. */

@@ -7,9 +7,11 @@
 
 /* Fault in kernels/lib/faults.cl. */
 typedef struct {
-    int64_t index, length;
-    int32_t raised;
+    int64_t value, bound;
+    int32_t kind;
 } fault_record;
+
+enum { FAULT_INDEX = 1, FAULT_BIN, FAULT_SINGULAR };
 
 typedef struct {
     clua_block *block;
@@ -40,14 +42,28 @@ clua_block *clua_fault_arm(clua_context *context, clua_error *error) {
     return state->block;
 }
 
+static bool report(const fault_record *record, clua_error *error) {
+    switch (record->kind) {
+    case FAULT_INDEX:
+        return clua_fail(error, "index %" PRId64 " in an index array is out of range for length %" PRId64,
+                         record->value, record->bound);
+    case FAULT_BIN:
+        return clua_fail(error,
+                         "bincount met the value %" PRId64 ", but under cl.compile it has only its minlength of %" PRId64
+                         " bins",
+                         record->value, record->bound);
+    default:
+        return clua_fail(error, "matrix %" PRId64 " of %" PRId64 " in a compiled solve or inv is singular",
+                         record->value, record->bound);
+    }
+}
+
 bool clua_fault_check(clua_context *context, clua_error *error) {
     fault_state *state = context->attached[CLUA_SLOT_FAULTS].state;
     if (!state || !state->armed) return true;
     fault_record record;
     if (!clua_block_read(state->block, 0, sizeof record, &record, error)) return false;
-    if (record.raised && !clua_block_clear(state->block, sizeof record, error)) return false;
+    if (record.kind && !clua_block_clear(state->block, sizeof record, error)) return false;
     state->armed = false;
-    return !record.raised ||
-           clua_fail(error, "index %" PRId64 " in an index array is out of range for length %" PRId64,
-                     record.index, record.length);
+    return !record.kind || report(&record, error);
 }

@@ -1,6 +1,7 @@
 /* The one way for a generated kernel to reach a queue. */
 #include "exec/executable.h"
 #include "exec/fault.h"
+#include "runtime/task.h"
 #include "runtime/transfer.h"
 #include "schedule/limits.h"
 
@@ -42,53 +43,94 @@ static void pass_block(arguments *self, clua_block *block) {
     self->uses[self->use_count++] = &block->last_use;
 }
 
+/* A recorded one is followed by its numbers. */
+typedef struct {
+    clua_context *context;
+    clua_executable *executable;
+    int step;
+    bool is_recorded;
+} launch;
+
 /* `carrier` holds the numbers if they do not fit among the arguments. The order is KERNEL_PARAMETERS'. */
-static bool enqueue(clua_context *context, const clua_prepared *step, cl_kernel kernel,
-                    clua_block *const *blocks, clua_block *carrier, clua_error *error) {
+static bool enqueue(const launch *self, const void *numbers, clua_block *const *blocks, clua_block *carrier,
+                    clua_error *error) {
+    const clua_prepared *step = &self->executable->launches[self->step];
     const clua_parameters *parameters = &step->parameters;
     const clua_skeleton *skeleton = &step->skeleton;
     arguments given;
-    given.kernel = kernel, given.count = 0, given.status = CL_SUCCESS, given.use_count = 0;
+    given.kernel = self->executable->kernels[self->step]->handle;
+    given.count = 0, given.status = CL_SUCCESS, given.use_count = 0;
     if (carrier)
         pass_block(&given, carrier);
     else
-        pass(&given, parameters->numbers, parameters->numbers_size);
+        pass(&given, numbers, parameters->numbers_size);
     if (parameters->faults) {
-        clua_block *record = clua_fault_arm(context, error);
+        clua_block *record = clua_fault_arm(self->context, error);
         if (!record) return false;
         pass_block(&given, record);
     }
-    for (int k = 0; k < parameters->buffer_count; k++) pass_block(&given, blocks[parameters->buffers[k]]);
+    for (int k = 0; k < parameters->buffer_count; k++) pass_block(&given, blocks[k]);
     for (int k = 0; k < skeleton->number_count; k++) pass(&given, &skeleton->numbers[k], sizeof(cl_long));
 
-    clua_launch launch = {.kernel = kernel,
-                          .dimensions = 1,
-                          .global = {(size_t)skeleton->groups * (size_t)skeleton->group_size},
-                          .group = {(size_t)skeleton->group_size},
-                          .uses = given.uses,
-                          .use_count = given.use_count,
-                          .name = step->label,
-                          .bytes = step->bytes};
+    clua_launch command = {.kernel = given.kernel,
+                           .dimensions = 1,
+                           .global = {(size_t)skeleton->groups * (size_t)skeleton->group_size},
+                           .group = {(size_t)skeleton->group_size},
+                           .uses = given.uses,
+                           .use_count = given.use_count,
+                           .name = step->label,
+                           .bytes = step->bytes};
     return clua_status_check(given.status, "clSetKernelArg", error) &&
-           clua_queue_launch(context, &launch, error);
+           clua_queue_launch(self->context, &command, error);
 }
 
-bool clua_executable_launch(const clua_executable *self, int launch, const clua_trace *trace,
-                            clua_block *const *blocks, clua_error *error) {
-    const clua_prepared *step = &self->launches[launch];
-    const clua_parameters *parameters = &step->parameters;
-    clua_context *context = trace->entries[0].node->context;
-    cl_kernel kernel = self->kernels[launch]->handle;
-    if (step->skeleton.groups > INT32_MAX || parameters->buffer_count + 2 > MOST_USES)
-        return clua_fail(error, "the expression is too large for one kernel");
-    int extra = parameters->buffer_count ? parameters->buffers[parameters->buffer_count - 1] : CLUA_NONE;
-    if (step->clears_extra && !clua_block_clear(blocks[extra], self->buffers[extra].bytes, error))
-        return false;
-    patch_numbers(parameters, trace);
-    if (parameters->by_value) return enqueue(context, step, kernel, blocks, NULL, error);
-    clua_block *carrier = clua_block_allocate(context, parameters->numbers_size, error);
-    bool ok = carrier && clua_block_write(carrier, 0, parameters->numbers_size, parameters->numbers, error) &&
-              enqueue(context, step, kernel, blocks, carrier, error);
+static bool run(const void *details, clua_block *const *blocks, clua_error *error) {
+    const launch *self = details;
+    const clua_parameters *parameters = &self->executable->launches[self->step].parameters;
+    const void *numbers = self->is_recorded ? (const void *)(self + 1) : parameters->numbers;
+    if (parameters->by_value) return enqueue(self, numbers, blocks, NULL, error);
+    clua_block *carrier = clua_block_allocate(self->context, parameters->numbers_size, error);
+    bool ok = carrier && clua_block_write(carrier, 0, parameters->numbers_size, numbers, error) &&
+              enqueue(self, numbers, blocks, carrier, error);
     clua_block_release(carrier);
     return ok;
+}
+
+static void hold(const void *details) {
+    ((const launch *)details)->executable->references++;
+}
+
+static void drop(const void *details) {
+    clua_executable_release(((const launch *)details)->executable);
+}
+
+static bool record(launch self, clua_task task, const clua_parameters *parameters, clua_error *error) {
+    clua_text details = {0};
+    self.is_recorded = true;
+    clua_text_append(&details, &self, sizeof self);
+    clua_text_append(&details, parameters->numbers, parameters->numbers_size);
+    task.details = details.data, task.size = details.length;
+    task.is_essential = !memchr(parameters->written, true, (size_t)task.count); /* so it only checks */
+    bool ok = clua_text_check(&details, error) && clua_task_perform(self.context, &task, error);
+    clua_text_free(&details);
+    return ok;
+}
+
+bool clua_executable_launch(clua_executable *executable, int step, const clua_trace *trace, clua_block *const *blocks,
+                            clua_error *error) {
+    const clua_prepared *prepared = &executable->launches[step];
+    const clua_parameters *parameters = &prepared->parameters;
+    int count = parameters->buffer_count;
+    if (prepared->skeleton.groups > INT32_MAX || count + 2 > MOST_USES)
+        return clua_fail(error, "the expression is too large for one kernel");
+    clua_block *own[MOST_USES];
+    for (int k = 0; k < count; k++) own[k] = blocks[parameters->buffers[k]];
+    int extra = count ? parameters->buffers[count - 1] : CLUA_NONE;
+    if (prepared->clears_extra && !clua_block_clear(blocks[extra], executable->buffers[extra].bytes, error))
+        return false;
+    patch_numbers(parameters, trace);
+    launch self = {trace->entries[0].node->context, executable, step, false};
+    clua_task task = {run, &self, sizeof self, own, parameters->written, count, false, hold, drop};
+    return self.context->recorder ? record(self, task, parameters, error)
+                                  : clua_task_perform(self.context, &task, error);
 }

@@ -2,10 +2,12 @@
 
 #include "exec/compute.h"
 #include "exec/evaluate.h"
+#include "exec/recording.h"
 #include "schedule/cut.h"
 
 static clua_node *node_of_view(const clua_array *array, const clua_layout *layout, clua_error *error) {
     clua_storage *storage = array->storage;
+    if (!clua_storage_enter(storage, error)) return NULL;
     clua_storage_settle(storage);
     if (storage->pending && storage->pending->dtype == array->dtype)
         return clua_node_view(clua_node_retain(storage->pending), layout, error);
@@ -32,6 +34,12 @@ static bool cut(clua_node *root, clua_error *error) {
     return true;
 }
 
+/* A loop's turn cannot be cut. */
+static bool check_turn(const clua_node *node, clua_error *error) {
+    return node->bulk <= CLUA_LONGEST_TURN ||
+           clua_fail(error, "a step of cl.iterate may have at most %d operations", CLUA_LONGEST_TURN);
+}
+
 bool clua_array_from_node(clua_node *node, const clua_shape *shape, bool urgent, clua_array *result,
                           clua_error *error) {
     if (!node || !clua_array_create(node->context, NULL, node->dtype, shape, result, error)) {
@@ -39,8 +47,8 @@ bool clua_array_from_node(clua_node *node, const clua_shape *shape, bool urgent,
         return false;
     }
     clua_storage_defer(result->storage, node);
-    bool ok = cut(node, error);
-    if (ok && (urgent || node->context->settings.eager)) ok = clua_array_evaluate(result, error);
+    bool ok = node->dependence ? check_turn(node, error) : cut(node, error);
+    if (ok && (urgent || node->context->settings.eager) && !node->dependence) ok = clua_array_evaluate(result, error);
     if (!ok) clua_array_release(result);
     return ok;
 }

@@ -4,7 +4,8 @@
 
 enum {
     TOLERATED_BYTES = 64 << 20, /* in all, unless memory is short */
-    MANY_BLOCKS = 8,            /* more than a step of a loop needs */
+    MANY_BLOCKS = 8,            /* more than a step of a loop needs, */
+    MANY_ARRAYS = 8,            /* or has under way */
 };
 
 /* The blocks that only readers keep alive. */
@@ -36,21 +37,30 @@ static uint64_t pinned_by_all(clua_context *context) {
     return total.bytes;
 }
 
-static bool is_worth_computing(const clua_storage *storage, bool short_of_memory) {
-    pinned own = {0};
-    add_pinned(storage->pending, ++storage->context->walks, &own);
-    bool is_idle = short_of_memory || storage->is_old || own.bytes > MANY_BLOCKS * own.largest;
-    return is_idle && own.bytes >= 2 * clua_block_size_for(storage->size);
+/* Whether it keeps far more memory alive than it would fill. */
+static bool is_wasteful(const clua_storage *storage, pinned *own) {
+    *own = (pinned){0};
+    add_pinned(storage->pending, ++storage->context->walks, own);
+    return own->bytes >= 2 * clua_block_size_for(storage->size);
 }
 
+/* The newest few are spared, since computing them would change a loop's plans. */
 void clua_relieve(clua_context *context, bool short_of_memory) {
-    if (!short_of_memory && pinned_by_all(context) <= TOLERATED_BYTES) return;
-    for (clua_link *link = clua_list_first(&context->pending), *next = NULL; link; link = next) {
-        next = clua_list_next(&context->pending, link);
+    if (context->recorder || (!short_of_memory && pinned_by_all(context) <= TOLERATED_BYTES)) return;
+    clua_link *list = &context->pending;
+    pinned own;
+    size_t left = 0;
+    for (clua_link *link = clua_list_first(list); link; link = clua_list_next(list, link))
+        left += is_wasteful(storage_at(link), &own);
+    for (clua_link *link = clua_list_first(list), *next = NULL; link; link = next) {
+        next = clua_list_next(list, link);
         clua_storage *storage = storage_at(link);
-        clua_error ignored;
-        if (is_worth_computing(storage, short_of_memory))
-            clua_array_evaluate(&(clua_array){.storage = storage}, &ignored);
+        bool was_old = storage->is_old;
         storage->is_old = true;
+        if (!is_wasteful(storage, &own)) continue;
+        bool is_idle = left > MANY_ARRAYS || short_of_memory || was_old || own.bytes > MANY_BLOCKS * own.largest;
+        left -= left > 0;
+        clua_error ignored;
+        if (is_idle) clua_array_evaluate(&(clua_array){.storage = storage}, &ignored);
     }
 }

@@ -10,6 +10,7 @@
 #include "exec/evaluate.h"
 #include "exec/pending.h"
 #include "exec/readers.h"
+#include "exec/recording.h"
 #include "runtime/transfer.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ static bool check_writable(const clua_array *view, clua_error *error) {
 
 bool clua_array_prepare_write(const clua_array *view, clua_error *error) {
     if (!check_writable(view, error) || !clua_array_evaluate(view, error)) return false;
+    view->storage->writes++;
     clua_disturbance disturbed = clua_readers_survey(view, NULL, NULL);
     return clua_readers_protect(view, &disturbed, error);
 }
@@ -92,7 +94,7 @@ static bool find_box(const clua_array *view, clua_window *window) {
 
 static bool store_box(const clua_array *view, clua_node *value, const clua_window *window,
                       clua_error *error) {
-    clua_array whole = {view->storage, view->dtype, clua_layout_row_major(&window->shape), false};
+    clua_array whole = {view->storage, view->dtype, .layout = clua_layout_row_major(&window->shape)};
     clua_node *root =
         clua_node_window(clua_node_retain(value), clua_array_node(&whole, error), window, error);
     clua_block *block = NULL;
@@ -137,6 +139,8 @@ static bool store_part(const clua_array *view, clua_node *value, clua_error *err
 
 static bool assign_here(const clua_array *target, const clua_array *source, clua_error *error) {
     clua_storage *storage = target->storage;
+    if (!clua_storage_enter(storage, error)) return false;
+    storage->writes++;
     clua_node *value =
         clua_node_cast(clua_array_node_as(source, &target->layout.shape, error), target->dtype, error);
     if (!value) return false;
@@ -161,7 +165,7 @@ bool clua_array_transfer(const clua_array *array, clua_context *context, clua_ar
 
 /* A host can hand over one buffer twice, which makes two storages that know nothing of each other. */
 static bool are_aliases(const clua_storage *a, const clua_storage *b) {
-    return a != b && a->shared && b->shared && a->block->memory == b->block->memory;
+    return a != b && a->shared && b->shared && a->block->memory && a->block->memory == b->block->memory;
 }
 
 bool clua_array_assign(const clua_array *target, const clua_array *source, clua_error *error) {

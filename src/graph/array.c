@@ -1,5 +1,6 @@
 #include "graph/array.h"
 
+#include "runtime/task.h"
 #include "runtime/transfer.h"
 
 #include <inttypes.h>
@@ -7,7 +8,7 @@
 static void empty_storage(clua_storage *storage) {
     clua_list_remove(&storage->waiting);
     clua_node_release(storage->pending);
-    if (storage->block) storage->block->owned = storage->fixed;
+    if (storage->block) storage->block->owned = storage->fixed || storage->port;
     clua_block_release(storage->block);
     storage->pending = NULL;
     storage->block = NULL;
@@ -46,10 +47,11 @@ bool clua_array_create(clua_context *context, clua_block *block, clua_dtype dtyp
     clua_storage *storage = clua_spares_take(&context->spare_storages, sizeof *storage, error);
     if (!storage) return false;
     result->layout = clua_layout_row_major(shape);
-    result->storage = storage, result->dtype = dtype, result->read_only = false;
+    result->storage = storage, result->dtype = dtype, result->read_only = result->is_number = false;
     storage->references = 1;
     storage->context = clua_context_retain(context);
     storage->size = clua_array_bytes(result);
+    if (context->recorder) storage->recorder = context->recorder->serial;
     if (block) clua_storage_fill(storage, clua_block_retain(block));
     return true;
 }
@@ -67,8 +69,12 @@ bool clua_array_empty(clua_context *context, clua_dtype dtype, const clua_shape 
 bool clua_array_upload(clua_context *context, clua_dtype dtype, const clua_shape *shape, const void *elements,
                        clua_array *result, clua_error *error) {
     clua_array array = {0};
+    clua_recorder *recorder = context->recorder; /* which captures the array, and so uploads it only once */
+    context->recorder = NULL;
     bool ok = clua_array_empty(context, dtype, shape, &array, error) &&
               clua_block_write(array.storage->block, 0, array.storage->size, elements, error);
+    context->recorder = recorder;
+    if (ok && recorder) array.storage->uploaded_in = recorder->serial;
     return clua_array_deliver(ok, &array, result);
 }
 
@@ -100,6 +106,7 @@ bool clua_array_restride(const clua_array *array, clua_dtype dtype, const clua_l
     clua_layout distinct = clua_layout_distinct(layout);
     *result = clua_array_share(array);
     result->dtype = dtype;
+    result->is_number = false;
     result->layout = empty ? clua_layout_row_major(&layout->shape) : *layout;
     result->read_only |= !empty && !clua_shape_equal(&distinct.shape, &layout->shape);
     return true;

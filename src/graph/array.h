@@ -13,6 +13,11 @@ typedef struct {
     clua_block *block;
     clua_node *pending;
     clua_link waiting;  /* among the context's pending storages */
+    uint64_t recorder;    /* the serial of the last that it has been a part of, */
+    uint64_t uploaded_in; /* and of the one during which it was uploaded */
+    int port;             /* which of that recording's it is, from 1, or 0 */
+    uint64_t serial;      /* 0 until something needs to tell it apart */
+    uint64_t writes;      /* how many have begun */
     bool is_old;        /* it was pending at an earlier full collection */
     size_t bytes_taken; /* by computing parts of it */
     bool fixed;         /* its block is never exchanged, as pinned memory needs */
@@ -33,6 +38,7 @@ typedef struct {
     clua_dtype dtype;
     clua_layout layout;
     bool read_only;
+    bool is_number; /* it has no axes, and stands for a Lua number that is not known yet */
 } clua_array;
 
 /* Refuses a bad shape, and doubles on a device without them. */

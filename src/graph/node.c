@@ -87,24 +87,40 @@ clua_node *clua_node_item(clua_context *context, clua_node_kind kind, int64_t si
     return create(context, kind, CLUA_ITEM, size, 0, error);
 }
 
+clua_node *clua_node_state(clua_context *context, clua_dtype dtype, int64_t size, int number, clua_error *error) {
+    clua_node *node = create(context, CLUA_NODE_STATE, dtype, size, 0, error);
+    if (node) node->offset = number, node->dependence = CLUA_ON_OWN_STATE;
+    return node;
+}
+
 /* Computed nodes */
 
+static void inherit_dependence(clua_node *node, int k) {
+    bool is_elementwise = node->kind == CLUA_NODE_OP || node->kind == CLUA_NODE_CALL ||
+                          node->kind == CLUA_NODE_LOOP || (node->kind == CLUA_NODE_GATHER && k == 1);
+    clua_dependence dependence = is_elementwise ? node->arguments[k]->dependence : CLUA_ON_OTHER_STATES;
+    if (dependence > node->dependence) node->dependence = dependence;
+}
+
 /* Adding up the arguments' bulks counts what they share twice, which doubles at each step of a loop. So the
- * lighter ones count for no more nodes than have been made since the heaviest. Each generation shifts a byte
- * of the signature out, so that it repeats with a loop's body. */
+ * lighter ones count for no more nodes than have been made since the heaviest, unless they are older and nothing
+ * has used them. Each generation shifts a byte of the signature out, so that it repeats with a loop's body. */
 static void adopt(clua_node *node, clua_node *const *arguments, int arity, uint32_t mark) {
     const clua_node *heaviest = arguments[0];
     uint64_t total = 1;
     for (int k = 0; k < arity; k++) {
         clua_node *argument = node->arguments[node->arity++] = arguments[k];
-        argument->users++;
+        if (argument->dependence) inherit_dependence(node, k);
         node->signature ^= argument->signature >> 8;
+        node->folded += argument->folded;
         total += argument->bulk;
         if (argument->bulk > heaviest->bulk) heaviest = argument;
     }
     node->signature |= mark << 24;
     node->born = ++node->context->clock;
     uint64_t most = heaviest->bulk + (node->born - heaviest->born);
+    for (int k = 0; k < arity; k++)
+        if (arguments[k]->users++ == 0 && arguments[k]->born < heaviest->born) most += arguments[k]->bulk;
     node->bulk = (uint32_t)(total < most ? total : most);
 }
 
@@ -195,6 +211,7 @@ static clua_node *with_folding(clua_node *node, clua_dtype dtype, const clua_fol
     node->snippet = clua_snippet_retain(node->arguments[0]->snippet);
     clua_folding *own = &node->detail->folding;
     copy_shape(&own->shape, &folding->shape);
+    node->folded += clua_node_folded_share(node);
     own->axes = folding->axes, own->exclusive = folding->exclusive, own->part = folding->part;
     return node;
 }
@@ -238,6 +255,20 @@ clua_node *clua_node_kernel(const clua_skeleton *skeleton, clua_node *const *arg
     for (; own->number_count < skeleton->number_count; own->number_count++)
         own->numbers[own->number_count] = skeleton->numbers[own->number_count];
     return node;
+}
+
+clua_node *clua_node_loop(clua_node *const *arguments, int arity, int64_t times, clua_error *error) {
+    clua_node *node = create_effect(CLUA_NODE_LOOP, arguments[1] ? arguments[1]->size : 0, arguments, arity, error);
+    if (!node) return NULL;
+    node->offset = times;
+    if (node->dependence != CLUA_ON_OTHER_STATES) {
+        node->dependence = CLUA_OUTSIDE_LOOP;
+        return node;
+    }
+    clua_node_release(node);
+    clua_error_set(error, false,
+                   "the functions must be elementwise: they cannot slice, shift, join or reduce the states");
+    return NULL;
 }
 
 /* Lifetime */
@@ -289,7 +320,7 @@ static void make_load(clua_node *node, clua_block *block, int64_t offset) {
     clua_node_release_all(node->arguments, node->arity);
     clua_snippet_release(node->snippet);
     if (node->kind != CLUA_NODE_POINTER) node->kind = CLUA_NODE_LOAD;
-    node->op = 0, node->arity = 0, node->bulk = 0, node->asks = 0;
+    node->op = 0, node->arity = 0, node->bulk = 0, node->asks = 0, node->folded = 0;
     node->snippet = NULL;
     node->offset = offset;
     memset(node->scalar, 0, sizeof node->scalar);
@@ -312,6 +343,12 @@ void clua_view_shorten(clua_node *view) {
     const clua_node *source = view->arguments[0];
     if (source->kind == CLUA_NODE_LOAD && !source->detail)
         make_load(view, source->block, source->offset + view->offset);
+}
+
+float clua_node_folded_share(const clua_node *node) {
+    if (!clua_node_is_fold(node)) return 0;
+    float share = (float)clua_node_bytes(node) / (float)clua_pool_limit(node->context);
+    return share >= 0x1p-12F ? share : 0;
 }
 
 clua_layout clua_node_layout(const clua_node *node) {

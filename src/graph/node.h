@@ -23,6 +23,7 @@ typedef enum {
     CLUA_NODE_CONSTANT,
     CLUA_NODE_ITEM,     /* for a scan's sink: the inclusive result, */
     CLUA_NODE_PREVIOUS, /* and the exclusive one */
+    CLUA_NODE_STATE,    /* what a loop's state, numbered by the offset, holds in any turn */
 
     CLUA_NODE_OP,   /* each argument has as many elements, or one */
     CLUA_NODE_CALL, /* the same, of a snippet's function or a fold's `lift` */
@@ -37,7 +38,11 @@ typedef enum {
 
     CLUA_NODE_STORE,  /* writes values to targets: its arguments are one or two such pairs */
     CLUA_NODE_KERNEL, /* hands items to a skeleton of src/ops/, along with the targets that follow */
+    CLUA_NODE_LOOP,   /* whether an element goes on; then for each state its first value, its next, and a target */
 } clua_node_kind;
+
+/* How a node depends on the states of a loop. */
+typedef enum { CLUA_OUTSIDE_LOOP, CLUA_ON_OWN_STATE, CLUA_ON_OTHER_STATES } clua_dependence;
 
 /* What a window shows beyond its argument's ends. The last four are `pad`'s modes. */
 typedef enum {
@@ -109,10 +114,13 @@ typedef struct clua_node {
 
     uint64_t born;      /* how many computed nodes the context had made, this one included */
     uint32_t bulk;      /* an estimate of the computed nodes in its graph, never below its height */
+    float folded;       /* an estimate of the share of memory that the folds in its graph will fill */
     uint32_t signature; /* a hash of the last four operations that led here */
     int asks;           /* how many plans have computed it */
     int slot;           /* where the last walk that came by put it, */
     uint64_t seen;      /* and which walk that was */
+
+    clua_dependence dependence;
 
     int arity;
     struct clua_node *arguments[];
@@ -128,6 +136,8 @@ clua_node *clua_node_constant(clua_context *context, clua_scalar value, clua_dty
 
 /* ITEM or PREVIOUS. */
 clua_node *clua_node_item(clua_context *context, clua_node_kind kind, int64_t size, clua_error *error);
+
+clua_node *clua_node_state(clua_context *context, clua_dtype dtype, int64_t size, int number, clua_error *error);
 
 /* `dtype` is the result's. The arguments already have the dtypes that the operation's rule asks for. */
 clua_node *clua_node_op(clua_op op, clua_dtype dtype, int64_t size, clua_node *const *arguments,
@@ -165,6 +175,9 @@ clua_node *clua_node_store(clua_node *const *pairs, int arity, clua_error *error
 clua_node *clua_node_kernel(const clua_skeleton *skeleton, clua_node *const *arguments, int arity,
                             clua_error *error);
 
+/* It keeps `times` as its offset. */
+clua_node *clua_node_loop(clua_node *const *arguments, int arity, int64_t times, clua_error *error);
+
 static inline clua_node *clua_node_retain(clua_node *node) {
     node->references++;
     return node;
@@ -188,6 +201,9 @@ void clua_view_shorten(clua_node *view);
 static inline void clua_node_shorten(clua_node *node) {
     if (node->kind == CLUA_NODE_VIEW) clua_view_shorten(node);
 }
+
+/* The share of its context's memory that it fills if it is a fold, unless that is too small to count. */
+float clua_node_folded_share(const clua_node *node);
 
 /* Of a node that has one: a memory node, a position or a view. */
 clua_layout clua_node_layout(const clua_node *node);

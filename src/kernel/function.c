@@ -9,6 +9,7 @@
 #include "kernel/writer.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { CPU_ROW_BYTES = 1 << 20, ROW_PADDING = 16 }; /* which keeps a CPU's arrays in different cache sets */
 
@@ -221,6 +222,8 @@ static void say_load(function *self, const clua_value *value) {
     if (decoder_of(value)) say("%s", decoder_of(value));
     if (value->kind == CLUA_VALUE_CONSTANT)
         clua_say_constant(self->writer, value);
+    else if (value->kind == CLUA_VALUE_STATE)
+        say("run->out%d.at[%s]", value->fold, clua_run_place(&self->indexing));
     else if (moves_words(self, value))
         say("w%d.at[k]", note_of(self, value)->name);
     else
@@ -243,7 +246,7 @@ static void say_result(function *self, const clua_value *value) {
 static void say_value(clua_indexing *indexing, clua_value *value) {
     function *self = (function *)indexing;
     const note *own = note_of(self, value);
-    if (value->kind == CLUA_VALUE_CONSTANT || own->is_lazy) {
+    if (value->kind == CLUA_VALUE_CONSTANT || value->kind == CLUA_VALUE_STATE || own->is_lazy) {
         say_load(self, value);
     } else if (value->kind == CLUA_VALUE_POINTER) {
         int literal = clua_say_pointer(self->writer, value->buffer, value->index, value->is_written);
@@ -286,7 +289,7 @@ static void say_form(function *self, const clua_value *value, const char *form, 
 
 static void say_call(function *self, const clua_value *value) {
     const clua_snippet *snippet = value->snippet;
-    bool faults = snippet->faults && (!value->function || *value->function == 'l');
+    bool faults = snippet->faults && (!value->function || strcmp(value->function, "lift") == 0);
     clua_need_snippet(self->writer, snippet);
     if (value->function)
         say("%s%s(", value->function, clua_fold_tag(snippet).text);

@@ -20,7 +20,7 @@ static size_t size_of(const clua_output *output) {
 int clua_declare_outputs(clua_text *text, const clua_body *body, clua_run run, int number) {
     for (const clua_output *output = body->outputs; output; output = output->next, number++) {
         const clua_value *value = clua_value_resolve(output->value);
-        if (output->index)
+        if (value->dtype != CLUA_VOID)
             clua_text_format(text, "    RUN_PACK(%s, %s) out%d;\n",
                              clua_type_name(value->dtype, value->snippet, true).text,
                              clua_word_type(run, size_of(output)), number);

@@ -157,8 +157,8 @@ int clua_say_pointer(clua_writer *self, int buffer, const clua_index *index, boo
 
 clua_name clua_fold_tag(const clua_snippet *fold) {
     clua_name tag;
-    snprintf(tag.text, sizeof tag.text, "_%.64s_%02x%02x", fold->name, fold->digest.bytes[0],
-             fold->digest.bytes[1]);
+    const unsigned char *bytes = fold->digest.bytes;
+    snprintf(tag.text, sizeof tag.text, "_%.64s_%02x%02x%02x%02x", fold->name, bytes[0], bytes[1], bytes[2], bytes[3]);
     return tag;
 }
 
@@ -202,9 +202,12 @@ static void add_pointers(const clua_writer *self, clua_text *text, const char *b
 static void complete(clua_writer *self) {
     clua_parameters *parameters = &self->result->parameters;
     clua_drafts *drafts = self->drafts;
-    for (int k = 0; k < self->step->extra_count; k++)
+    for (int k = 0; k < self->step->extra_count; k++) {
+        self->written[parameters->buffer_count] = true;
         self->buffers[parameters->buffer_count++] = self->step->extras[k];
+    }
     parameters->buffers = self->buffers;
+    parameters->written = self->written;
     parameters->numbers = clua_arena_keep(self->arena, &drafts->numbers);
     parameters->patches = clua_arena_keep(self->arena, &drafts->patches);
     parameters->patch_count = (int)(drafts->patches.length / sizeof(clua_patch));

@@ -25,6 +25,7 @@ static void write_functions(clua_writer *self) {
         clua_write_stores(self, step->body, step->run, "consume_run", 0);
     if (!step->after) return;
     clua_write_computation(self, step->after, after_run(step), "finish_run", count_outputs(step->body));
+    if (step->kind == CLUA_STEP_LOOP) return;
     clua_write_stores(self, step->after, after_run(step), "deliver_run", count_outputs(step->body));
     if (step->kind != CLUA_STEP_SCAN) return;
     clua_begin_function(self, "consume_run", "");
@@ -45,9 +46,7 @@ static void declare_run(const clua_step *step, clua_text *text) {
 }
 
 static void fill_fold_holes(const clua_step *step, clua_text *text) {
-    bool commutes = true;
-    for (int k = 0; k < step->fold_count; k++) commutes &= step->folds[k].snippet->commutes;
-    clua_text_format(text, "#define TUNED_FOR_CPU %d\n#define FOLD_COMMUTES %d\n", step->run.cpu, commutes);
+    clua_text_format(text, "#define TUNED_FOR_CPU %d\n#define FOLD_COMMUTES %d\n", step->run.cpu, clua_step_commutes(step));
     if (step->kind == CLUA_STEP_SCAN || step->kind == CLUA_STEP_KERNEL) {
         clua_text_format(text, "#define FOLD_EXACT %d\n#define FOLD %s\n", step->folds[0].snippet->exact,
                          clua_fold_tag(step->folds[0].snippet).text);
@@ -72,6 +71,13 @@ static void fill_fold_holes(const clua_step *step, clua_text *text) {
     clua_text_add(text, "\n");
 }
 
+static void fill_loop_holes(const clua_step *step, clua_text *text) {
+    int states = count_outputs(step->body);
+    clua_text_format(text, "#define ACTIVE out%d\n#define STATES(X)", states);
+    for (int k = 0; k < states; k++) clua_text_format(text, " X(out%d, out%d)", k, states + 1 + k);
+    clua_text_add(text, "\n");
+}
+
 static void fill_holes(const clua_writer *self, clua_text *text) {
     const clua_step *step = self->step;
     const clua_skeleton *skeleton = &step->skeleton;
@@ -79,6 +85,7 @@ static void fill_holes(const clua_writer *self, clua_text *text) {
                      self->wide ? "long" : "int", step->run.width, skeleton->group_size);
     if (skeleton->unroll) clua_text_format(text, "#define RUN_UNROLL %d\n", skeleton->unroll);
     if (step->fold_count) fill_fold_holes(step, text);
+    if (step->kind == CLUA_STEP_LOOP) fill_loop_holes(step, text);
     if (skeleton->defines) clua_text_add(text, skeleton->defines);
 }
 
@@ -105,7 +112,7 @@ const clua_kernel_text *clua_kernel_write(clua_arena *arena, clua_drafts *drafts
                         .result = result,
                         .wide = step->body->wide || (step->after && step->after->wide),
                         .buffers = CLUA_NEW(arena, int, 2 * plan->buffer_count + CLUA_MAX_EXTRAS),
-                        .written = CLUA_NEW(arena, bool, 2 * plan->buffer_count)};
+                        .written = CLUA_NEW(arena, bool, 2 * plan->buffer_count + CLUA_MAX_EXTRAS)};
     write_functions(&self);
 
     clua_text *whole = &drafts->whole;

@@ -28,6 +28,7 @@ typedef struct {
     int patch_count;
     bool faults;
     const int *buffers; /* the step's extras come last */
+    const bool *written;
     int buffer_count;
 } clua_parameters;
 

@@ -4,6 +4,7 @@
 #include "exec/write.h"
 #include "ops/fft/engine.h"
 #include "runtime/process.h"
+#include "runtime/task.h"
 #include "runtime/transfer.h"
 
 #include <stdlib.h>
@@ -146,16 +147,30 @@ static bool stage_scratch(transform *job, clua_error *error) {
     return job->scratch != NULL;
 }
 
-static bool run(transform *job, clua_error *error) {
-    clua_fft_operands operands = {.input = job->input.storage->block,
-                                  .output = job->output.storage->block,
-                                  .scratch = job->scratch,
-                                  .offset = clua_array_byte_offset(&job->input)};
-    clua_block *blocks[] = {operands.input, operands.output, operands.scratch};
-    for (size_t k = 0; k < CLUA_COUNT(blocks); k++)
-        if (blocks[k] && !clua_queue_claim(job->plan->context->queue, &blocks[k]->last_use, error))
-            return false;
-    if (job->plan->engine->run(job->plan, &operands, error)) return true;
+/* A recording names the plan, since it may outlast it. */
+typedef struct {
+    clua_fft_plan wanted;
+    size_t offset;
+    int block_count;
+} pass;
+
+/* The blocks are the output, the input, and any scratch. */
+static bool run(const void *details, clua_block *const *blocks, clua_error *error) {
+    const pass *self = details;
+    clua_fft_plan *plan = find_plan(&self->wanted, error);
+    if (!plan) return false;
+    for (int k = 0; k < self->block_count; k++)
+        if (!clua_queue_claim(plan->context->queue, &blocks[k]->last_use, error)) return false;
+    clua_fft_operands operands = {blocks[1], blocks[0], self->block_count > 2 ? blocks[2] : NULL, self->offset};
+    return plan->engine->run(plan, &operands, error);
+}
+
+static bool perform(const transform *job, const clua_fft_plan *wanted, clua_error *error) {
+    pass self = {*wanted, clua_array_byte_offset(&job->input), job->scratch ? 3 : 2};
+    clua_block *blocks[] = {job->output.storage->block, job->input.storage->block, job->scratch};
+    const bool written[] = {true, job->expendable, true};
+    clua_task task = {run, &self, sizeof self, blocks, written, .count = self.block_count};
+    if (clua_task_perform(wanted->context, &task, error)) return true;
     if (job->expendable) error->out_of_memory = false; /* the input may be gone, so this cannot be repeated */
     return false;
 }
@@ -172,7 +187,7 @@ bool clua_fft_transform(const clua_array *input, const clua_fft_request *request
 
     transform job = {.plan = find_plan(&wanted, error), .expendable = request->expendable};
     bool done = job.plan && stage_input(&job, input, error) && stage_output(&job, request->axis, error) &&
-                stage_scratch(&job, error) && run(&job, error);
+                stage_scratch(&job, error) && perform(&job, &wanted, error);
     clua_block_release(job.scratch);
     clua_array_release(&job.input);
     return clua_array_deliver(done, &job.output, result);

@@ -3,6 +3,7 @@
 #include "exec/evaluate.h"
 #include "runtime/process.h"
 #include "runtime/queue.h"
+#include "runtime/task.h"
 
 #include <clblast_c.h>
 #include <pthread.h>
@@ -28,7 +29,8 @@ typedef struct {
     clua_dtype dtype;
     size_t count, m, n, k;
     matrices a, b, c;
-    clua_block *scratch; /* for a single product; NULL for a batch */
+    bool is_batch;
+    clua_block *scratch; /* for a single product */
 } product;
 
 #define SIZES(p) CLBlastLayoutRowMajor, p->a.transpose, p->b.transpose, p->m, p->n, p->k
@@ -160,6 +162,13 @@ static bool submit_each(clua_context *context, product p, clua_error *error) {
     return true;
 }
 
+/* The blocks are those of c, a and b. */
+static bool run(const void *details, clua_block *const *blocks, clua_error *error) {
+    product p = *(const product *)details;
+    p.c.block = blocks[0], p.a.block = blocks[1], p.b.block = blocks[2];
+    return p.is_batch ? submit(p.c.block->context, &p, error) : submit_each(p.c.block->context, p, error);
+}
+
 static bool multiply(const clua_array *a, const clua_array *b, const clua_array *c, bool batched,
                      clua_error *error) {
     const clua_array *arrays[] = {a, b, c};
@@ -177,8 +186,9 @@ static bool multiply(const clua_array *a, const clua_array *b, const clua_array 
                  .c = describe(c)};
 
     /* For some sizes CLBlast's batched routine ignores offsets and strides, so it only gets whole arrays. */
-    if (batched && p.a.offset == 0 && p.b.offset == 0) return submit(clua_array_context(c), &p, error);
-    return submit_each(clua_array_context(c), p, error);
+    p.is_batch = batched && p.a.offset == 0 && p.b.offset == 0;
+    clua_block *blocks[] = {p.c.block, p.a.block, p.b.block};
+    return clua_task_perform(clua_array_context(c), &(clua_task){run, &p, sizeof p, blocks, .count = 3}, error);
 }
 
 static bool check_operands(const clua_array *a, const clua_array *b, clua_error *error) {

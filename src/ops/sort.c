@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "exec/cache.h"
 #include "exec/evaluate.h"
+#include "runtime/task.h"
 #include "runtime/transfer.h"
 
 enum {
@@ -201,21 +202,27 @@ static bool sort_long_rows(sorter *sort, clua_block *result, clua_error *error) 
     return true;
 }
 
-static sorter plan(const clua_array *rows, bool descending, bool with_places) {
+typedef struct {
+    clua_dtype dtype;
+    clua_layout layout; /* contiguous */
+    bool descending, with_places;
+} request;
+
+static sorter plan(const request *rows, clua_block *keys) {
     const clua_shape *shape = &rows->layout.shape;
     const clua_dtype_info *dtype = &clua_dtypes[rows->dtype];
     uint64_t length = shape->lengths[shape->ndim - 1];
     uint64_t sign = dtype->kind == CLUA_KIND_SIGNED ? UINT64_C(1) << (8 * dtype->size - 1) : 0;
     sorter sort = {
-        .context = clua_array_context(rows),
-        .with_places = with_places,
+        .context = keys->context,
+        .with_places = rows->with_places,
         .key_size = dtype->size,
         .place_size = length <= UINT32_MAX ? 4 : 8,
         .pass = {.start = rows->layout.offset,
                  .rows = clua_shape_size(shape) / length,
                  .length = length,
-                 .flip = descending ? ~sign : sign},
-        .buffers = {[KEYS] = rows->storage->block},
+                 .flip = rows->descending ? ~sign : sign},
+        .buffers = {[KEYS] = keys},
     };
     bool for_gpu = !clua_context_tuned_for_cpu(sort.context);
     sort.ptx = for_gpu && sort.context->device.takes_ptx && sort.place_size == 4;
@@ -225,16 +232,25 @@ static sorter plan(const clua_array *rows, bool descending, bool with_places) {
     return sort;
 }
 
+/* The blocks are the result and the keys. */
+static bool run(const void *details, clua_block *const *blocks, clua_error *error) {
+    const request *rows = details;
+    sorter sort = plan(rows, blocks[1]);
+    bool short_rows = sort.pass.length <= (sort.for_cpu ? CPU_SHORT_ROW : GPU_SHORT_ROW);
+    bool done = write_preamble(&sort, rows->dtype, error) &&
+                (short_rows ? sort_short_rows : sort_long_rows)(&sort, blocks[0], error);
+    for (size_t k = 0; k < sort.scratch_count; k++) clua_block_release(sort.scratch[k]);
+    clua_text_free(&sort.preamble);
+    return done;
+}
+
 static bool sort_into(const clua_array *array, bool descending, bool with_places, clua_block *result,
                       clua_error *error) {
     clua_array rows;
     if (!clua_array_contiguous(array, &rows, error)) return false;
-    sorter sort = plan(&rows, descending, with_places);
-    bool short_rows = sort.pass.length <= (sort.for_cpu ? CPU_SHORT_ROW : GPU_SHORT_ROW);
-    bool done = write_preamble(&sort, rows.dtype, error) &&
-                (short_rows ? sort_short_rows : sort_long_rows)(&sort, result, error);
-    for (size_t k = 0; k < sort.scratch_count; k++) clua_block_release(sort.scratch[k]);
-    clua_text_free(&sort.preamble);
+    request wanted = {rows.dtype, rows.layout, descending, with_places};
+    clua_block *blocks[] = {result, rows.storage->block};
+    bool done = clua_task_perform(result->context, &(clua_task){run, &wanted, sizeof wanted, blocks, .count = 2}, error);
     clua_array_release(&rows);
     return done;
 }

@@ -2,11 +2,11 @@
 
 #include "exec/evaluate.h"
 #include "exec/write.h"
+#include "program/bound.h"
 #include "runtime/process.h"
 #include "runtime/transfer.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,10 +81,11 @@ static bool same_view(const clua_array *a, const clua_array *b) {
 }
 
 /* OpenCL makes a sub-buffer only at an aligned offset, and not of a host's own sub-buffer. */
-static cl_mem open_window(const clua_kernel *kernel, const clua_array *array) {
-    cl_buffer_region region = {clua_array_byte_offset(array), clua_array_bytes(array)};
-    if (region.origin % kernel->alignment) return NULL;
-    return clCreateSubBuffer(array->storage->block->memory, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
+static bool can_have_window(const clua_kernel *kernel, const clua_array *array) {
+    cl_mem memory = array->storage->block->memory, parent = NULL;
+    if (array->storage->shared && memory)
+        clGetMemObjectInfo(memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), (void *)&parent, NULL);
+    return !parent && clua_array_byte_offset(array) % kernel->alignment == 0;
 }
 
 static bool copy_in(const clua_array *array, clua_array *copy, clua_error *error) {
@@ -109,16 +110,9 @@ static bool meets_later_part(const clua_argument *arguments, size_t count, const
     return false;
 }
 
-/* A view that is passed twice has one window, since overlapping ones are undefined as well. */
-static cl_mem find_window(const clua_kernel *kernel, const clua_argument *arguments, size_t k) {
-    for (const clua_argument *earlier = arguments; earlier < arguments + k; earlier++)
-        if (earlier->window && same_view(earlier->array, arguments[k].array))
-            return clRetainMemObject(earlier->window) == CL_SUCCESS ? earlier->window : NULL;
-    return open_window(kernel, arguments[k].array);
-}
-
 /* Gives argument `k` a window or a copy if it needs one. A view that is passed twice has one copy. */
-static bool place(const clua_kernel *kernel, clua_argument *arguments, size_t k, clua_error *error) {
+static bool place(const clua_kernel *kernel, clua_argument *arguments, size_t k, cl_buffer_region *window,
+                  clua_error *error) {
     clua_argument *argument = &arguments[k];
     const clua_array *array = argument->array;
     if (clua_array_bytes(array) == 0) return true;
@@ -127,7 +121,9 @@ static bool place(const clua_kernel *kernel, clua_argument *arguments, size_t k,
                          array->storage->block->size > kernel->constant_limit;
         bool block_serves = array->layout.offset == 0 && !too_large;
         if (block_serves && !meets_later_part(arguments, kernel->signature->count, array)) return true;
-        if ((argument->window = find_window(kernel, arguments, k)) || block_serves) return true;
+        if (can_have_window(kernel, array))
+            *window = (cl_buffer_region){clua_array_byte_offset(array), clua_array_bytes(array)};
+        if (window->size || block_serves) return true;
     }
     if (!(argument->copy = clua_allocate(sizeof *argument->copy, error))) return false;
     for (const clua_argument *earlier = arguments; earlier < argument; earlier++) {
@@ -140,36 +136,23 @@ static bool place(const clua_kernel *kernel, clua_argument *arguments, size_t k,
 
 /* Launching */
 
-static bool set_argument(const clua_kernel *kernel, size_t k, const clua_argument *argument,
-                         clua_last_use **use, clua_error *error) {
-    const void *bytes = argument->bytes;
-    size_t size = argument->size;
-    *use = NULL;
-    if (argument->array) {
-        clua_block *block = (argument->copy ? argument->copy : argument->array)->storage->block;
-        bytes = argument->window ? &argument->window : &block->memory, size = sizeof(cl_mem);
-        *use = &block->last_use;
-    } else if (argument->image) {
-        bytes = &argument->image->image.memory, size = sizeof(cl_mem);
-        *use = &argument->image->image.last_use;
-    }
-    cl_int status = clSetKernelArg(kernel->handle, (cl_uint)k, size, bytes);
-    if (status == CL_SUCCESS) return true;
-    char call[CLUA_MAX_NAME + 64];
-    snprintf(call, sizeof call, "clSetKernelArg for parameter '%s'", kernel->signature->parameters[k].name);
-    return clua_status_check(status, call, error);
-}
-
-static bool enqueue(const clua_kernel *kernel, clua_launch launch, clua_argument *arguments,
+static bool enqueue(const clua_kernel *kernel, const clua_launch *launch, clua_argument *arguments,
                     clua_error *error) {
-    clua_last_use *uses[CLUA_MAX_PARAMETERS];
-    launch.kernel = kernel->handle, launch.name = kernel->signature->name, launch.uses = uses;
-    for (size_t k = 0; k < kernel->signature->count; k++) {
-        if (arguments[k].array && !place(kernel, arguments, k, error)) return false;
-        if (!set_argument(kernel, k, &arguments[k], &uses[launch.use_count], error)) return false;
-        if (uses[launch.use_count]) launch.use_count++;
+    clua_bound_kernel bound;
+    clua_bound_begin(&bound, kernel, launch);
+    bool ok = true;
+    for (size_t k = 0; k < kernel->signature->count && ok; k++) {
+        const clua_argument *argument = &arguments[k];
+        cl_buffer_region window = {0};
+        if (!argument->array)
+            clua_bound_add_value(&bound, argument->image, argument->bytes, argument->size);
+        else if ((ok = place(kernel, arguments, k, &window, error)))
+            clua_bound_add_block(&bound, (argument->copy ? argument->copy : argument->array)->storage->block, window,
+                                 kernel->signature->parameters[k].written);
     }
-    return clua_queue_launch(kernel->program->context, &launch, error);
+    ok = ok && clua_bound_perform(&bound, error);
+    clua_bound_free(&bound);
+    return ok;
 }
 
 /* The kernel has run, so a failure here must not invite the caller to repeat the launch. */
@@ -188,11 +171,10 @@ bool clua_kernel_launch(const clua_kernel *kernel, clua_launch *launch, clua_arg
     const clua_signature *signature = kernel->signature;
     bool done = clua_process_check(error) && check_sizes(kernel, launch, error) &&
                 check_local_memory(kernel, arguments, error) && prepare_memory(signature, arguments, error) &&
-                enqueue(kernel, *launch, arguments, error) && write_back(signature, arguments, error);
+                enqueue(kernel, launch, arguments, error) && write_back(signature, arguments, error);
     for (clua_argument *argument = arguments; argument < arguments + signature->count; argument++) {
-        if (argument->window) clReleaseMemObject(argument->window);
         if (argument->copy) clua_array_release(argument->copy), free(argument->copy);
-        argument->window = NULL, argument->copy = NULL;
+        argument->copy = NULL;
     }
     return done;
 }

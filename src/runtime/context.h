@@ -55,6 +55,7 @@ typedef struct clua_context {
     clua_link pending;     /* the storages that have a node, the oldest first */
     uint64_t clock, walks; /* count the computed nodes that have been made, and the walks over them */
     clua_spares spare_nodes, spare_details, spare_storages;
+    struct clua_recorder *recorder; /* NULL unless a function is being recorded */
     clua_attachment attached[CLUA_SLOTS];
 } clua_context;
 

@@ -3,6 +3,7 @@
 #include "runtime/memory.h"
 #include "runtime/process.h"
 #include "runtime/queue.h"
+#include "runtime/task.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,7 +18,7 @@ enum { LEAST_WEIGHT = 64 << 10 };
 /* The pool keeps as much as was ever live at once, and at least this. */
 enum { LEAST_KEPT = 256 << 20 };
 
-typedef enum { POOLED, PINNED, ADOPTED } origin;
+typedef enum { POOLED, PINNED, ADOPTED, PLACEHOLDER } origin;
 
 typedef struct {
     clua_block block;
@@ -62,7 +63,7 @@ uint64_t clua_pool_limit(const clua_context *context) {
 }
 
 static void destroy(entry *held) {
-    if (!clua_process_is_forked()) {
+    if (held->block.memory && !clua_process_is_forked()) {
         clua_last_use_clear(&held->block.last_use);
         clReleaseMemObject(held->block.memory);
     }
@@ -180,12 +181,22 @@ static entry *reuse(clua_context *context, clua_link *bin) {
     return held;
 }
 
+static clua_block *create_placeholder(clua_context *context, size_t size, clua_error *error) {
+    entry *made = clua_allocate(sizeof *made, error);
+    if (!made) return NULL;
+    *made = (entry){.block = {.references = 1, .context = context, .size = size}, .origin = PLACEHOLDER};
+    if (clua_recorder_adopt(context->recorder, &made->block, error)) return &made->block;
+    free(made);
+    return NULL;
+}
+
 static clua_block *allocate(clua_context *context, size_t wanted, origin origin, clua_error *error) {
     if (!check_size(context, wanted, error)) return NULL;
     size_t size = clua_block_size_for(wanted);
     clua_link *bin = bin_of(context->pool, size);
     if (size > largest_block(context)) size = largest_block(context);
     if (!check_limit(context, size, error)) return NULL;
+    if (context->recorder) return create_placeholder(context, size, error);
 
     entry *held = origin == POOLED ? reuse(context, bin) : NULL;
     if (!held && !(held = create(context, size, origin, error))) return NULL;
@@ -260,6 +271,6 @@ void clua_block_release(clua_block *block) {
         enter_pool(context, held);
         return;
     }
-    if (held->origin != ADOPTED) clua_pool_discard(context, block->size);
+    if (held->origin == POOLED || held->origin == PINNED) clua_pool_discard(context, block->size);
     destroy(held);
 }

@@ -16,9 +16,11 @@ typedef struct {
 typedef struct clua_block {
     size_t references;
     clua_context *context;
-    cl_mem memory;
-    size_t size; /* at least what was asked for */
+    cl_mem memory; /* NULL in a placeholder (task.h) */
+    size_t size;   /* at least what was asked for */
     clua_last_use last_use;
+    uint64_t recorder; /* the serial of a placeholder's, */
+    int placeholder;   /* and its number there */
 
     /* These are the graph's. */
     struct clua_node *readers; /* the nodes that read it */

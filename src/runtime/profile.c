@@ -183,6 +183,11 @@ void clua_profile_add_build(clua_profile *profile, cl_program program, uint64_t 
                  (clua_profile_span){start - profile->began, time, (uint32_t)(row - profile->rows), 0});
 }
 
+void clua_profile_add_recording(clua_profile *profile) {
+    clua_profile_row *row = profile ? row_for(profile, "(record)") : NULL;
+    if (row) row->recordings++;
+}
+
 clua_profile_result clua_profile_finish(clua_profile *profile) {
     while (profile->collected < profile->added) collect_oldest(profile);
     profile->result.wall_time = clua_clock() - profile->began;

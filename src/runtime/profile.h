@@ -20,6 +20,7 @@ typedef struct {
     clua_profile_label label;
     uint64_t calls, device_time, compile_time;
     uint64_t bytes, time_with_bytes; /* of the calls whose memory traffic is known */
+    uint64_t recordings;
 } clua_profile_row;
 
 /* One command or build, by the host's clock since the profile began. Track 0 is the compiler's, and each
@@ -60,6 +61,9 @@ void clua_profile_add(clua_profile *profile, cl_command_queue queue, const clua_
 /* A build that began at `start` has just ended. Its time goes to the first kernel launched from `program`, or
  * with NULL to the next command. `profile` may be NULL. */
 void clua_profile_add_build(clua_profile *profile, cl_program program, uint64_t start);
+
+/* A compiled function is about to be recorded. `profile` may be NULL. */
+void clua_profile_add_recording(clua_profile *profile);
 
 /* Waits for the commands. The result is borrowed from the profile. */
 clua_profile_result clua_profile_finish(clua_profile *profile);

@@ -98,6 +98,10 @@ static void add_totals(clua_text *text, const clua_profile_result *result, uint6
                      thousandths(result->wall_time / 1000).text);
     if (result->untimed) clua_text_format(text, "%" PRIu64 " more could not be timed\n", result->untimed);
     if (result->untraced) clua_text_format(text, "the trace lacks the last %" PRIu64 "\n", result->untraced);
+    for (const clua_profile_row *row = result->rows; row < result->rows + result->row_count; row++)
+        if (row->recordings > 1)
+            clua_text_format(text, "%s: a compiled function was recorded %" PRIu64 " times\n",
+                             place_of(&row->label).text, row->recordings);
 }
 
 void clua_profile_write_table(const clua_profile_result *result, clua_text *text) {

@@ -166,6 +166,17 @@ bool clua_queue_submit(clua_context *context, const clua_command *command, clua_
     return true;
 }
 
+cl_int clua_enqueue_nothing(const void *details, cl_command_queue queue, cl_uint wait_count,
+                            const cl_event *wait_for, cl_event *event) {
+    (void)details;
+    return clEnqueueMarkerWithWaitList(queue, wait_count, wait_for, event);
+}
+
+bool clua_queue_mark(clua_context *context, clua_order order, clua_error *error) {
+    clua_command command = {"clEnqueueMarkerWithWaitList", clua_enqueue_nothing, .order = order};
+    return !order.event || clua_queue_submit(context, &command, error);
+}
+
 /* OpenCL 1.2 refuses a range of no work-items, which is only a place in the queue. */
 static cl_int enqueue_kernel(const void *details, cl_command_queue queue, cl_uint wait_count,
                              const cl_event *wait_for, cl_event *event) {

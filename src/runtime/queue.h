@@ -45,6 +45,10 @@ typedef struct {
 } clua_command;
 bool clua_queue_submit(clua_context *context, const clua_command *command, clua_error *error);
 
+/* A command that does nothing, for the sake of its place and its event. */
+bool clua_queue_mark(clua_context *context, clua_order order, clua_error *error);
+clua_enqueue clua_enqueue_nothing;
+
 /* For commands that a library enqueues itself: makes `queue` wait for the last use, and become it. */
 bool clua_queue_claim(clua_queue *queue, clua_last_use *use, clua_error *error);
 

@@ -1,6 +1,7 @@
 #include "runtime/transfer.h"
 
 #include "runtime/staging.h"
+#include "runtime/task.h"
 
 /* The patterns that OpenCL repeats by itself are powers of two up to this size. */
 enum { LARGEST_PATTERN = 128 };
@@ -13,13 +14,8 @@ typedef struct {
     size_t pattern_size;
     clua_block *source;
     size_t source_offset;
+    bool is_counted; /* as `copied_bytes` */
 } transfer;
-
-static cl_int enqueue_nothing(const void *details, cl_command_queue queue, cl_uint wait_count,
-                              const cl_event *wait_for, cl_event *event) {
-    (void)details;
-    return clEnqueueMarkerWithWaitList(queue, wait_count, wait_for, event);
-}
 
 static cl_int enqueue_write(const void *details, cl_command_queue queue, cl_uint wait_count,
                             const cl_event *wait_for, cl_event *event) {
@@ -60,21 +56,54 @@ static const kind filling = {"clEnqueueFillBuffer", "(fill)", enqueue_fill};
 static const kind copying = {"clEnqueueCopyBuffer", "(copy)", enqueue_copy};
 
 /* OpenCL refuses a transfer of no bytes, which is only a place in the queue. */
-static bool submit(const kind *what, const transfer *job, clua_order order, clua_error *error) {
-    if (job->size == 0 && !order.event) return true;
+static bool submit_now(const kind *what, const transfer *job, clua_order order, clua_error *error) {
     clua_last_use *uses[] = {&job->block->last_use, job->source ? &job->source->last_use : NULL};
     size_t blocks = job->source ? 2 : 1;
-    clua_command command = {what->call, job->size ? what->enqueue : enqueue_nothing,
+    clua_command command = {what->call, job->size ? what->enqueue : clua_enqueue_nothing,
                             job,        uses,
                             blocks,     order,
                             what->name, .bytes = blocks * job->size};
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only `source` is ever NULL. */
-    return clua_queue_submit(job->block->context, &command, error);
+    if (!clua_queue_submit(job->block->context, &command, error)) return false;
+    if (job->is_counted) job->block->context->stats.copied_bytes += job->size;
+    return true;
+}
+
+/* A recorded transfer is followed by the host's bytes. */
+typedef struct {
+    const kind *what;
+    transfer job;
+} recorded_transfer;
+
+static bool replay(const void *details, clua_block *const *blocks, clua_error *error) {
+    const recorded_transfer *recorded = details;
+    transfer job = recorded->job;
+    job.block = blocks[0], job.source = job.source ? blocks[1] : NULL;
+    job.host = (void *)(recorded + 1), job.blocking = true;
+    return submit_now(recorded->what, &job, (clua_order){0}, error);
+}
+
+static bool record(const kind *what, const transfer *job, clua_order order, clua_error *error) {
+    clua_text details = {0};
+    clua_text_append(&details, &(recorded_transfer){what, *job}, sizeof(recorded_transfer));
+    clua_text_append(&details, job->host, what == &uploading ? job->size : job->pattern_size);
+    clua_block *blocks[] = {job->block, job->source};
+    clua_task task = {replay, details.data, details.length, blocks, .count = job->source ? 2 : 1};
+    bool ok = clua_text_check(&details, error) && clua_task_perform(job->block->context, &task, error) &&
+              clua_queue_mark(job->block->context, order, error);
+    clua_text_free(&details);
+    return ok;
+}
+
+static bool submit(const kind *what, const transfer *job, clua_order order, clua_error *error) {
+    if (job->size == 0 && !order.event) return true;
+    bool is_real = job->block->memory && (!job->source || job->source->memory);
+    return (is_real ? submit_now : record)(what, job, order, error);
 }
 
 bool clua_block_send(clua_block *block, size_t offset, size_t size, const void *bytes, clua_order order,
                      clua_error *error) {
-    if (!order.event && clua_staging_suits(block->context, size))
+    if (!order.event && block->memory && clua_staging_suits(block->context, size))
         return clua_staging_send(block, offset, size, bytes, order, error);
     transfer job = {block, offset, size, .host = (void *)bytes, .blocking = !order.event};
     return submit(&uploading, &job, order, error);
@@ -82,6 +111,7 @@ bool clua_block_send(clua_block *block, size_t offset, size_t size, const void *
 
 bool clua_block_fetch(clua_block *block, size_t offset, size_t size, void *bytes, clua_order order,
                       clua_error *error) {
+    if (!clua_block_check_real(block, error)) return false;
     if (!order.event && clua_staging_suits(block->context, size))
         return clua_staging_fetch(block, offset, size, bytes, order, error);
     transfer job = {block, offset, size, .host = bytes, .blocking = !order.event};
@@ -104,9 +134,8 @@ static bool copy(clua_block *to, size_t to_offset, clua_block *from, size_t from
 
 bool clua_block_copy(clua_block *to, size_t to_offset, clua_block *from, size_t from_offset, size_t size,
                      clua_order order, clua_error *error) {
-    if (!copy(to, to_offset, from, from_offset, size, order, error)) return false;
-    to->context->stats.copied_bytes += size;
-    return true;
+    transfer job = {to, to_offset, size, .source = from, .source_offset = from_offset, .is_counted = true};
+    return submit(&copying, &job, order, error);
 }
 
 clua_block *clua_block_duplicate(clua_block *from, size_t size, clua_error *error) {

@@ -29,6 +29,7 @@ typedef struct clua_variable {
     const clua_index *operand;
     clua_border border;
     clua_value *value;
+    int64_t weight; /* how many variables it is made of, counting each as often as it occurs */
     struct clua_variable *next;
 } clua_variable;
 
@@ -54,6 +55,7 @@ typedef enum {
     CLUA_VALUE_POINTER,
     CLUA_VALUE_RESULT,   /* the item that a fold gives here, */
     CLUA_VALUE_PREVIOUS, /* and the one that a scan gave before */
+    CLUA_VALUE_STATE,    /* of a loop, numbered by `fold` */
     CLUA_VALUE_LOAD,     /* the arguments of these three are the values that their variables gather */
     CLUA_VALUE_POSITION,
     CLUA_VALUE_INSIDE, /* whether a border variable's operand was within its extent */
@@ -80,7 +82,7 @@ struct clua_value {
     clua_value *next_use; /* of the same entry */
 };
 
-/* Without an index, the value is wanted for its effect. */
+/* Without an index, the value is wanted for its effect, or by the skeleton. */
 typedef struct clua_output {
     clua_value *value;
     int buffer;

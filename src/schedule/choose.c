@@ -42,12 +42,6 @@ typedef struct {
     bool overflows; /* one of the uses' kernels has no room for the entry's arguments */
 } demand;
 
-static bool is_full(const clua_group *group, int buffers, int64_t values) {
-    const clua_body *body = group->body, *after = group->after;
-    return body->buffer_count + (after ? after->buffer_count : 0) + buffers > CLUA_MOST_BUFFERS ||
-           body->value_count + (after ? after->value_count : 0) + values > CLUA_MOST_VALUES;
-}
-
 /* Whether a later use is in the same kernel. */
 static bool shares_kernel(const clua_value *use) {
     const clua_value *other = use->next_use;
@@ -87,7 +81,7 @@ static demand measure_demand(clua_planner *self, int entry) {
                           : total.elements                 ? 0
                                                            : size;
         total.kernels += use->body->size == node->size && !shares_kernel(use);
-        total.overflows |= is_full(use->body->group, node->arity - 1, values);
+        total.overflows |= clua_group_exceeds(use->body->group, 1, node->arity - 1, values);
     }
     return total;
 }
@@ -160,22 +154,37 @@ static bool saves_arithmetic(clua_planner *self, int entry, demand wanted) {
     return (wanted.elements - size) * (double)cost > price;
 }
 
-bool clua_choose_to_store(clua_planner *self, int entry, clua_reason *reason) {
+static bool is_tangled(const clua_planner *self, int entry) {
+    const clua_value *use = self->sites[entry].uses;
+    while (use && clua_index_weight(use->index) <= CLUA_HEAVIEST_INDEX) use = use->next_use;
+    return use != NULL;
+}
+
+clua_reason clua_choose_to_store(clua_planner *self, int entry) {
     const clua_node *node = clua_planner_node(self, entry);
-    if (!clua_node_is_computed(node) || node->dtype >= CLUA_DTYPES || node->kind == CLUA_NODE_VIEW)
-        return false;
+    if (!clua_node_is_computed(node) || node->dtype >= CLUA_DTYPES || node->dependence) return CLUA_APART_RESULT;
+    if (is_tangled(self, entry)) return CLUA_APART_SIZE;
+    if (node->kind == CLUA_NODE_VIEW) return CLUA_APART_RESULT;
     demand wanted = measure_demand(self, entry);
     bool is_mostly_used = wanted.elements >= (double)node->size / 4;
-    if (wanted.overflows)
-        *reason = CLUA_APART_SIZE;
-    else if (is_mostly_used && is_popular(self, entry))
-        *reason = CLUA_APART_POPULAR;
-    else if (node->kind == CLUA_NODE_WINDOW || is_taken_apart(self, entry))
+    if (wanted.overflows) return CLUA_APART_SIZE;
+    if (is_mostly_used && is_popular(self, entry)) return CLUA_APART_POPULAR;
+    if (node->kind == CLUA_NODE_WINDOW || is_taken_apart(self, entry)) return CLUA_APART_RESULT;
+    if (saves_traffic(self, entry, wanted.kernels) || saves_arithmetic(self, entry, wanted))
+        return is_broadcast(self, entry) ? CLUA_APART_BROADCAST : CLUA_APART_REPEATED;
+    bool has_pieces = node->kind == CLUA_NODE_JOIN && is_mostly_used && fits_memory(self, node);
+    return has_pieces && has_costly_pieces(self, entry) ? CLUA_APART_PIECES : CLUA_APART_RESULT;
+}
+
+/* It is a result, or all that uses it is a map over its results, which can follow it in one kernel. */
+bool clua_choose_loop(const clua_planner *self, int entry) {
+    const clua_node *node = clua_planner_node(self, entry);
+    const clua_value *use = self->sites[entry].uses;
+    if (node->kind != CLUA_NODE_REDUCE || node->arguments[0]->size <= node->size ||
+        node->arguments[0]->size > CLUA_FEW_ITEMS)
         return false;
-    else if (saves_traffic(self, entry, wanted.kernels) || saves_arithmetic(self, entry, wanted))
-        *reason = is_broadcast(self, entry) ? CLUA_APART_BROADCAST : CLUA_APART_REPEATED;
-    else if (node->kind == CLUA_NODE_JOIN && is_mostly_used && fits_memory(self, node) &&
-             has_costly_pieces(self, entry))
-        *reason = CLUA_APART_PIECES;
-    return *reason != CLUA_APART_RESULT;
+    if (!use) return true;
+    const clua_group *group = use->body->group;
+    return !use->next_use && use->index == use->body->position && use->body->size == node->size &&
+           group->step.kind == CLUA_STEP_MAP && !group->closed && !self->sites[entry].is_root;
 }

@@ -95,6 +95,14 @@ int clua_cut_find(clua_node *root, clua_node *frontier[CLUA_LATEST_CUT]) {
         return 1;
     }
     if (past.count > CLUA_MOST_PENDING) return find_frontier(&past, frontier);
+    float folded = 0, largest = 0;
+    for (int k = 0; k < past.count; k++) {
+        float share = clua_node_folded_share(past.births[k].node);
+        folded += share, largest = share > largest ? share : largest;
+    }
     for (int k = 0; k < past.count; k++) past.births[k].node->bulk = (uint32_t)past.count;
-    return 0;
+    root->folded = folded;
+    frontier[0] = root;
+    return folded * CLUA_FOLDED_PART > 1 && folded > 1.5F * largest && clua_node_folded_share(root) == 0 &&
+           clua_node_bytes(root) <= (size_t)(folded * (float)clua_pool_limit(root->context));
 }

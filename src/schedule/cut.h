@@ -7,11 +7,11 @@
 #include "schedule/limits.h"
 
 static inline bool clua_cut_is_due(const clua_node *root) {
-    return root->bulk > CLUA_MOST_PENDING;
+    return root->bulk > CLUA_MOST_PENDING || root->folded * CLUA_FOLDED_PART > 1;
 }
 
 /* Lists, borrowed, the nodes under `root` that should be stored now, and returns how many. With none, it has
- * corrected the graph's estimates of its bulk, and no cut is due. */
+ * corrected the graph's estimates of its bulk and its folds. */
 int clua_cut_find(clua_node *root, clua_node *frontier[CLUA_LATEST_CUT]);
 
 #endif

@@ -85,7 +85,7 @@ static void list_work(name_list *list, const clua_body *body) {
 
 static void describe_extent(const clua_step *step, clua_text *text) {
     clua_space space = step->space;
-    if (step->kind == CLUA_STEP_MAP || step->kind == CLUA_STEP_KERNEL)
+    if (step->kind == CLUA_STEP_MAP || step->kind == CLUA_STEP_LOOP || step->kind == CLUA_STEP_KERNEL)
         clua_text_format(text, "%s %" PRId64, step->skeleton.kernel, step->body->size);
     else
         clua_text_format(text, "%s %" PRId64 " x %" PRId64, step->skeleton.kernel,

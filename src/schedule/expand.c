@@ -1,13 +1,7 @@
 #include "schedule/planner.h"
 
 static bool takes_buffer(const clua_node *node) {
-    return node->kind != CLUA_NODE_CONSTANT && node->kind != CLUA_NODE_POSITION;
-}
-
-/* Whether one of the uses from `use` on is in the body. */
-static bool is_used_in(const clua_value *use, const clua_body *body) {
-    while (use && use->body != body) use = use->next_use;
-    return use != NULL;
+    return node->kind != CLUA_NODE_CONSTANT && node->kind != CLUA_NODE_POSITION && node->kind != CLUA_NODE_STATE;
 }
 
 clua_value *clua_use(clua_planner *self, int entry, clua_body *body, const clua_index *index) {
@@ -19,7 +13,7 @@ clua_value *clua_use(clua_planner *self, int entry, clua_body *body, const clua_
         index = body->size == 1 ? body->position : clua_index_constant(body, 0);
     for (clua_value *use = site->uses; use; use = use->next_use)
         if (use->index == index && use->body == body) return use;
-    body->buffer_count += takes_buffer(node) && !is_used_in(site->uses, body);
+    body->buffer_count += takes_buffer(node) && !clua_is_used_in(site->uses, body);
     clua_value *use = clua_body_add(body, CLUA_VALUE_OPEN, node->dtype, 0);
     use->entry = entry;
     use->index = index;
@@ -150,7 +144,7 @@ static void expand_short_reduction(clua_planner *self, clua_value *use, const cl
 void clua_expand(clua_planner *self, clua_value *use) {
     const clua_entry *entry = &self->trace->entries[use->entry];
     const clua_node *node = entry->node;
-    use->body->buffer_count -= takes_buffer(node) && !is_used_in(use->next_use, use->body);
+    use->body->buffer_count -= takes_buffer(node) && !clua_is_used_in(use->next_use, use->body);
     if (use->kind != CLUA_VALUE_OPEN) return;
     switch (node->kind) {
     case CLUA_NODE_LOAD: clua_value_load(use, entry->memory, locate(self, use)); break;
@@ -167,6 +161,7 @@ void clua_expand(clua_planner *self, clua_value *use) {
         use->kind = node->kind == CLUA_NODE_ITEM ? CLUA_VALUE_RESULT : CLUA_VALUE_PREVIOUS;
         use->snippet = use->body->group->folds[0].snippet;
         break;
+    case CLUA_NODE_STATE: use->kind = CLUA_VALUE_STATE, use->fold = (int)node->offset; break;
     case CLUA_NODE_VIEW: clua_value_alias(use, use_argument(self, use, 0, locate(self, use))); break;
     case CLUA_NODE_WINDOW: clua_value_alias(use, expand_window(self, use, node)); break;
     case CLUA_NODE_JOIN: clua_value_alias(use, expand_join(self, use, node)); break;

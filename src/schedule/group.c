@@ -55,21 +55,13 @@ struct placement {
     bool (*suits)(const placement *self, clua_group *group, bool is_consumer);
 };
 
-static bool has_room(const clua_group *group) {
-    const clua_body *body = group->body, *after = group->after;
-    return body->value_count + (after ? after->value_count : 0) <= CLUA_MOST_VALUES * 3 / 4 &&
-           body->buffer_count + (after ? after->buffer_count : 0) <= CLUA_MOST_BUFFERS * 3 / 4;
-}
-
 static bool may_join(const placement *self, clua_group *group, bool is_consumer) {
-    return group->seen != self->planner->walk && !group->closed && has_room(group) &&
+    return group->seen != self->planner->walk && !group->closed && !clua_group_exceeds(group, 0.75, 0, 0) &&
            self->suits(self, group, is_consumer);
 }
 
 static bool is_used_in(const placement *self, const clua_body *body) {
-    const clua_value *use = self->planner->sites[self->entry].uses;
-    while (use && use->body != body) use = use->next_use;
-    return use != NULL;
+    return clua_is_used_in(self->planner->sites[self->entry].uses, body);
 }
 
 static clua_group *find_group(const placement *self) {
@@ -117,12 +109,8 @@ static int buffer_for(clua_planner *self, int entry) {
     return *stored;
 }
 
-/* Roots that are equal have a buffer each. */
 static void write_entry(clua_planner *self, int entry, clua_value *value, const clua_index *index) {
-    int first = buffer_for(self, entry), roots_end = self->trace->memory_count + self->trace->root_count;
-    clua_body_write(value->body, value, first, index);
-    for (int other = first + 1; other < roots_end && other < self->plan->buffer_count; other++)
-        if (self->plan->buffers[other].entry == entry) clua_body_write(value->body, value, other, index);
+    clua_body_write(value->body, value, buffer_for(self, entry), index);
 }
 
 static void load_elsewhere(clua_planner *self, int entry, const clua_group *group) {
@@ -137,9 +125,8 @@ static bool same_space(clua_space a, clua_space b) {
 }
 
 static clua_arrangement arrange_reduction(const clua_planner *self, int entry) {
-    const clua_node *node = clua_planner_node(self, entry);
     clua_layout leading = clua_survey_leading(self, entry);
-    return clua_arrange(self->profile, &leading, node->detail->folding.axes, node->snippet->commutes);
+    return clua_arrange_fold(self, entry, &leading);
 }
 
 /* An epilogue runs in few work-items, so it only takes what follows from reductions like its own. */
@@ -296,7 +283,7 @@ static void narrow(placement *fold, int items, clua_spread *results) {
         int64_t length = leading.shape.lengths[axis];
         if (pitch == spread.pitch && length == spread.length && !(axes >> axis & 1)) {
             leading.shape.lengths[axis] = 1;
-            fold->arrangement = clua_arrange(self->profile, &leading, axes, node->snippet->commutes);
+            fold->arrangement = clua_arrange_fold(self, fold->entry, &leading);
             fold->spread = spread;
             fold->size /= results->length = length;
             return;
@@ -371,6 +358,7 @@ static clua_group *place_scan(placement *fold) {
     clua_group *group = find_group(fold);
     if (group) {
         clua_body *body = group->body;
+        if (!group->after) group->after = add_body(self, group, fold->arrangement.space.slabs);
         deliver(self, entry, add_fold(self, group, entry, body->position), body, body->position);
         return group;
     }
@@ -425,6 +413,23 @@ static clua_group *place_kernel(clua_planner *self, int entry, const clua_node *
     return group;
 }
 
+static clua_value *use_argument(clua_planner *self, int entry, int k, clua_body *body) {
+    return clua_use(self, clua_trace_argument(self->trace, entry, k), body, body->position);
+}
+
+static void place_loop(clua_planner *self, int entry, const clua_node *node) {
+    clua_group *group = add_group(self, CLUA_STEP_LOOP, CLUA_APART_RESULT, node->size);
+    clua_body *firsts = group->body, *turn = group->after = add_body(self, group, node->size);
+    group->closed = true;
+    group->step.skeleton.numbers[1] = node->offset;
+    clua_body_write(turn, use_argument(self, entry, 0, turn), CLUA_NONE, NULL);
+    for (int k = 1; k < node->arity; k += 3) {
+        int target = self->trace->entries[clua_trace_argument(self->trace, entry, k + 2)].memory;
+        clua_body_write(firsts, use_argument(self, entry, k, firsts), target, firsts->position);
+        clua_body_write(turn, use_argument(self, entry, k + 1, turn), CLUA_NONE, NULL);
+    }
+}
+
 static void call_for_effect(clua_planner *self, int entry, clua_body *body) {
     clua_body_write(body, clua_use(self, entry, body, body->position), CLUA_NONE, NULL);
     body->group->closed = true;
@@ -434,6 +439,8 @@ void clua_place_effect(clua_planner *self, int entry) {
     const clua_node *node = clua_planner_node(self, entry);
     if (node->kind == CLUA_NODE_STORE)
         place_store(self, entry, node);
+    else if (node->kind == CLUA_NODE_LOOP)
+        place_loop(self, entry, node);
     else if (node->kind == CLUA_NODE_KERNEL)
         place_kernel(self, entry, node)->closed = true;
     else if (node->kind == CLUA_NODE_SCAN)

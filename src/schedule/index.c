@@ -16,6 +16,12 @@ clua_extent clua_index_extent(const clua_index *index) {
     return extent;
 }
 
+int64_t clua_index_weight(const clua_index *index) {
+    int64_t weight = 0;
+    for (int k = 0; k < index->count; k++) weight += index->terms[k].variable->weight;
+    return weight;
+}
+
 bool clua_index_is_parallel(const clua_index *a, const clua_index *b) {
     if (a->count != b->count) return false;
     for (int k = 0; k < a->count; k++)
@@ -36,6 +42,7 @@ static clua_variable *find_variable(clua_body *body, clua_variable wanted) {
     if (found) return found;
     wanted.id = body->variable_count++;
     wanted.next = body->variables;
+    wanted.weight = 1 + (wanted.base ? wanted.base->weight : wanted.operand ? clua_index_weight(wanted.operand) : 0);
     body->wide |= wanted.extent > NARROW_LIMIT;
     if (wanted.operand) {
         clua_extent extent = clua_index_extent(wanted.operand);

@@ -28,6 +28,9 @@ clua_view_into clua_index_into(clua_body *body, const clua_index *index, const c
 /* From its least value to just past its greatest. */
 clua_extent clua_index_extent(const clua_index *index);
 
+/* Of its variables together. */
+int64_t clua_index_weight(const clua_index *index);
+
 /* Whether two differ at most in their offsets. */
 bool clua_index_is_parallel(const clua_index *a, const clua_index *b);
 

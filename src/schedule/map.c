@@ -125,3 +125,14 @@ void clua_shape_map(clua_planner *self, clua_step step) {
     }
     clua_planner_add_step(self, &step);
 }
+
+/* The step comes with its `times` as the skeleton's second number. */
+void clua_shape_loop(clua_planner *self, clua_step step) {
+    clua_step_pack(self, &step, CPU_WIDTH, 1);
+    clua_skeleton *skeleton = &step.skeleton;
+    skeleton->file = "iterate.cl", skeleton->kernel = "iterate";
+    skeleton->group_size = step.run.cpu ? 1 : (clua_group_size(self->profile, 0) + 1) / 2;
+    skeleton->groups = clua_divide_up(step.body->size, (int64_t)skeleton->group_size * step.run.width);
+    skeleton->numbers[0] = step.body->size, skeleton->number_count = 2;
+    clua_planner_add_step(self, &step);
+}

@@ -44,9 +44,9 @@ static void visit(clua_planner *self, int entry) {
     clua_reason reason = CLUA_APART_RESULT;
     if (node->dtype == CLUA_VOID && site->is_root)
         clua_place_effect(self, entry);
-    else if (site->is_long)
+    else if (site->is_long || clua_choose_loop(self, entry))
         clua_place_fold(self, entry);
-    else if (site->is_root || clua_choose_to_store(self, entry, &reason))
+    else if (site->is_root || (reason = clua_choose_to_store(self, entry)) != CLUA_APART_RESULT)
         clua_place_map(self, entry, reason);
 
     bool shields = self->plan->stored[entry] != CLUA_NONE && self->trace->entries[entry].popularity;
@@ -68,6 +68,7 @@ static void add_group(clua_planner *self, clua_group *group) {
     case CLUA_STEP_REDUCE: clua_shape_reduce(self, step, group->part); break;
     case CLUA_STEP_ROW: clua_shape_row(self, step); break;
     case CLUA_STEP_SCAN: clua_shape_scan(self, step); break;
+    case CLUA_STEP_LOOP: clua_shape_loop(self, step); break;
     default: clua_shape_map(self, step); break;
     }
 }

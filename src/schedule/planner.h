@@ -66,6 +66,18 @@ static inline const clua_node *clua_planner_node(const clua_planner *self, int e
     return self->trace->entries[entry].node;
 }
 
+static inline bool clua_is_used_in(const clua_value *uses, const clua_body *body) {
+    while (uses && uses->body != body) uses = uses->next_use;
+    return uses != NULL;
+}
+
+/* Whether the group would be past that share of a kernel's limits, with so many more buffers and values. */
+static inline bool clua_group_exceeds(const clua_group *group, double share, int buffers, int64_t values) {
+    const clua_body *body = group->body, *after = group->after;
+    return body->buffer_count + (after ? after->buffer_count : 0) + buffers > share * CLUA_MOST_BUFFERS ||
+           (double)(body->value_count + (after ? after->value_count : 0) + values) > share * CLUA_MOST_VALUES;
+}
+
 /* plan.c */
 
 int clua_planner_add_buffer(clua_planner *self, clua_buffer buffer);
@@ -94,6 +106,9 @@ typedef struct {
 clua_arrangement clua_arrange(const clua_device_profile *profile, const clua_layout *leading, unsigned axes,
                               bool commutes);
 
+/* The same for a fold's entry, whose order is fixed if it is short. */
+clua_arrangement clua_arrange_fold(const clua_planner *self, int entry, const clua_layout *leading);
+
 /* That layout for a fold's entry, and for any other in a shape of its own. */
 clua_layout clua_survey_leading(const clua_planner *self, int entry);
 
@@ -102,7 +117,11 @@ clua_layout clua_memory_order(const clua_layout *layout);
 
 /* choose.c */
 
-bool clua_choose_to_store(clua_planner *self, int entry, clua_reason *reason);
+/* CLUA_APART_RESULT if the entry is not to be stored. */
+clua_reason clua_choose_to_store(clua_planner *self, int entry);
+
+/* Whether a short reduction gets a loop all the same. */
+bool clua_choose_loop(const clua_planner *self, int entry);
 
 /* Whether a join is stored by writing each piece to its place. */
 bool clua_choose_pieces(clua_planner *self, int entry);
@@ -127,7 +146,6 @@ void clua_expand_result(clua_planner *self, clua_value *value, int entry, int fo
 
 /* Of one item of each fold together. */
 size_t clua_item_bytes(const clua_step *step);
-bool clua_step_commutes(const clua_step *step);
 
 /* Sets the step's run. */
 void clua_step_pack(const clua_planner *self, clua_step *step, int cpu_width, int64_t period);
@@ -137,6 +155,7 @@ bool clua_row_fits(const clua_device_profile *profile, clua_space space, int fol
                    const clua_fold *fold);
 
 void clua_shape_map(clua_planner *self, clua_step step);
+void clua_shape_loop(clua_planner *self, clua_step step);
 void clua_shape_row(clua_planner *self, clua_step step);
 void clua_shape_scan(clua_planner *self, clua_step step);
 

@@ -5,6 +5,7 @@
 
 enum {
     CPU_ROW_WIDTH = 512,
+    CPU_SHORT_WIDTH = 256,
     CPU_COLUMN_WIDTH = 1024,  /* a page of floats, which is as far as a prefetcher looks */
     CPU_STACKED_WIDTH = 4096, /* longer, since a fold that may stack is cheap to cut by rows */
     CPU_LEAST_PART = 32768,
@@ -168,8 +169,24 @@ clua_step clua_read_items(clua_planner *self, clua_step step, int first, const c
     return step;
 }
 
+static void shape_short(clua_planner *self, clua_step step) {
+    clua_step_pack(self, &step, CPU_SHORT_WIDTH, 1);
+    int group_size = step.run.cpu ? 1 : (clua_group_size(self->profile, 0) + 1) / 2;
+    step.skeleton = (clua_skeleton){"reduce_short.cl",
+                                    "reduce",
+                                    .group_size = group_size,
+                                    .numbers = {step.space.columns, step.space.length},
+                                    .number_count = 2,
+                                    .groups = clua_divide_up(step.space.columns, (int64_t)group_size * step.run.width)};
+    clua_planner_add_step(self, &step);
+}
+
 void clua_shape_reduce(clua_planner *self, clua_step step, int64_t part) {
     clua_space space = step.space;
+    if (space.length <= CLUA_SHORT_AXIS && !step.folds_parts && !part) {
+        shape_short(self, step);
+        return;
+    }
     bool by_columns = space.columns > 1, commutes = clua_step_commutes(&step);
     clua_cut cut =
         by_columns ? clua_cut_columns(self, &step, commutes) : clua_cut_rows(self, &step, CPU_ROW_WIDTH);

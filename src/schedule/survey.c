@@ -105,8 +105,6 @@ int64_t clua_survey_length(clua_planner *self, int entry) {
     return count_alongside(self, entry);
 }
 
-/* Storing the nodes under a reduction can only make it shorter, so one that has been computed in passing is
- * computed in the same order ever after. */
 static bool is_long(clua_planner *self, int entry) {
     const clua_node *node = clua_planner_node(self, entry);
     if (node->kind != CLUA_NODE_REDUCE) return node->kind == CLUA_NODE_SCAN;
@@ -241,6 +239,22 @@ clua_arrangement clua_arrange(const clua_device_profile *profile, const clua_lay
     if (commutes) order_by_stride(leading, order + ends[SLAB], ends[FOLDED] - ends[SLAB]);
     clua_arrangement arrangement = {{sizes[SLAB], sizes[FOLDED], sizes[COLUMN]},
                                     clua_layout_row_major(shape)};
+    clua_layout_permute(&arrangement.order, order);
+    return arrangement;
+}
+
+clua_arrangement clua_arrange_fold(const clua_planner *self, int entry, const clua_layout *leading) {
+    const clua_node *node = clua_planner_node(self, entry);
+    const clua_folding *folding = &node->detail->folding;
+    int64_t length = folded_length(node);
+    if (length > CLUA_SHORT_AXIS || folding->part)
+        return clua_arrange(self->profile, leading, folding->axes, node->snippet->commutes);
+    int order[CLUA_MAX_AXES], placed = 0;
+    for (int kept = 0; kept < 2; kept++)
+        for (int axis = 0; axis < leading->shape.ndim; axis++)
+            if (is_folded(folding->axes, axis) != kept) order[placed++] = axis;
+    clua_arrangement arrangement = {{1, length, clua_shape_size(&leading->shape) / length},
+                                    clua_layout_row_major(&leading->shape)};
     clua_layout_permute(&arrangement.order, order);
     return arrangement;
 }

@@ -2,6 +2,6 @@
 long pick_resolve(global Fault *fault, long index, long length) {
     long position = index + (index < 0 ? length : -1);
     if ((ulong)position < (ulong)length) return position;
-    report_index(fault, index, length);
+    report_fault(fault, FAULT_INDEX, index, length);
     return length;
 }

@@ -25,7 +25,8 @@ local function check_range(given, x)
     end
     low, high = check.number(given[1], "range"), check.number(given[2], "range")
   elseif x.size > 0 then
-    low, high = x:min(), x:max()
+    local still = cl.stop_gradient(x)
+    low, high = still:min {keepdims = true}:item(), still:max {keepdims = true}:item()
   end
   low, high = low + 0.0, high + 0.0
   local width = high - low

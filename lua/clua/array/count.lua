@@ -7,8 +7,11 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local gather = require "clua.array.gather"
 local shapes = require "clua.base.shapes"
+local tape = require "clua.autodiff.tape"
+local template = require "clua.base.template"
+local tracing = require "clua.functions.tracing"
 
-local MAX_COUNTS = (1 << 31) - 1
+local MAX_COUNTS, WHOLE = (1 << 31) - 1, {keepdims = true}
 
 ---@param what string
 ---@param a clua.Array
@@ -27,6 +30,18 @@ local function add_up(bin, count, weights, dtype)
   return core.tally(gather.run_sum("tally", dtype, "int32"), dtype, count, bin, weights)
 end
 
+---The sums of the weights in each bin, in their dtype.
+---@type fun(bin: clua.Array, count: integer, weights: clua.Array): clua.Array
+local weigh = tape.primitive(function(bin, count, weights)
+  local wide = dtypes.is_inexact(weights.dtype) and dtypes.widest_float(bin.context) or "uint64"
+  return dtypes.cast(add_up(bin, count, weights, wide):sum {axis = 1}, weights.dtype)
+end, {
+  [3] = function(g, _, bin, count)
+    return count > 0 and cl.where(bin:ge(0) & bin:lt(count), g:take(bin:clip(0, count - 1) + 1), 0) or nil
+  end,
+  keeps = {[3] = {1}},
+})
+
 ---The counts in each bin, or the sums of the weights in their dtype.
 ---@param bin clua.Array
 ---@param count integer
@@ -42,8 +57,7 @@ local function tally(bin, count, given)
   if dtypes.is_complex(weights.dtype) then
     return cl.complex(tally(bin, count, core.ops.real(weights)), tally(bin, count, core.ops.imag(weights)))
   end
-  local wide = dtypes.is_inexact(weights.dtype) and dtypes.widest_float(bin.context) or "uint64"
-  return dtypes.cast(add_up(bin, count, weights, wide):sum(1), weights.dtype)
+  return weigh(bin, count, weights)
 end
 
 ---@param counts clua.Array
@@ -97,9 +111,10 @@ end
 local function bins_needed(a)
   if a.size == 0 then return 0 end
   local kind, bits = core.dtypes[a.dtype].kind, 8 * a.itemsize
-  if dtypes.is_inexact(a.dtype) then check.fail("the values must be integers, got %s", a.dtype) end
-  local top = a:astype("uint" .. bits):max()
-  if kind == "signed" and top >> bits - 1 == 1 then check.fail("the values must not be negative, got %d", a:min()) end
+  local top = a:astype("uint" .. bits):max(WHOLE):item()
+  if kind == "signed" and top >> bits - 1 == 1 then
+    check.fail("the values must not be negative, got %d", a:min(WHOLE):item())
+  end
   if not math.ult(top, MAX_COUNTS) then
     check.fail("the values must be below %d, got %s", MAX_COUNTS, top < 0 and top + 2 ^ 64 or top)
   end
@@ -113,5 +128,10 @@ function api.methods.bincount(a, options)
   a, options = check.array(a), check.options(options, "weights minlength")
   local least = check.integer(options.minlength == nil and 0 or options.minlength, "minlength", 0)
   if least > MAX_COUNTS then check.fail("minlength must be at most %d, got %d", MAX_COUNTS, least) end
-  return tally(dtypes.cast(a, "int32"), math.max(bins_needed(a), least), options.weights)
+  if a.size > 0 and dtypes.is_inexact(a.dtype) then check.fail("the values must be integers, got %s", a.dtype) end
+  if not tracing.recorded or least == 0 then
+    return tally(dtypes.cast(a, "int32"), math.max(bins_needed(a), least), options.weights)
+  end
+  local bin = template("kernels/lib/pick/counted.cl", {}, {name = "pick_counted", cost = 2, faults = true})
+  return tally(core.call(bin, "int32", dtypes.cast(a, "int64"), least), least, options.weights)
 end

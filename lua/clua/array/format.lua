@@ -2,6 +2,7 @@
 local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
+local tracing = require "clua.functions.tracing"
 
 local format = {}
 
@@ -197,6 +198,7 @@ end
 ---@param a clua.Array
 ---@return string
 function format.array(a)
+  local _ <close> = tracing.set("symbolic", false)
   return values_text(a) .. " " .. format.summary(a)
 end
 

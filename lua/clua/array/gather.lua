@@ -5,11 +5,13 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
+local tape = require "clua.autodiff.tape"
 local template = require "clua.base.template"
+local tracing = require "clua.functions.tracing"
 
 local gather = {}
 
-local LARGE, FEW = 1 << 16, 64
+local LARGE, FEW, FEW_COMPARED = 1 << 16, 64, 16
 
 ---@return clua.core.Snippet
 local function resolver()
@@ -76,7 +78,7 @@ end
 ---@param indices clua.Array broadcasts to `shape`
 ---@param shape integer[] of the result
 ---@return clua.Array
-function gather.read(a, axis, width, indices, shape)
+local function read(a, axis, width, indices, shape)
   local length = a.shape[axis]
   if shapes.size(shape) == 0 then return cl.empty(shape, {dtype = a.dtype, context = a.context}) end
   indices = usable(indices, length)
@@ -86,7 +88,43 @@ function gather.read(a, axis, width, indices, shape)
   local result = core.gather(memory, core.call(locator, "int64", bases, stride, length, indices))
   -- Left pending, a few elements would pin all of a large array, and cost a copy of it at its next write.
   local pins = memory.size > math.max(LARGE, FEW * result.size) and not core.is_pending(memory)
+    and not tracing.in_loop
   return pins and result:eval() or result
+end
+
+gather.read = tape.primitive(read, {
+  function(g, _, a, axis, width, indices) return gather.spread(g, a.shape, axis, width, indices) end,
+  keeps = {{4}},
+})
+
+---The gradient of `read`: zeros, to which each element of `g` is added where it was read from. Where the indices along
+---the axis, or its positions, are few, it is an expression.
+---@param g clua.Array
+---@param shape integer[] of the array that was read
+---@param axis integer
+---@param width integer
+---@param indices clua.Array
+---@return clua.Array
+function gather.spread(g, shape, axis, width, indices)
+  local own, length, last = g.shape, shape[axis], axis + width - 1
+  local outer, count, inner = shapes.size(own, 1, axis - 1), shapes.size(own, axis, last), shapes.size(own, last + 1)
+  shape = gather.splice(own, axis, last, {length})
+  if g.size == 0 then return cl.zeros_like(g, {shape = shape}) end
+  local positions, rows = cl.minimum(gather.positions(indices, length), length - 1), g:reshape {outer, count, inner}
+  local places = positions:broadcast_to(own):reshape {outer, count, inner}
+  if math.min(count, length) <= FEW_COMPARED then
+    local is_source = places:expand_dims(3):eq(core.index(g.context, {length, 1}))
+    return cl.where(is_source, rows:expand_dims(3), 0):sum(2):reshape(shape)
+  end
+  local strides = positions:broadcast_to(own).strides
+  if positions.size == count and math.min(table.unpack(strides, axis, last)) > 0 then
+    local sums = cl.zeros_like(g, {shape = {length, outer, inner}})
+    gather.add(sums, positions:ravel() + 1, rows:transpose {2, 1, 3})
+    return sums:transpose {2, 1, 3}:reshape(shape)
+  end
+  local sums = cl.zeros_like(g, {shape = outer * length * inner})
+  gather.add(sums, (core.index(g.context, {outer, 1, inner}, {length * inner, 0, 1}, 1) + places * inner):ravel(), g:ravel())
+  return sums:reshape(shape)
 end
 
 ---The array with more axes of length 1 after its last.
@@ -124,12 +162,16 @@ end
 ---@param values clua.Array
 ---@param mask clua.Array of the same shape
 ---@return clua.Array
-function gather.select(values, mask)
+local function select_values(values, mask)
   local count = template("kernels/lib/pick/count.cl", {},
     {name = "select_count", item_size = 4, cost = 1, commutes = true, exact = true})
   local choice = gather.snippet("choice", values.dtype, {name = "select", item_size = 2 * values.itemsize, cost = 1})
   return core.select(count, choice, mask, values)
 end
+
+gather.select = tape.primitive(select_values, {function(g, _, _, mask)
+  return g.size > 0 and cl.where(mask, g:take(cl.maximum(mask:cumsum(), 1)):reshape(mask.shape), 0) or nil
+end, keeps = {{2}}})
 
 ---The row-major indices from 1 where the mask is true.
 ---@param mask clua.Array
@@ -172,7 +214,7 @@ end
 ---@param indices clua.Array 1-D
 ---@param values clua.Array of a's dtype, a row for each index
 ---@param in_any_order boolean no index is repeated, or all rows are the same
-function gather.put(a, indices, values, in_any_order)
+local function put(a, indices, values, in_any_order)
   local positions = gather.positions(indices, #a)
   if in_any_order then
     write(a, positions, -1, values)
@@ -180,6 +222,25 @@ function gather.put(a, indices, values, in_any_order)
     write(a, group(positions, #a, values))
   end
 end
+
+---For each row of `a`, the number from 1 of the last index that names it, or 0.
+---@param a {shape: integer[]}
+---@param indices clua.Array
+---@return clua.Array
+local function writers(a, indices)
+  local numbers = cl.zeros(a.shape[1], {dtype = "int64", context = indices.context})
+  put(numbers, indices, core.index(indices.context, {#indices}, nil, 1), false)
+  return numbers
+end
+
+gather.put = tape.primitive(put, {
+  function(g, _, a, indices) return cl.where(gather.extend(writers(a, indices):eq(0), g.ndim - 1), g, 0) end,
+  [3] = function(g, _, a, indices)
+    local stays = gather.take(writers(a, indices), indices, 1):eq(core.index(g.context, {#indices}, nil, 1))
+    return cl.where(gather.extend(stays, g.ndim - 1), gather.take(g, indices, 1), 0)
+  end,
+  keeps = {{2}, [3] = {2}}, writes = true,
+})
 
 ---The fold that sums values while their key stays the same.
 ---@param label string
@@ -196,7 +257,7 @@ end
 ---@param a clua.Array not empty
 ---@param indices clua.Array 1-D
 ---@param values clua.Array of a's dtype, a row for each index
-function gather.add(a, indices, values)
+local function add(a, indices, values)
   local positions, next, rows = group(gather.positions(indices, #a), #a, values)
   local dtype = dtypes.is_inexact(a.dtype) and dtypes.working(a.dtype) or "uint64"
   local fold = gather.run_sum("add_at", dtype, "int64")
@@ -205,5 +266,11 @@ function gather.add(a, indices, values)
   local before <close> = gather.take(a, cl.minimum(positions:astype("int64") + 1, #a), 1):eval()
   write(a, positions, next, dtypes.cast(dtypes.cast(before, dtype) + sums, a.dtype))
 end
+
+gather.add = tape.primitive(add, {
+  function(g) return g end,
+  [3] = function(g, _, _, indices) return gather.take(g, indices, 1) end,
+  keeps = {[3] = {2}}, writes = true,
+})
 
 return gather

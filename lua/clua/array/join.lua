@@ -5,7 +5,9 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
+local tape = require "clua.autodiff.tape"
 
+local WHOLE = {keepdims = true}
 local MOST_FUSED = 64 -- pieces; more are copied to their places at once
 
 ---The entries of a list as arrays of one context, and the dtype that they promote to.
@@ -32,6 +34,18 @@ local function pieces_of(list, dtype)
   return pieces, promoted
 end
 
+---As `core.join`.
+local join_fused = tape.primitive(core.join, {
+  each = function(k, g, _, _, axis, ...)
+    local pieces, across, first = {...}, g.size // math.max(g.shape[axis], 1), 0
+    if across == 0 then return nil end
+    for j = 1, k - 3 do first = first + shapes.size(pieces[j].shape) // across end
+    local shape = pieces[k - 2].shape
+    return shapes.section(g, axis, {first + 1, first + shapes.size(shape) // across}):reshape(shape)
+  end,
+  keeps = {},
+})
+
 ---@param pieces clua.Array[] each has the elements of a section of the result, in any shape
 ---@param lengths integer[] of those sections
 ---@param shape integer[] of the result
@@ -47,7 +61,7 @@ local function join(pieces, lengths, shape, axis, dtype)
       pieces[k] = piece:astype(dtype)
     end
   end
-  if #pieces <= MOST_FUSED then return core.join(shape, axis, table.unpack(pieces)) end
+  if #pieces <= MOST_FUSED then return join_fused(shape, axis, table.unpack(pieces)) end
   local result, filled = cl.empty(shape, {dtype = dtype, context = pieces[1].context}), 0
   for k, piece in ipairs(pieces) do
     local target <close> = shapes.section(result, axis, {filled + 1, filled + lengths[k]})
@@ -147,12 +161,12 @@ function api.methods.rep(a, counts, options)
   end
   if a.shape[axis] == 0 then return a:copy() end
   counts = counts:astype "int64":broadcast_to(a.shape[axis])
-  check.integer(counts:min(), "every count", 0)
-  if counts:astype "float32":sum() > shapes.MOST_ELEMENTS then
+  check.integer(counts:min(WHOLE):item(), "every count", 0)
+  if counts:astype "float32":sum(WHOLE):item() > shapes.MOST_ELEMENTS then
     check.fail "the counts add up to too many for an array"
   end
   local ends = counts:cumsum()
-  return a:take(cl.searchsorted(ends, cl.range(ends[-1], {context = a.context})), {axis = axis})
+  return a:take(cl.searchsorted(ends, cl.range(ends[{{-1, -1}}]:item(), {context = a.context})), {axis = axis})
 end
 
 ---What `diff` puts at one end of `a`: a single value fills a layer, and an array stays as it is.

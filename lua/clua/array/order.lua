@@ -6,6 +6,8 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local gather = require "clua.array.gather"
 local shapes = require "clua.base.shapes"
+local tape = require "clua.autodiff.tape"
+local tracing = require "clua.functions.tracing"
 
 ---@param given any
 ---@param beside? clua.Array
@@ -16,6 +18,11 @@ local function check_real(given, beside)
   return a
 end
 
+---As `core.sort`.
+local sort_rows = tape.primitive(core.sort, {function(g, _, a, descending)
+  return g:take_along_axis(a:argsort {descending = descending}:argsort())
+end, keeps = {{1}}})
+
 ---@param with_places boolean
 ---@return fun(a: any, options: any): clua.Array
 local function sorter(with_places)
@@ -24,8 +31,8 @@ local function sorter(with_places)
     check.flag(options.stable, "stable")
     local axis = check.axis(options.axis == nil and -1 or options.axis, a.ndim)
     local descending = check.flag(options.descending, "descending")
-    if axis == a.ndim then return core.sort(a, descending, with_places) end
-    local rows <close> = core.sort(a:moveaxis(axis, -1), descending, with_places)
+    if axis == a.ndim then return sort_rows(a, descending, with_places) end
+    local rows <close> = sort_rows(a:moveaxis(axis, -1), descending, with_places)
     return rows:moveaxis(-1, axis):copy()
   end
 end
@@ -63,8 +70,8 @@ function api.methods.unique(a, options)
   a, options = check_real(a), check.options(options, "return_index return_inverse return_counts")
   for key, value in pairs(options) do check.flag(value, key) end
   local flat = a:reshape(a.size)
-  local order = (options.return_index or options.return_inverse) and core.sort(flat, false, true)
-  local sorted = order and gather.take(flat, order, 1) or core.sort(flat, false, false)
+  local order = (options.return_index or options.return_inverse) and sort_rows(flat, false, true)
+  local sorted = order and gather.take(flat, order, 1) or sort_rows(flat, false, false)
   local starts = run_starts(sorted)
   local results = {gather.select(sorted, starts)}
   if options.return_index then table.insert(results, gather.select(order, starts)) end
@@ -188,11 +195,11 @@ local function quantile(a, q, options)
     result = cl.full(shape, 0 / 0, {dtype = dtypes.inexact(a.dtype), context = a.context})
   else
     local order = table.move(axes, 1, #axes, #others + 1, others)
-    local sorted <close> = core.sort(a:transpose(order):reshape {rows, -1}, false, false)
+    local sorted <close> = sort_rows(a:transpose(order):reshape {rows, -1}, false, false)
     result = quantiles(sorted, fractions, method):reshape(shape)
   end
   if #shape > 0 or keepdims then return result end
-  return result:item()
+  return tracing.scalar(result)
 end
 
 ---@param a any

@@ -6,6 +6,7 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local gather = require "clua.array.gather"
 local shapes = require "clua.base.shapes"
+local tracing = require "clua.functions.tracing"
 
 local pick = {}
 
@@ -97,7 +98,9 @@ end
 function pick.get(a, key)
   if key.dtype ~= "bool" then
     check_has_axis(a)
-    return gather.take(a, check_indices(key, a), 1)
+    local taken = gather.take(a, check_indices(key, a), 1)
+    if core.is_number(key) and taken.ndim == 0 then return tracing.scalar(taken) end
+    return taken
   end
   check_mask(key, a)
   if key.ndim == a.ndim then return gather.select(a, key) end

@@ -5,6 +5,7 @@ local cl = require "clua"
 local class = require "clua.base.class"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local tracing = require "clua.functions.tracing"
 
 local random = api.namespace "random"
 local Generator = class "generator"
@@ -13,8 +14,38 @@ local Generator = class "generator"
 ---@field seed integer
 ---@field stream integer the next to be used
 ---@field context? clua.Context
+---@field maker? clua.Recorded that was in progress when it was made
 
 local snippets = {}
+
+---What a recording notes of a generator from outside: how many streams it takes, and for each context an array that
+---holds the first of them in a replay.
+---@param state clua.random.State
+---@return {count: integer, firsts: table<clua.Context, clua.Array>}?
+local function recorded_use(state)
+  local recorded = tracing.recorded
+  if not recorded or state.maker == recorded then return nil end
+  if not recorded.notes[state] then
+    local use = {count = 0, firsts = {}}
+    recorded.notes[state] = use
+    table.insert(recorded.before, function()
+      for _, first in pairs(use.firsts) do first:fill(state.stream) end
+    end)
+    table.insert(recorded.after, function() state.stream = state.stream + use.count end)
+  end
+  return recorded.notes[state]
+end
+
+---@param state clua.random.State
+---@param context clua.Context
+---@return integer|clua.Array
+local function next_stream(state, context)
+  if tracing.in_loop then check.fail "a step of cl.iterate cannot draw random numbers: each turn would get the same" end
+  local use = recorded_use(state)
+  if not use then return state.stream end
+  use.firsts[context] = use.firsts[context] or cl.array({0}, {context = context}):reshape {}
+  return use.firsts[context] + use.count
+end
 
 ---An array from the generator's next stream, which stays the next until `advance`: a refused call changes nothing.
 ---@param state clua.random.State
@@ -27,14 +58,15 @@ local snippets = {}
 local function draw(state, name, dtype, shape, options, ...)
   snippets[name] = snippets[name] or core.snippet {source = "#include <clua/random.h>\n", name = name, cost = 64}
   local index = core.index(check.context(options.context or state.context), core.shape(shape))
-  return core.call(snippets[name], dtype, state.seed, state.stream, index, ...)
+  return core.call(snippets[name], dtype, state.seed, next_stream(state, index.context), index, ...)
 end
 
 ---@param state clua.random.State
 ---@param result clua.Array
 ---@return clua.Array result
 local function advance(state, result)
-  state.stream = state.stream + 1
+  local use = recorded_use(state)
+  if use then use.count = use.count + 1 else state.stream = state.stream + 1 end
   return result
 end
 
@@ -141,6 +173,7 @@ function random.generator(seed, options)
   return Generator.new {
     seed = seed == nil and math.random(0) or check.integer(seed, "the seed"),
     stream = 0,
+    maker = tracing.recorded,
     context = options.context ~= nil and check.context(options.context) or nil,
   }
 end

@@ -5,6 +5,8 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local folds = require "clua.array.folds"
 local shapes = require "clua.base.shapes"
+local totals = require "clua.array.totals"
+local tracing = require "clua.functions.tracing"
 
 local TOTALS = {bool = "int64", signed = "int64", unsigned = "uint64"}
 
@@ -48,7 +50,7 @@ for _, name in ipairs {"sum", "prod", "min", "max"} do
     local a, options, axes, count = arguments(given, given_options)
     if count == 0 and (name == "min" or name == "max") then refuse_empty(a) end
     local operand, dtype = prepare(name, a, options.dtype)
-    return shapes.reduced(core.reduce(folds[name](dtype), dtype, axes, operand), axes, options.keepdims)
+    return shapes.reduced(totals.reduce[name](operand, dtype, axes), axes, options.keepdims)
   end
 
   ---@param a clua.Array
@@ -59,7 +61,7 @@ for _, name in ipairs {"sum", "prod", "min", "max"} do
     if options.axis == nil then a = a:reshape(a.size) end
     local axis = check.axis(options.axis == nil and 1 or options.axis, a.ndim)
     local operand, dtype = prepare(name, a, options.dtype)
-    return core.scan(folds[name](dtype), dtype, axis, check.flag(options.exclusive, "exclusive"), operand)
+    return totals.scan[name](operand, dtype, axis, check.flag(options.exclusive, "exclusive"))
   end
 end
 
@@ -70,7 +72,7 @@ for name, total in pairs {any = {"max", "bool"}, all = {"min", "bool"}, count_no
   ---@return any
   api.methods[name] = function(given, given_options)
     local a, options, axes = arguments(given, given_options)
-    local kept = core.reduce(folds[fold](dtype), dtype, axes, dtypes.cast(a, "bool"))
+    local kept = totals.reduce[fold](dtypes.cast(a, "bool"), dtype, axes)
     return shapes.reduced(dtypes.cast(kept, options.dtype or dtype), axes, options.keepdims)
   end
 end
@@ -102,8 +104,8 @@ function api.methods.mean(given, given_options)
   local dtype = options.dtype == nil and dtypes.inexact(a.dtype) or check.dtype(options.dtype)
   local working = dtypes.working(dtype)
   if not dtypes.is_inexact(dtype) then a, working = dtypes.cast(a, dtype), dtypes.widest_float(a.context) end
-  local total = core.reduce(folds.sum(working), working, axes, dtypes.cast(a, working))
-  if #axes == a.ndim and options.keepdims == nil and (dtype == "float32" or dtype == "float64") then
+  local total = totals.reduce.sum(dtypes.cast(a, working), working, axes)
+  if #axes == a.ndim and options.keepdims == nil and not tracing.symbolic and (dtype == "float32" or dtype == "float64") then
     local format = dtype == "float32" and "f" or "d" -- one division is not worth a launch
     return (format:unpack(format:pack(total:item() / count)))
   end

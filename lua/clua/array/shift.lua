@@ -5,6 +5,7 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
+local windows = require "clua.array.windows"
 
 ---@param a any
 ---@param shift any
@@ -25,7 +26,7 @@ function api.methods.roll(a, shift, options)
     firsts[axis] = (firsts[axis] - (shifts[k] or shifts[1]) % length) % length
   end
   if a.size == 0 then return a:copy() end
-  local rolled = core.window(source, shape, firsts, "wrap")
+  local rolled = windows.open(source, shape, firsts, "wrap")
   return source == a and rolled or rolled:reshape(a.shape)
 end
 
@@ -70,9 +71,9 @@ function api.methods.pad(a, width, options)
   end
   local value = options.value or 0
   if a.size == 0 then return cl.full_like(a, value, {shape = shape}) end
-  if mode ~= "constant" then return core.window(a, shape, firsts, mode) end
+  if mode ~= "constant" then return windows.open(a, shape, firsts, mode) end
   local place = {dtype = a.dtype, context = a.context}
-  return core.window(a, shape, firsts, mode, cl.full(dtypes.is_scalar(value) and {} or shape, value, place))
+  return windows.open(a, shape, firsts, mode, cl.full(dtypes.is_scalar(value) and {} or shape, value, place))
 end
 
 for name, keeps in pairs {tril = "le", triu = "ge"} do

@@ -4,8 +4,9 @@ local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
-local folds = require "clua.array.folds"
 local shapes = require "clua.base.shapes"
+local tape = require "clua.autodiff.tape"
+local totals = require "clua.array.totals"
 
 ---@param a any
 ---@param options any
@@ -48,10 +49,9 @@ end
 ---@param over table
 ---@return clua.Array
 local function scatter(x, over)
-  if x.dtype == "float32" and x.size > 0 and core.tuning(x.context) and dtypes.widest_float(x.context) == "float64" then
-    return scatter_in_doubles(x, over)
-  end
-  return core.reduce(folds.moments(x.dtype), x.dtype, over.axis, x)
+  local suits_doubles = x.dtype == "float32" and x.size > 0 and core.tuning(x.context) and not tape.tracks(x)
+  if suits_doubles and dtypes.widest_float(x.context) == "float64" then return scatter_in_doubles(x, over) end
+  return totals.reduce.moments(x, x.dtype, over.axis)
 end
 
 ---Wide integers far from zero have more digits than a float, so they are first moved to start at zero.
@@ -112,8 +112,7 @@ for _, name in ipairs {"min", "max"} do
   api.methods["nan" .. name] = function(given, given_options)
     local a, options, over = reduction(given, given_options)
     if core.dtypes[a.dtype].kind ~= "float" or a.size == 0 then return cl[name](a, options) end
-    local fold = folds["nan" .. name](a.dtype)
-    local kept = dtypes.cast(core.reduce(fold, a.dtype, over.axis, a), options.dtype or a.dtype)
+    local kept = dtypes.cast(totals.reduce["nan" .. name](a, a.dtype, over.axis), options.dtype or a.dtype)
     return shapes.reduced(kept, over.axis, options.keepdims)
   end
 end

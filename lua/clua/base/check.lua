@@ -98,6 +98,23 @@ function check.length(list, what)
   return length
 end
 
+---Whether it is a table whose entries are its content, as those of clua's own objects are not.
+---@param value any
+---@return boolean
+function check.is_container(value)
+  return type(value) == "table" and type(getmetatable(value) or value) == "table"
+end
+
+---@param value any
+---@param what string
+---@return function
+function check.callable(value, what)
+  if type(value) ~= "function" and not (type(value) == "table" and getmetatable(value)) then
+    check.fail("%s must be a function, got %s", what, core.describe(value))
+  end
+  return value
+end
+
 ---@param name any
 ---@return string
 function check.dtype(name)

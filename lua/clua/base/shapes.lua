@@ -1,6 +1,7 @@
 -- Arithmetic on shapes, and the ends of reductions that are written in Lua.
 local check = require "clua.base.check"
 local core = require "clua.core"
+local tracing = require "clua.functions.tracing"
 
 local shapes = {}
 
@@ -115,6 +116,13 @@ function shapes.batches(a, b)
   return leading, stacks[1], stacks[2]
 end
 
+---The conjugate transpose of each matrix in the last two axes.
+---@param a clua.Array
+---@return clua.Array
+function shapes.adjoint(a)
+  return (core.dtypes[a.dtype].kind == "complex" and a:conj() or a):moveaxis(-1, -2)
+end
+
 ---What a reduction returns, from its result with every axis kept.
 ---@param kept clua.Array
 ---@param axes integer[]
@@ -123,7 +131,7 @@ end
 function shapes.reduced(kept, axes, keepdims)
   if check.flag(keepdims, "keepdims") then return kept end
   local shape = kept.shape
-  if #axes == #shape then return kept:item() end
+  if #axes == #shape then return tracing.scalar(kept) end
   if #axes == 1 then
     table.remove(shape, axes[1])
     return kept:reshape(shape)

@@ -8,6 +8,7 @@ local check = require "clua.base.check"
 local class = require "clua.base.class"
 local core = require "clua.core"
 local ctext = require "clua.opencl.ctext"
+local tracing = require "clua.functions.tracing"
 
 local Reduction, Scan = class("reduction", true), class("scan", true)
 
@@ -135,7 +136,7 @@ function api.functions.reduction(options)
     return function(call)
       local total <close> = core.reduce(snippet, fold.dtype, FIRST_AXIS, table.unpack(call:operands(inputs)))
       if struct then return struct:unpack(total:tobytes()) end
-      return total:item()
+      return tracing.scalar(total)
     end
   end)}
 end

@@ -5,6 +5,8 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
+local tape = require "clua.autodiff.tape"
+local tracing = require "clua.functions.tracing"
 
 -- CLBlast works in tiles, and takes seconds to compile. It gets a product only if that has this many multiplications
 -- in all, this many results to spread over the device, and matrices whose every side is at least this long.
@@ -32,6 +34,13 @@ local function sum_of_products(a, b, axis)
   return a.dtype == "bool" and (a & b):any(over) or (a * b):sum(over)
 end
 
+---As `core.gemm`.
+local gemm = tape.primitive(core.gemm, {
+  function(g, _, _, b) return g:matmul(shapes.adjoint(b)) end,
+  function(g, _, a) return shapes.adjoint(a):matmul(g) end,
+  keeps = {{2}, {1}},
+})
+
 ---The products of (count, m, k) and (count, k, n), in any shape of that size.
 ---@param a clua.Array
 ---@param b clua.Array
@@ -42,7 +51,7 @@ local function multiply(a, b)
   local results = 1.0 * count * m * n
   if dtypes.is_inexact(a.dtype) and results * k >= LEAST_WORK and results >= LEAST_RESULTS
     and math.min(m, n, k) >= LEAST_SIDE then
-    return core.gemm(a, b)
+    return gemm(a, b)
   end
   return sum_of_products(a:reshape {count, m, k, 1}, b:reshape {count, 1, k, n}, 3)
 end
@@ -68,7 +77,7 @@ local function times_one(a, b, dtype)
   local product = multiply(a:reshape {1, shapes.size(shape, 1, #shape - 1), k}, b:reshape {1, k, n or 1})
   shape[#shape] = n
   product = dtypes.cast(product, dtype):reshape(shape)
-  if #shape == 0 then return product:item() end
+  if #shape == 0 then return tracing.scalar(product) end
   return product
 end
 

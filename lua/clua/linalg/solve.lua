@@ -5,7 +5,9 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
+local tape = require "clua.autodiff.tape"
 local template = require "clua.base.template"
+local tracing = require "clua.functions.tracing"
 
 local linalg = api.namespace "linalg"
 
@@ -60,12 +62,17 @@ local function unknowns(systems)
   return known
 end
 
+---In a compiled function the error comes when a result is read.
 ---@param systems clua.Array triangular
 local function refuse_singular(systems)
   local singular = systems:diagonal {axis1 = 2, axis2 = 3}:eq(0)
+  if tracing.recorded then
+    local regular = template("kernels/lib/regular.cl", {}, {name = "check_regular", cost = 1, faults = true})
+    return core.run(regular, singular, shapes.positions(systems.context, singular.shape, 1, 1), #systems)
+  end
   if not singular:any() then return end
   if #systems == 1 then check.fail "the matrix is singular" end
-  check.fail("matrix %d of %d is singular", singular:any(2):argmax(), #systems)
+  check.fail("matrix %d of %d is singular", singular:any(2):argmax {keepdims = true}:item(), #systems)
 end
 
 ---@param a clua.Array
@@ -81,7 +88,7 @@ end
 ---@param a clua.Array (..., n, n)
 ---@param b clua.Array (..., n, r)
 ---@return clua.Array
-local function solve(a, b)
+local function eliminate(a, b)
   local dtype = dtypes.inexact(core.promote(a, b))
   local shape, coefficients, sides = shapes.batches(a, b)
   table.move(sides.shape, 2, 3, #shape + 1, shape)
@@ -90,6 +97,13 @@ local function solve(a, b)
   refuse_singular(systems)
   return dtypes.cast(unknowns(systems), dtype):reshape(shape)
 end
+
+local solve
+solve = tape.primitive(eliminate, {
+  function(g, x, a) return -solve(shapes.adjoint(a), g):matmul(shapes.adjoint(x)) end,
+  function(g, _, a) return solve(shapes.adjoint(a), g) end,
+  keeps = {{0, 1}, {1}},
+})
 
 ---@param a any
 ---@param b any

@@ -4,6 +4,8 @@ local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local tape = require "clua.autodiff.tape"
+local windows = require "clua.array.windows"
 
 ---@class clua.correlation.Filter
 ---@field weights clua.Array
@@ -42,6 +44,48 @@ local function collapse(shape, filter)
   return lengths, size, centre
 end
 
+local CONSTANT = border.for_filter "constant"
+local PADDINGS = {[0] = "symmetric", "reflect", "edge", "wrap", "constant"} -- `pad`'s names for the filters' modes
+
+---The four axes as long as the filter reaches, and where they begin.
+---@param lengths integer[]
+---@param size integer[]
+---@param centre integer[]
+---@return integer[]
+---@return integer[]
+local function reach(lengths, size, centre)
+  local shape, firsts = {}, {}
+  for axis, length in ipairs(lengths) do shape[axis], firsts[axis] = length + size[axis] - 1, -centre[axis] end
+  return shape, firsts
+end
+
+---As `core.correlate`.
+local correlate
+correlate = tape.primitive(core.correlate, {
+  function(g, _, a, weights, lengths, size, centre, mode, _, sparse)
+    if g.size == 0 then return nil end
+    local shape, firsts = reach(lengths, size, centre)
+    local reversed, pads, mirrored = weights:ravel():flip(), mode ~= CONSTANT, {}
+    g = g:reshape(lengths)
+    for axis = 1, 4 do
+      mirrored[axis] = size[axis] - 1 - (pads and 0 or centre[axis])
+      if pads then g = windows.shift(g, axis, shape[axis], 0) end
+    end
+    local spread = correlate(g, reversed, g.shape, size, mirrored, CONSTANT, 0, sparse)
+    return (pads and windows.fold(spread, lengths, firsts, PADDINGS[mode]) or spread):reshape(a.shape)
+  end,
+  function(g, _, a, weights, lengths, size, centre, mode, outside)
+    if g.size == 0 then return nil end
+    local shape, firsts = reach(lengths, size, centre)
+    local padded = windows.open(a:reshape(lengths), shape, firsts, PADDINGS[mode], cl.full_like(a, outside, {shape = {}}))
+    local strides = padded.strides
+    local shifted = core.restride(padded, table.move(lengths, 1, 4, 4, {size[1], size[2], size[3]}),
+      table.move(strides, 1, 4, 4, {strides[1], strides[2], strides[3]}), 0)
+    return (shifted * g:reshape(lengths)):sum {axis = {4, 5, 6, 7}}:reshape(weights.shape)
+  end,
+  keeps = {{2}, {1}},
+})
+
 ---Sums of weighted integers as integers. SciPy cuts their fractions off and lets them wrap; a sum that rounding has
 ---left just short of a whole number counts as that number, so that smoothing leaves a flat region as it is.
 ---@param sums clua.Array
@@ -70,7 +114,7 @@ return function(a, filter, cval)
   ---@return clua.Array
   local function pass(values, factors, outside)
     local widened <close> = values.dtype ~= real and values:astype(real) or nil
-    return core.correlate(widened or values, dtypes.cast(factors, real), lengths, size, centre, filter.mode, outside,
+    return correlate(widened or values, dtypes.cast(factors, real), lengths, size, centre, filter.mode, outside,
       filter.sparse)
   end
 

@@ -4,11 +4,25 @@ local border = require "clua.ndimage.border"
 local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
+local corners = require "clua.ndimage.corners"
 local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
+local tape = require "clua.autodiff.tape"
 local template = require "clua.base.template"
 
 local ndimage = api.namespace "ndimage"
+
+---@return clua.core.Snippet
+local function border_source()
+  return template("kernels/lib/ndimage/border.cl", {INDEX = "long"}, {name = "border_source"})
+end
+
+---@param coordinate string its dtype
+---@return clua.core.Snippet
+local function folder(coordinate)
+  local type = core.dtypes[coordinate].computed
+  return template("kernels/lib/ndimage/fold.cl", {COORDINATE = type}, {name = "border_" .. type, needs = border_source()})
+end
 
 ---@param source string the array's dtype
 ---@param value string the dtype of the result
@@ -21,8 +35,7 @@ local function interpolator(source, value, coordinate, rank)
     point[axis], lengths[axis] = "at" .. axis, "length" .. axis
     parameters[axis] = ("%s at%d, long length%d"):format(type, axis, axis)
   end
-  local modes = template("kernels/lib/ndimage/border.cl", {INDEX = "long"}, {name = "border"})
-  local fold = template("kernels/lib/ndimage/fold.cl", {COORDINATE = type}, {name = "border_" .. type, needs = modes})
+  local fold = folder(coordinate)
   return template("kernels/lib/ndimage/interpolate.cl", {
     RANK = rank, STORED = core.dtypes[source].stored, VALUE = core.dtypes[value].computed,
     WEIGHT = core.dtypes[core.dtypes[value].real].computed, COORDINATE = type, FOLD = "border_" .. type,
@@ -55,11 +68,16 @@ local function interpolate(a, point, options)
     check.fail("an array of shape %s has nothing to interpolate", check.shape_text(a.shape))
   end
   local working = border.working(a)
+  local outside = dtypes.is_complex(working) and cl.complex(re, im) or re
+  if a.size > 0 and dtypes.is_inexact(a.dtype) and tape.tracks(a, table.unpack(point)) then
+    local method = {order = order, mode = mode, outside = outside, fold = folder(point[1].dtype), source = border_source()}
+    return dtypes.cast(corners(method, dtypes.cast(a, working), point), a.dtype)
+  end
   local source, operands = a.dtype == "float16" and a:astype(working) or a, {}
   for axis, length in ipairs(a.shape) do operands[2 * axis - 1], operands[2 * axis] = point[axis], length end
   local values = core.call(interpolator(source.dtype, working, point[1].dtype, a.ndim), working, {read = source},
     {value = order, dtype = "int32"}, {value = mode, dtype = "int32"},
-    {value = dtypes.is_complex(working) and cl.complex(re, im) or re, dtype = working}, table.unpack(operands))
+    {value = outside, dtype = working}, table.unpack(operands))
   return dtypes.is_inexact(a.dtype) and dtypes.cast(values, a.dtype) or round_to(values, a.dtype)
 end
 

@@ -3,6 +3,7 @@
 local cl = require "clua"
 local core = require "clua.core"
 local shapes = require "clua.base.shapes"
+local tape = require "clua.autodiff.tape"
 
 ---@alias clua.dft.Kind "forward"|"inverse"|"from_real"|"to_real"
 
@@ -45,11 +46,29 @@ end
 ---@param n integer the length of the signal, at least 2
 ---@param expendable? boolean `a` is a temporary, which this may overwrite and will free
 ---@return clua.Array
-function dft.transform(a, kind, axis, n, expendable)
+local function transform(a, kind, axis, n, expendable)
   local _ <close> = expendable and a or nil
   local result, need = core.fft(a, kind, axis, n, expendable)
   return result or detours[need](a, kind, axis, n)
 end
+
+---How many frequencies each element of a real signal's half spectrum stands for.
+---@param half clua.Array
+---@param axis integer
+---@param n integer
+---@return clua.Array
+local function multiplicity(half, axis, n)
+  local k = shapes.positions(half.context, half.shape, axis)
+  return cl.where(k:eq(0) | (2 * k):eq(n), 1, 2):astype(core.dtypes[half.dtype].real)
+end
+
+dft.transform = tape.primitive(transform, {function(g, _, _, kind, axis, n)
+  if kind == "forward" then return dft.transform(g, "inverse", axis, n) * n end
+  if kind == "inverse" then return dft.transform(g, "forward", axis, n) / n end
+  if kind == "from_real" then return dft.transform(g * (n / multiplicity(g, axis, n)), "to_real", axis, n, true) end
+  local half = dft.transform(g, "from_real", axis, n)
+  return half * (multiplicity(half, axis, n) / n)
+end, keeps = {}})
 
 ---exp(-2 pi i k / n) for a forward transform, and its conjugate for an inverse one.
 ---@param k clua.Array integers from 0 to below n

@@ -1,0 +1,157 @@
+/* Recordings, for lua/clua/functions/compile.lua. */
+#include "exec/recording.h"
+#include "module.h"
+#include "objects/array.h"
+#include "objects/context.h"
+#include "runtime/profile.h"
+#include "tracing.h"
+
+enum { FEW_ARRAYS = 16 };
+
+/* In the registry: the table of what the recording in progress keeps alive, which is also its user value. */
+static const char kept_key;
+
+static void release(void *recording) {
+    clua_recording_free(recording);
+}
+
+static const clua_class recording_class = {
+    .name = "recording", .size = sizeof(clua_recording), .user_values = 1, .release = release};
+
+void clua_keep_for_recording(lua_State *L, int index) {
+    index = lua_absindex(L, index);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &kept_key) == LUA_TTABLE) {
+        lua_pushvalue(L, index);
+        lua_pushboolean(L, true);
+        lua_rawset(L, -3);
+    }
+    lua_pop(L, 1);
+}
+
+/* Room for that many pointers, in `few` or in a userdata that it pushes. */
+static clua_array **room_for(lua_State *L, int count, clua_array **few) {
+    return count > FEW_ARRAYS ? (clua_array **)lua_newuserdatauv(L, (size_t)count * sizeof(clua_array *), 0) : few;
+}
+
+/* The list keeps its arrays alive. */
+static const clua_array *const *check_list(lua_State *L, int list, clua_array **few) {
+    int count = (int)lua_rawlen(L, list);
+    clua_array **arrays = room_for(L, count, few);
+    for (int k = 0; k < count; k++) {
+        lua_rawgeti(L, list, k + 1);
+        arrays[k] = clua_check_array(L, -1);
+        lua_pop(L, 1);
+    }
+    return (const clua_array *const *)arrays;
+}
+
+/* core.signature(arrays) */
+static int signature(lua_State *L) {
+    const clua_settings *settings = clua_current_settings(L);
+    if (settings->eager) return 0;
+    const uint64_t choices[] = {(uintptr_t)clua_current_context_if_any(L),
+                                (uint64_t)settings->tuning << 16 | (uint64_t)settings->fft << 8 | settings->fast_math};
+    clua_array *few[FEW_ARRAYS];
+    const clua_array *const *arrays = check_list(L, 1, few);
+    luaL_Buffer key;
+    luaL_buffinit(L, &key);
+    luaL_addlstring(&key, (const char *)choices, sizeof choices);
+    for (size_t k = 0, count = lua_rawlen(L, 1); k < count; k++) {
+        const clua_shape *shape = &arrays[k]->layout.shape;
+        const uint64_t traits[] = {(uintptr_t)clua_array_context(arrays[k]),
+                                   (uint64_t)shape->ndim << 16 | (uint64_t)arrays[k]->dtype << 8 | arrays[k]->read_only};
+        luaL_addlstring(&key, (const char *)traits, sizeof traits);
+        luaL_addlstring(&key, (const char *)shape->lengths, (size_t)shape->ndim * sizeof *shape->lengths);
+    }
+    luaL_pushresult(&key);
+    return 1;
+}
+
+/* core.recording() */
+static int create(lua_State *L) {
+    *(clua_recording *)clua_object_push(L, &recording_class) = clua_recording_begin();
+    lua_newtable(L);
+    lua_setiuservalue(L, -2, 1);
+    return 1;
+}
+
+/* core.start_recording(recording, arguments) */
+static int start(lua_State *L) {
+    clua_recording *self = clua_object_check(L, 1, &recording_class);
+    clua_array *few[FEW_ARRAYS];
+    const clua_array *const *arguments = check_list(L, 2, few);
+    clua_profile_add_recording(clua_current_settings(L)->profile);
+    lua_getiuservalue(L, 1, 1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &kept_key);
+    clua_use_recorder(L, &self->recorder);
+    lua_newtable(L);
+    for (size_t k = 0; k < lua_rawlen(L, 2); k++) {
+        clua_array *proxy = clua_push_array(L, clua_array_context(arguments[k]));
+        clua_error error = {0};
+        while (!clua_recording_take(self, arguments[k], proxy, &error)) clua_recover(L, &error);
+        lua_rawseti(L, -2, (lua_Integer)k + 1);
+    }
+    return 1;
+}
+
+/* core.finish_recording(recording, results) */
+static int finish(lua_State *L) {
+    clua_recording *self = clua_object_check(L, 1, &recording_class);
+    clua_array *few[FEW_ARRAYS];
+    const clua_array *const *results = check_list(L, 2, few);
+    clua_error error = {0};
+    while (!clua_recording_finish(self, results, (int)lua_rawlen(L, 2), &error)) clua_recover(L, &error);
+    return 0;
+}
+
+/* core.stop_recording(recording) */
+static int stop(lua_State *L) {
+    clua_use_recorder(L, NULL);
+    clua_recording_stop(clua_object_check(L, 1, &recording_class));
+    lua_pushnil(L);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &kept_key);
+    return 0;
+}
+
+/* Dead temporaries that still read what is about to be overwritten would cost a copy of it. */
+static void thin_out_readers(lua_State *L, const clua_recording *self, const clua_array *const *arguments) {
+    for (int k = 0; k < self->port_count; k++) {
+        const clua_port *port = &clua_recording_ports(self)[k];
+        const clua_storage *storage = k < self->argument_count ? arguments[k]->storage : port->storage;
+        if (storage && clua_recorder_placeholders(&self->recorder)[port->first].is_written)
+            clua_thin_out_readers(L, storage, storage->size);
+    }
+}
+
+/* core.replay(recording, arguments) */
+static int replay(lua_State *L) {
+    clua_recording *self = clua_object_check(L, 1, &recording_class);
+    clua_array *few[FEW_ARRAYS], *few_results[FEW_ARRAYS], **results = room_for(L, self->outcome_count, few_results);
+    const clua_array *const *arguments = check_list(L, 2, few);
+    for (int k = 0; k < self->argument_count; k++) {
+        if (!clua_recording_misjudges(self, arguments, k)) continue;
+        lua_pushnil(L);
+        lua_pushinteger(L, k + 1);
+        return 2;
+    }
+    if (self->port_count) clua_pace_collector(L, clua_recorder_placeholders(&self->recorder)->context);
+    thin_out_readers(L, self, arguments);
+    lua_createtable(L, self->outcome_count, 0);
+    for (int k = 0; k < self->outcome_count; k++) {
+        results[k] = clua_object_push(L, &clua_array_class);
+        lua_rawseti(L, -2, k + 1);
+    }
+    clua_error error;
+    error.retried = false;
+    while (!clua_recording_replay(self, arguments, results, &error)) clua_recover(L, &error);
+    return 1;
+}
+
+void clua_open_recording(lua_State *L) {
+    static const clua_function private[] = {{"signature", signature, 1, 0},   {"recording", create, 0, 0},
+                                            {"start_recording", start, 2, 0}, {"finish_recording", finish, 2, 0},
+                                            {"stop_recording", stop, 1, 0},   {"replay", replay, 2, 0},
+                                            {0}};
+    clua_class_register(L, &recording_class);
+    clua_function_set_all(L, CLUA_PRIVATE, private);
+}

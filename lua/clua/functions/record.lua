@@ -1,0 +1,115 @@
+-- Running a function on stand-ins for its arguments, and noting how to rebuild what it returned.
+local check = require "clua.base.check"
+local core = require "clua.core"
+local tracing = require "clua.functions.tracing"
+
+---What one call has to rebuild its results from.
+---@class clua.Replayed
+---@field signature clua.Signature
+---@field arrays clua.Array[] from the replay
+---@field made table<any, table>
+
+---@alias clua.Builder fun(call: clua.Replayed): any
+
+---@class clua.Recording: clua.Recorded
+---@field handle userdata
+---@field results table clua.Builders, as from table.pack
+---@field edits {table: integer, key: any, value: clua.Builder}[] what the function set in its arguments' tables
+---@field used? integer when it last was
+
+---@class clua.Recorder
+---@field builders table<any, clua.Builder> for the arrays and tables that have been met
+---@field outputs clua.Array[]
+
+---@param self clua.Recorder
+---@param value any
+---@return clua.Builder
+local function builder_for(self, value)
+  if self.builders[value] then return self.builders[value] end
+  if check.is_array(value) then
+    local place, is_number = #self.outputs + 1, core.is_number(value)
+    self.outputs[place] = value
+    self.builders[value] = function(call) return is_number and call.arrays[place]:item() or call.arrays[place] end
+  elseif check.is_container(value) then
+    local entries, meta = {}, getmetatable(value)
+    self.builders[value] = function(call)
+      if call.made[entries] then return call.made[entries] end
+      local made = {}
+      call.made[entries] = made
+      for key, build in next, entries do made[key] = build(call) end
+      return setmetatable(made, meta)
+    end
+    for key, entry in next, value do entries[key] = builder_for(self, entry) end
+  end
+  return self.builders[value] or function() return value end
+end
+
+---Copies of the arguments' tables, with the proxies in place of their arrays.
+---@param self clua.Recorder
+---@param signature clua.Signature
+---@param proxies clua.Array[]
+---@return fun(value: any): any substitute
+local function stand_ins(self, signature, proxies)
+  local copies = {}
+  local function substitute(value)
+    local place = signature.places[value]
+    if not place then return value end
+    return (check.is_array(value) and proxies or copies)[place]
+  end
+  for k, proxy in ipairs(proxies) do self.builders[proxy] = function(call) return call.signature.arrays[k] end end
+  for k in ipairs(signature.tables) do
+    copies[k] = {}
+    self.builders[copies[k]] = function(call) return call.signature.tables[k] end
+  end
+  for k, original in ipairs(signature.tables) do
+    for key, value in next, original do copies[k][key] = substitute(value) end
+    setmetatable(copies[k], getmetatable(original))
+  end
+  return substitute
+end
+
+---@param self clua.Recorder
+---@param signature clua.Signature
+---@param substitute fun(value: any): any
+---@return table[]
+local function find_edits(self, signature, substitute)
+  local edits = {}
+  for k, original in ipairs(signature.tables) do
+    local copy, keys = substitute(original), {}
+    for key in next, original do keys[key] = true end
+    for key in next, copy do keys[key] = true end
+    for key in next, keys do
+      if not rawequal(rawget(copy, key), substitute(rawget(original, key))) then
+        edits[#edits + 1] = {table = k, key = key, value = builder_for(self, rawget(copy, key))}
+      end
+    end
+  end
+  return edits
+end
+
+local Stopper = {}
+
+---@param stopper {handle: userdata}
+function Stopper.__close(stopper)
+  core.stop_recording(stopper.handle)
+end
+
+---@param f function
+---@param arguments table as from table.pack
+---@param signature clua.Signature
+---@return clua.Recording
+return function(f, arguments, signature)
+  local recording = {handle = core.recording(), before = {}, after = {}, notes = {}}
+  local _ <close> = setmetatable({handle = recording.handle}, Stopper)
+  local _ <close> = tracing.set("symbolic", true)
+  local _ <close> = tracing.set("recorded", recording)
+  local self, given = {builders = {}, outputs = {}}, {}
+  local substitute = stand_ins(self, signature, core.start_recording(recording.handle, signature.arrays))
+  for k = 1, arguments.n do given[k] = substitute(arguments[k]) end
+
+  local results = table.pack(f(table.unpack(given, 1, arguments.n)))
+  for k = 1, results.n do results[k] = builder_for(self, results[k]) end
+  recording.results, recording.edits = results, find_edits(self, signature, substitute)
+  core.finish_recording(recording.handle, self.outputs)
+  return recording
+end
