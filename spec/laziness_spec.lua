@@ -36,6 +36,20 @@ describe("pending work", function()
     assert.equal(inside[{{}, 17}]:tobytes(), total:tobytes())
   end)
 
+  it("gives a short sum the same bits in a loop of its own as written out", function()
+    local x = cl.sin(sample {50, 16}):eval()
+    local inside = (x * 0 + x:sum {axis = 2, keepdims = true}):eval()
+    assert.equal(inside[{{}, 1}]:tobytes(), x:sum(2):tobytes())
+    assert.equal(0, cost(function() for n = 9, 15 do x:ravel()[{{1, 50 * n}}]:reshape {50, n}:sum(2):eval() end end).programs)
+  end)
+
+  it("may be a scan with only a map after it, or very many equal results", function()
+    assert.equal(2 * 5050, (cl.range(100):cumsum() * 2):eval()[-1])
+    local x, results = cl.array {1.0, 2}, {}
+    for k = 1, 256 do results[k] = x * 2 end
+    same({2, 4}, (select(256, cl.eval(table.unpack(results)))))
+  end)
+
   it("is computed only where it is read or printed", function()
     within("16M", [[
       local huge = cl.range(2 ^ 40) * 2
@@ -87,6 +101,20 @@ describe("memory stays bounded", function()
       local u, totals = cl.zeros {1024, 1024}, {}
       for step = 1, 40 do u:assign(u + 1); totals[step] = u:max(2) end
       assert(totals[1][1] == 1 and totals[40][1] == 40)]])
+  end)
+
+  it("when many large scans are added up", function()
+    within("24M", [[
+      local x, total = cl.ones(1 << 20):eval(), 0
+      for k = 1, 30 do total = total + (x * k):cummax() end
+      assert(total:max() == 465)]])
+  end)
+
+  it("when it keeps a pending total of an array that it then writes", function()
+    within("8G", [[
+      local a, totals = cl.ones(1 << 20):eval(), {}
+      for step = 1, 400 do totals[step] = a:max {keepdims = true}; a[{{1, -2}}] = a[{{1, -2}}] + 1 end
+      assert(totals[400]:item() == 400 and cl.stats().peak_bytes < 400 << 20)]])
   end)
 
   it("through 100,000 steps, and one expression of 10,000 operations", function()

@@ -37,7 +37,7 @@ local BY_ROW = {axis = 2, keepdims = true}
 
 function cases.rows()
   local function centred(x) return (x - x:max(BY_ROW)) * 2 - (x - x:min(BY_ROW)):sum(BY_ROW) end
-  return centred(table2d), centred(sample {3, 1500}), centred(sample {37, 20}), table2d:cumsum(2):max(2),
+  return centred(table2d), centred(sample {3, 1500}), centred(sample {37, 20}), table2d:cumsum(2):max(2), table2d:cummin(2) * 2,
     sample {3, 600}:cumsum {axis = 2, exclusive = true}:sum(2)
 end
 
@@ -54,6 +54,10 @@ function cases.rearrangements()
   field[{{2, -1}}] = field[{{2, -1}}] * 2
   return field, doubled:roll(3, 2) + doubled:pad(1)[{{1, -3}, {3, -1}}], cl.stack({doubled, table2d}, 3),
     cl.concatenate {line * 2, bytes, line[{{1, 7}}]} + 1, doubled.T[cl.array {71, 1, 5}]
+end
+
+function cases.loops()
+  return cl.iterate(function(x, n) return x // 2 + bytes[n], n + 1 end, {line, 1}, {times = 9, active = function(x) return x:gt(60) end})
 end
 
 function cases.ordered_reductions()

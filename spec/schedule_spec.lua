@@ -140,6 +140,12 @@ for _, tuning in ipairs {"cpu", "gpu"} do
       plans({"as large as a kernel may be", "it gives a result"}, total)
     end)
 
+    it("stores a value when rearrangements have tangled its index", function()
+      local tangled = x
+      for _ = 1, 40 do tangled = tangled.T:reshape {3000, 200} + 1 end
+      assert.matches("as large as a kernel may be", cl.plan(tangled))
+    end)
+
     it("has a short source, with only the functions that it calls", function()
       local source = cl.explain(x + 1)
       assert.is_true(select(2, source:gsub("\n", "")) <= 80)

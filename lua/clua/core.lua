@@ -364,4 +364,78 @@ function core.tally(fold, dtype, bins, keys, values) end
 ---@param rank integer from 0
 function core.set_local_rank(rank) end
 
+---@param snippet clua.core.Snippet
+---@return string
+function core.snippet_name(snippet) end
+
+---Whether an element that is indexed, and a list of arrays, go to clua.functions.tracing.
+---@param on boolean
+function core.set_tracing(on) end
+
+---Has `interceptor(name, call, ...)` run in place of each C function but those that are exempt. With nil, none does.
+---@param interceptor? function
+---@param exempt table<string, true> by name
+function core.intercept(interceptor, exempt) end
+
+---@param a clua.Array
+---@return integer serial which only arrays of the same storage have
+---@return integer writes how many that storage has had
+---@return integer bytes of the storage
+function core.identity(a) end
+
+---The same view again. With `is_number` it stands for a Lua number: it takes the precision of the arrays beside it, and
+---operators on such arrays give another.
+---@param a clua.Array
+---@param is_number? boolean
+---@return clua.Array
+function core.alias(a, is_number) end
+
+---@param a clua.Array
+---@return boolean
+function core.is_number(a) end
+
+---All that a recording depends on, of the arrays and the settings. Nothing if the setting is eager.
+---@param arrays clua.Array[]
+---@return string?
+function core.signature(arrays) end
+
+---@class clua.core.Recording
+---@field free fun(self: clua.core.Recording)
+
+---@return clua.core.Recording
+function core.recording() end
+
+---From now until `stop_recording`, device work is recorded and not run.
+---@param recording clua.core.Recording
+---@param arguments clua.Array[]
+---@return clua.Array[] proxies that stand for them
+function core.start_recording(recording, arguments) end
+
+---@param recording clua.core.Recording
+---@param results clua.Array[]
+function core.finish_recording(recording, results) end
+
+---@param recording clua.core.Recording
+function core.stop_recording(recording) end
+
+---@param recording clua.core.Recording
+---@param arguments clua.Array[]
+---@return clua.Array[]? results
+---@return integer shared without results: an argument that shares memory in a way that was not recorded
+function core.replay(recording, arguments) end
+
+---An array like `first` that stands for a loop's state in any turn.
+---@param first clua.Array
+---@param number integer
+---@return clua.Array
+function core.loop_state(first, number) end
+
+---Runs a loop, whose `nexts` and `active` are expressions in its states, and writes the last states to `results`.
+---@param firsts clua.Array[] of one shape
+---@param nexts clua.Array[]
+---@param active clua.Array
+---@param times integer
+---@param results clua.Array[]
+function core.loop(firsts, nexts, active, times, results) end
+
 return core

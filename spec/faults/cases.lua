@@ -36,6 +36,16 @@ cases.writes = {
   function(_, _, own) return own.row end,
 }
 
+cases.functions = {
+  function(cl, given, own)
+    own.step = cl.compile(function(a, k) return (a * k + given.pending):sort() + cl.array {1.0}, a:max() end)
+    return (own.step(given.a, 2))
+  end,
+  function(_, given, own) return (own.step(given.a:flip(), 2)) end,
+  function(cl, given) return (cl.iterate(function(a) return a * 2 end, {given.a}, {times = 3})) end,
+  function(cl, given) return (cl.grad(function(a) return (a * a[1]):sum() end)(given.a)) end,
+}
+
 cases.reduce = {
   function(_, given) return (given.pending:sum()) end,
   function(_, given) return (given.a:argmax(1)) end,

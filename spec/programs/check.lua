@@ -1,11 +1,12 @@
--- Runs one random program fused and eager, and compares both with the model and with each other.
+-- Runs one random program fused, and eager or compiled too, and compares those with the model and with each other.
 local cl = require "clua"
 local element = require "spec.programs.element"
 local generate = require "spec.programs.generate"
 local model = require "spec.programs.model"
+local support = require "spec.support"
 
 local OPENING = [=[
-local cl, sample = require "clua", require "spec.support".sample
+local cl, sample = require "clua", ... or require "spec.support".sample
 local function swap_ends(a)
   cl.program [[kernel void swap(global void *memory, int size, int item) {
       global uchar *first = (global uchar *)memory + get_global_id(0), *last = first + size - item;
@@ -28,44 +29,77 @@ local function agree(got, want, tolerance)
   return got == want and 1 / got == 1 / want or got ~= got and want ~= want
 end
 
-local function run(script, eager)
-  cl.configure {eager = eager}
+local ways = {}
+
+function ways.fused(program) return program() end
+
+function ways.eager(program)
+  cl.configure {eager = true}
   local _ <close> = setmetatable({}, {__close = function() cl.configure {eager = false} end})
+  return program()
+end
+
+-- Its samples become its arguments, and the results are those of a replay with fresh ones.
+function ways.compiled(program)
+  local recipes = {}
+  program(function(...)
+    recipes[#recipes + 1] = table.pack(...)
+    return support.sample(...)
+  end)
+  local function samples()
+    local list = {}
+    for k, recipe in ipairs(recipes) do list[k] = support.sample(table.unpack(recipe, 1, recipe.n)) end
+    return list
+  end
+  local compiled = cl.compile(function(given)
+    local taken = 0
+    return program(function()
+      taken = taken + 1
+      return given[taken]
+    end)
+  end)
+  compiled(samples())
+  return compiled(samples())
+end
+
+local function run(script, way)
   local results = {}
-  for k, a in ipairs(assert(load(script))()) do
+  for k, a in ipairs(ways[way](assert(load(script)))) do
     results[k] =
       {form = a.dtype .. " " .. table.concat(a.shape, " "), values = cl.frombytes(a:tobytes(), a.dtype):totable()}
   end
   return results
 end
 
-local function compare(script, models, fused_only)
-  local fused = run(script, false)
-  local eager = fused_only and fused or run(script, true)
-  if #fused ~= #models then return ("there are %d results, not %d"):format(#fused, #models) end
+local function compare(fused, other, way, models)
+  if #other ~= #models then return ("there are %d results, not %d"):format(#other, #models) end
   for k, a in ipairs(models) do
     local form = a.dtype .. " " .. table.concat(a.shape, " ")
-    if fused[k].form ~= form or eager[k].form ~= form then
-      return ("v[%d] is %s, not %s"):format(k, fused[k].form, form)
-    end
-    for i, got in ipairs(fused[k].values) do
+    if other[k].form ~= form then return ("v[%d] is %s %s, not %s"):format(k, other[k].form, way, form) end
+    for i, got in ipairs(other[k].values) do
       local want = model.at(a, i)
-      if not agree(got, eager[k].values[i]) or not agree(got, want, a.inexact and TOLERANCE[a.dtype]) then
-        return ("element %d of v[%d] is %s fused and %s eager, and should be %s"):format(i, k, got,
-          fused_only and "not run" or eager[k].values[i],
-          element.rank(a.dtype) == 4 and cl.complex(want[1], want[2]) or want)
+      if not agree(got, fused[k].values[i]) or not agree(got, want, a.inexact and TOLERANCE[a.dtype]) then
+        return ("element %d of v[%d] is %s %s and %s fused, and should be %s"):format(i, k, got, way,
+          fused[k].values[i], element.rank(a.dtype) == 4 and cl.complex(want[1], want[2]) or want)
       end
     end
   end
 end
 
+local function compare_all(script, models, others)
+  local fused = run(script, "fused")
+  local problem = compare(fused, fused, "fused", models)
+  for _, way in ipairs(others) do problem = problem or compare(fused, run(script, way), way, models) end
+  return problem
+end
+
 -- Returns nil, or what went wrong and a script that repeats it. Odd seeds take the GPU's tuning, even ones the CPU's.
--- `fused_only` leaves out the eager run, which builds most of the kernels.
-return function(seed, fused_only)
+-- `others` are the ways to run it beside fused: by default "eager", which builds most of the kernels, and "compiled".
+return function(seed, others)
   local lines, models = generate(seed)
   local script = ("%scl.configure {tuning = %q}\n%s\nreturn v\n"):format(OPENING, seed % 2 == 1 and "gpu" or "cpu",
     table.concat(lines, "\n"))
-  local _, problem = pcall(compare, script, models, fused_only)
+  local _, problem = pcall(compare_all, script, models, others or {"eager", "compiled"})
   cl.configure {tuning = os.getenv "CLUA_TUNING" or "auto"}
   return problem and ("-- seed %d: %s\n%s"):format(seed, problem, script)
 end

@@ -12,7 +12,7 @@ local tracing = require "clua.functions.tracing"
 ---@alias clua.Builder fun(call: clua.Replayed): any
 
 ---@class clua.Recording: clua.Recorded
----@field handle userdata
+---@field handle clua.core.Recording
 ---@field results table clua.Builders, as from table.pack
 ---@field edits {table: integer, key: any, value: clua.Builder}[] what the function set in its arguments' tables
 ---@field used? integer when it last was
@@ -89,7 +89,7 @@ end
 
 local Stopper = {}
 
----@param stopper {handle: userdata}
+---@param stopper {handle: clua.core.Recording}
 function Stopper.__close(stopper)
   core.stop_recording(stopper.handle)
 end
