@@ -1,4 +1,5 @@
 -- Checks twenty whole programs against NumPy, times them in clua and in each installed peer, and prints a table.
+-- clua runs each as plain code, and with its step given to cl.compile, as JAX's and torch.compile's are to theirs.
 --
 -- usage: clua bench/programs.lua [--size=check|cpu|gpu] [--peers=NAME,...] [--python=COMMAND] [NAME...]
 local folder = arg[0]:match "^(.*/)" or "./"
@@ -55,14 +56,16 @@ end
 ---Sets a program up. Returns a function that runs all its steps from the start, and the random arrays that it drew.
 ---@param program Program
 ---@param size string
+---@param compiled boolean
 ---@return fun(): clua.Array ...
 ---@return clua.Array[]
-local function prepare(program, size)
+local function prepare(program, size, compiled)
   local rng, drawn = cl.random.generator(1), {}
   local step, start = program.setup(program.sizes[size], function(shape, low, high)
     drawn[#drawn + 1] = rng:uniform(shape, {low = low, high = high}):eval()
     return drawn[#drawn]
   end)
+  if compiled then step = cl.compile(step) end
   for _, a in ipairs(start) do a:eval() end
   cl.sync()
   return function()
@@ -75,11 +78,12 @@ end
 
 ---Gives NumPy the same random arrays, and has it compare every element of every result.
 ---@param programs Program[]
-local function check(programs)
+---@param compiled boolean
+local function check(programs, compiled)
   local scratch = output_of("mktemp", "-d"):match "[^\n]+"
   local _ <close> = setmetatable({}, {__close = function() output_of("rm", "-r", scratch) end})
   for _, program in ipairs(programs) do
-    local run, drawn = prepare(program, "check")
+    local run, drawn = prepare(program, "check", compiled)
     local arrays = {}
     for k, a in ipairs(drawn) do arrays["drawn" .. k] = a end
     for k, a in ipairs {cl.eval(run())} do arrays["result" .. k] = a end
@@ -97,12 +101,14 @@ end
 ---@field seconds number the median of warm runs
 ---@field first_seconds number
 ---@field launches integer in a warm run
----@field peers table<string, number>
 
 ---@param program Program
+---@param compiled boolean
 ---@return Timing
-local function time_clua(program)
-  local run = prepare(program, options.size)
+local function time_clua(program, compiled)
+  collectgarbage()
+  cl.current():trim()
+  local run = prepare(program, options.size, compiled)
   local function once()
     local launches, start = cl.stats().launches, cl.clock()
     cl.eval(run())
@@ -110,54 +116,71 @@ local function time_clua(program)
     return cl.clock() - start, cl.stats().launches - launches
   end
   local first_seconds, seconds = once(), measure.seconds(run)
-  return {seconds = seconds, first_seconds = first_seconds, launches = select(2, once()), peers = {}}
+  return {seconds = seconds, first_seconds = first_seconds, launches = select(2, once())}
 end
+
+---@class Result
+---@field plain Timing
+---@field compiled Timing
+---@field peers table<string, number>
 
 ---Adds the peers' times, and returns those peers that have any.
 ---@param programs Program[]
----@param timings Timing[]
+---@param results Result[]
 ---@return string[]
-local function time_peers(programs, timings)
+local function time_peers(programs, results)
   local peers = {}
   for peer in options.peers:gmatch "[^,]+" do
     local answers = ask_twins("time", peer, programs)
-    for k, program in ipairs(programs) do timings[k].peers[peer] = tonumber(answers[program.name] or "") end
+    for k, program in ipairs(programs) do results[k].peers[peer] = tonumber(answers[program.name] or "") end
     if next(answers) then peers[#peers + 1] = peer else io.stderr:write(peer, " is not installed, or ran nothing\n") end
   end
   return peers
 end
 
 ---@param programs Program[]
----@param timings Timing[]
+---@param results Result[]
 ---@param peers string[]
-local function print_table(programs, timings, peers)
-  print(("%s, %s sizes"):format(cl.current().device.name, options.size))
-  print "Milliseconds. The first run builds what no cache holds, and ratio is clua's time over the fastest peer's.\n"
-  local headings, ratios, worst = {"clua", "launches", "first run", table.unpack(peers)}, {}, {ratio = 0}
-  headings[#headings + 1] = "ratio"
-  report.line(NAME_WIDTH, "", headings)
+---@param manner "plain"|"compiled"
+local function print_summary(programs, results, peers, manner)
+  local ratios, worst = {}, {ratio = 0}
   for k, program in ipairs(programs) do
-    local timing = timings[k]
-    local cells, ratio = report.against(timing.seconds, peers, timing.peers)
-    cells[#cells + 1] = report.cell("%.2f", ratio)
-    report.line(NAME_WIDTH, program.name, {report.milliseconds(timing.seconds), tostring(timing.launches),
-      report.cell("%.0f", timing.first_seconds * 1e3), table.unpack(cells)})
+    local _, ratio = report.against(results[k][manner].seconds, peers, results[k].peers)
     if ratio and not program.large_products then
       ratios[#ratios + 1] = ratio
       if ratio > worst.ratio then worst = {ratio = ratio, name = program.name} end
     end
   end
   if #ratios < 2 then return end
-  print(("\nOf the %d without large products, the geometric mean is %.2f and the worst is %s, %.2f"):format(#ratios,
-    report.geometric_mean(ratios), worst.name, worst.ratio))
+  print(("Of the %d without large products, %s, the geometric mean is %.2f and the worst is %s, %.2f"):format(#ratios,
+    manner, report.geometric_mean(ratios), worst.name, worst.ratio))
 end
 
--- clua is timed before the check, which would otherwise build the kernels of the first runs.
-local programs, timings = chosen_programs(), {}
-for k, program in ipairs(programs) do
-  timings[k] = time_clua(program)
-  collectgarbage()
-  cl.current():trim()
+---@param programs Program[]
+---@param results Result[]
+---@param peers string[]
+local function print_table(programs, results, peers)
+  print(("%s, %s sizes"):format(cl.current().device.name, options.size))
+  print "Milliseconds. The first run builds what no cache holds, and a ratio is clua's time over the fastest peer's.\n"
+  report.line(NAME_WIDTH, "", {"plain", "ratio", "launches", "first run", "compiled", "ratio", table.unpack(peers)})
+  for k, program in ipairs(programs) do
+    local plain, compiled = results[k].plain, results[k].compiled
+    local cells, ratio = report.against(plain.seconds, peers, results[k].peers)
+    report.line(NAME_WIDTH, program.name, {report.milliseconds(plain.seconds), report.cell("%.2f", ratio),
+      tostring(plain.launches), report.cell("%.0f", plain.first_seconds * 1e3), report.milliseconds(compiled.seconds),
+      report.cell("%.2f", ratio and ratio * compiled.seconds / plain.seconds), table.unpack(cells)})
+  end
+  print ""
+  print_summary(programs, results, peers, "plain")
+  print_summary(programs, results, peers, "compiled")
 end
-check(programs)
-print_table(programs, timings, time_peers(programs, timings))
+
+-- Plain code is timed before all else, which would otherwise build the kernels of its first runs.
+local programs, results = chosen_programs(), {}
+for k, program in ipairs(programs) do results[k] = {plain = time_clua(program, false), peers = {}} end
+for k, program in ipairs(programs) do results[k].compiled = time_clua(program, true) end
+check(programs, false)
+check(programs, true)
+collectgarbage()
+cl.current():trim()
+print_table(programs, results, time_peers(programs, results))
