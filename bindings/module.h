@@ -30,6 +30,7 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(complex)        \
     X(index)          \
     X(tracing)        \
+    X(signature)      \
     X(recording)      \
     X(iteration)      \
     X(view)           \

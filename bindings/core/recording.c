@@ -45,28 +45,6 @@ static const clua_array *const *check_list(lua_State *L, int list, clua_array **
     return (const clua_array *const *)arrays;
 }
 
-/* core.signature(arrays) */
-static int signature(lua_State *L) {
-    const clua_settings *settings = clua_current_settings(L);
-    if (settings->eager) return 0;
-    const uint64_t choices[] = {(uintptr_t)clua_current_context_if_any(L),
-                                (uint64_t)settings->tuning << 16 | (uint64_t)settings->fft << 8 | settings->fast_math};
-    clua_array *few[FEW_ARRAYS];
-    const clua_array *const *arrays = check_list(L, 1, few);
-    luaL_Buffer key;
-    luaL_buffinit(L, &key);
-    luaL_addlstring(&key, (const char *)choices, sizeof choices);
-    for (size_t k = 0, count = lua_rawlen(L, 1); k < count; k++) {
-        const clua_shape *shape = &arrays[k]->layout.shape;
-        const uint64_t traits[] = {(uintptr_t)clua_array_context(arrays[k]),
-                                   (uint64_t)shape->ndim << 16 | (uint64_t)arrays[k]->dtype << 8 | arrays[k]->read_only};
-        luaL_addlstring(&key, (const char *)traits, sizeof traits);
-        luaL_addlstring(&key, (const char *)shape->lengths, (size_t)shape->ndim * sizeof *shape->lengths);
-    }
-    luaL_pushresult(&key);
-    return 1;
-}
-
 /* core.recording() */
 static int create(lua_State *L) {
     *(clua_recording *)clua_object_push(L, &recording_class) = clua_recording_begin();
@@ -148,7 +126,7 @@ static int replay(lua_State *L) {
 }
 
 void clua_open_recording(lua_State *L) {
-    static const clua_function private[] = {{"signature", signature, 1, 0},   {"recording", create, 0, 0},
+    static const clua_function private[] = {{"recording", create, 0, 0},
                                             {"start_recording", start, 2, 0}, {"finish_recording", finish, 2, 0},
                                             {"stop_recording", stop, 1, 0},   {"replay", replay, 2, 0},
                                             {0}};

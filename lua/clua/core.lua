@@ -394,10 +394,14 @@ function core.alias(a, is_number) end
 ---@return boolean
 function core.is_number(a) end
 
----All that a recording depends on, of the arrays and the settings. Nothing if the setting is eager.
----@param arrays clua.Array[]
----@return string?
-function core.signature(arrays) end
+---All that a recording depends on, of a call's arguments and the settings. Nothing if the setting is eager.
+---@param fixed? table<integer, true> storages whose arrays are part of the key, as captured ones are of the function
+---@param ... any
+---@return string? key
+---@return clua.Array[] arrays those that a recording takes as arguments, each once
+---@return table[]? tables each once
+---@return any[]? objects those that the key names by their address
+function core.signature(fixed, ...) end
 
 ---@class clua.core.Recording
 ---@field free fun(self: clua.core.Recording)

@@ -3,7 +3,6 @@ local api = require "clua.base.api"
 local check = require "clua.base.check"
 local core = require "clua.core"
 local record = require "clua.functions.record"
-local signature_of = require "clua.functions.signature"
 local tracing = require "clua.functions.tracing"
 
 local MOST_RECORDINGS = 32
@@ -25,20 +24,17 @@ local function forget_oldest(self)
 end
 
 ---@param self clua.Compiled
----@param arguments table
----@param signature clua.Signature
+---@param fixed? table<integer, true>
+---@param ... any
 ---@return clua.Recording
-local function find_recording(self, arguments, signature)
-  local recording = self.recordings[signature.key]
-  if not recording then
-    recording = record(self.f, arguments, signature)
-    if self.count == MOST_RECORDINGS then forget_oldest(self) end
-    local key = signature_of(arguments, signature.fixed).key or signature.key -- the driver may have started since
-    self.count = self.count + (self.recordings[key] and 0 or 1)
-    self.recordings[key] = recording
-  end
-  self.calls = self.calls + 1
-  recording.used = self.calls
+local function add_recording(self, fixed, ...)
+  local first_key, arrays, tables, objects = core.signature(fixed, ...)
+  local recording = record(self.f, table.pack(...), {arrays = arrays, tables = tables or {}})
+  recording.objects = objects
+  if self.count == MOST_RECORDINGS then forget_oldest(self) end
+  local key = core.signature(fixed, ...) or first_key --[[@as string]] -- the driver may have started since
+  self.count = self.count + (self.recordings[key] and 0 or 1)
+  self.recordings[key] = recording
   return recording
 end
 
@@ -47,7 +43,7 @@ end
 ---@return any ...
 local function conclude(recording, call)
   for _, action in ipairs(recording.after) do action() end
-  for _, edit in ipairs(recording.edits) do rawset(call.signature.tables[edit.table], edit.key, edit.value(call)) end
+  for _, edit in ipairs(recording.edits) do rawset(call.tables[edit.table], edit.key, edit.value(call)) end
   local results = {}
   for k = 1, recording.results.n do results[k] = recording.results[k](call) end
   return table.unpack(results, 1, recording.results.n)
@@ -56,19 +52,24 @@ end
 ---A recording takes each array to have memory of its own. Where that would lose a write, the function is recorded
 ---again with that very memory.
 ---@param self clua.Compiled
----@param arguments table
 ---@param fixed? table<integer, true>
+---@param ... any
 ---@return any ...
-local function run(self, arguments, fixed)
-  local signature = signature_of(arguments, fixed)
-  if not signature.key then return self.f(table.unpack(arguments, 1, arguments.n)) end
-  local recording = find_recording(self, arguments, signature)
-  for _, action in ipairs(recording.before) do action() end
-  local arrays, shared = core.replay(recording.handle, signature.arrays)
-  if arrays then return conclude(recording, {signature = signature, arrays = arrays, made = {}}) end
-  fixed = fixed or {}
-  fixed[core.identity(signature.arrays[shared])] = true
-  return run(self, arguments, fixed)
+local function run(self, fixed, ...)
+  local key, arrays, tables = core.signature(fixed, ...)
+  if not key then return self.f(...) end
+  local recording = self.recordings[key] or add_recording(self, fixed, ...)
+  self.calls = self.calls + 1
+  recording.used = self.calls
+  for k = 1, #recording.before do recording.before[k]() end
+  local outputs, shared = core.replay(recording.handle, arrays)
+  if not outputs then
+    fixed = fixed or {}
+    fixed[core.identity(arrays[shared])] = true
+    return run(self, fixed, ...)
+  end
+  if recording.gives_outputs then return table.unpack(outputs) end
+  return conclude(recording, {arrays = arrays, tables = tables, outputs = outputs, made = {}})
 end
 
 ---@param f any
@@ -77,6 +78,6 @@ function api.functions.compile(f)
   local self = {f = check.callable(f, "f"), recordings = {}, count = 0, calls = 0}
   return core.wrap("compile", function(...)
     if tracing.symbolic or tracing.recorded or tracing.in_loop then return f(...) end
-    return run(self, table.pack(...))
+    return run(self, nil, ...)
   end)
 end

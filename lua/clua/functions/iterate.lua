@@ -114,7 +114,7 @@ function api.functions.iterate(step, given, options)
   for k = 1, count do beside = beside or check.is_array(given[k]) and given[k] or nil end
   for k = 1, count do states[k] = check.array(given[k], beside) end
 
-  if tracing.in_loop or tape.is_open() or not core.signature {} then
+  if tracing.in_loop or tape.is_open() or not core.signature(nil) then
     for _ = 1, times do states = plain_turn(self, states) end
     return table.unpack(results_of(states, core.broadcast_shape(table.unpack(states))))
   end

@@ -3,10 +3,14 @@ local check = require "clua.base.check"
 local core = require "clua.core"
 local tracing = require "clua.functions.tracing"
 
+---The arrays and the tables among a call's arguments, each once.
+---@class clua.Given
+---@field arrays clua.Array[]
+---@field tables table[]
+
 ---What one call has to rebuild its results from.
----@class clua.Replayed
----@field signature clua.Signature
----@field arrays clua.Array[] from the replay
+---@class clua.Replayed: clua.Given
+---@field outputs clua.Array[] from the replay
 ---@field made table<any, table>
 
 ---@alias clua.Builder fun(call: clua.Replayed): any
@@ -15,6 +19,8 @@ local tracing = require "clua.functions.tracing"
 ---@field handle clua.core.Recording
 ---@field results table clua.Builders, as from table.pack
 ---@field edits {table: integer, key: any, value: clua.Builder}[] what the function set in its arguments' tables
+---@field gives_outputs boolean whether a call has only to return the replay's outputs
+---@field objects? any[] those that its key names
 ---@field used? integer when it last was
 
 ---@class clua.Recorder
@@ -29,7 +35,7 @@ local function builder_for(self, value)
   if check.is_array(value) then
     local place, is_number = #self.outputs + 1, core.is_number(value)
     self.outputs[place] = value
-    self.builders[value] = function(call) return is_number and call.arrays[place]:item() or call.arrays[place] end
+    self.builders[value] = function(call) return is_number and call.outputs[place]:item() or call.outputs[place] end
   elseif check.is_container(value) then
     local entries, meta = {}, getmetatable(value)
     self.builders[value] = function(call)
@@ -46,35 +52,34 @@ end
 
 ---Copies of the arguments' tables, with the proxies in place of their arrays.
 ---@param self clua.Recorder
----@param signature clua.Signature
+---@param given clua.Given
 ---@param proxies clua.Array[]
 ---@return fun(value: any): any substitute
-local function stand_ins(self, signature, proxies)
+local function stand_ins(self, given, proxies)
   local copies = {}
-  local function substitute(value)
-    local place = signature.places[value]
-    if not place then return value end
-    return (check.is_array(value) and proxies or copies)[place]
+  local function substitute(value) return copies[value] or value end
+  for k, proxy in ipairs(proxies) do
+    copies[given.arrays[k]] = proxy
+    self.builders[proxy] = function(call) return call.arrays[k] end
   end
-  for k, proxy in ipairs(proxies) do self.builders[proxy] = function(call) return call.signature.arrays[k] end end
-  for k in ipairs(signature.tables) do
-    copies[k] = {}
-    self.builders[copies[k]] = function(call) return call.signature.tables[k] end
+  for k, original in ipairs(given.tables) do
+    copies[original] = {}
+    self.builders[copies[original]] = function(call) return call.tables[k] end
   end
-  for k, original in ipairs(signature.tables) do
-    for key, value in next, original do copies[k][key] = substitute(value) end
-    setmetatable(copies[k], getmetatable(original))
+  for _, original in ipairs(given.tables) do
+    for key, value in next, original do copies[original][key] = substitute(value) end
+    setmetatable(copies[original], getmetatable(original))
   end
   return substitute
 end
 
 ---@param self clua.Recorder
----@param signature clua.Signature
+---@param given clua.Given
 ---@param substitute fun(value: any): any
 ---@return table[]
-local function find_edits(self, signature, substitute)
+local function find_edits(self, given, substitute)
   local edits = {}
-  for k, original in ipairs(signature.tables) do
+  for k, original in ipairs(given.tables) do
     local copy, keys = substitute(original), {}
     for key in next, original do keys[key] = true end
     for key in next, copy do keys[key] = true end
@@ -96,20 +101,25 @@ end
 
 ---@param f function
 ---@param arguments table as from table.pack
----@param signature clua.Signature
+---@param given clua.Given
 ---@return clua.Recording
-return function(f, arguments, signature)
+return function(f, arguments, given)
   local recording = {handle = core.recording(), before = {}, after = {}, notes = {}}
   local _ <close> = setmetatable({handle = recording.handle}, Stopper)
   local _ <close> = tracing.set("symbolic", true)
   local _ <close> = tracing.set("recorded", recording)
-  local self, given = {builders = {}, outputs = {}}, {}
-  local substitute = stand_ins(self, signature, core.start_recording(recording.handle, signature.arrays))
-  for k = 1, arguments.n do given[k] = substitute(arguments[k]) end
+  local self = {builders = {}, outputs = {}}
+  local substitute = stand_ins(self, given, core.start_recording(recording.handle, given.arrays))
+  for k = 1, arguments.n do arguments[k] = substitute(arguments[k]) end
 
-  local results = table.pack(f(table.unpack(given, 1, arguments.n)))
-  for k = 1, results.n do results[k] = builder_for(self, results[k]) end
-  recording.results, recording.edits = results, find_edits(self, signature, substitute)
+  local results, are_outputs = table.pack(f(table.unpack(arguments, 1, arguments.n))), true
+  for k = 1, results.n do
+    local result = results[k]
+    results[k] = builder_for(self, result)
+    are_outputs = are_outputs and #self.outputs == k and self.outputs[k] == result and not core.is_number(result)
+  end
+  recording.results, recording.edits = results, find_edits(self, given, substitute)
+  recording.gives_outputs = are_outputs and #recording.after + #recording.edits == 0
   core.finish_recording(recording.handle, self.outputs)
   return recording
 end
