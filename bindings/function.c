@@ -137,6 +137,8 @@ const char *clua_describe(lua_State *L, int index) {
         return lua_pushfstring(L, "a string of %I bytes", (lua_Integer)lua_rawlen(L, index));
     default: break;
     }
+    if (clua_is_traced_number(L, index))
+        return lua_pushliteral(L, "a number that is not known while cl.compile or cl.grad runs a function");
     bool named = luaL_getmetafield(L, index, "__name") == LUA_TSTRING;
     const char *name = named ? lua_tostring(L, -1) : luaL_typename(L, index);
     const char *text = lua_pushfstring(L, "%s %s", strchr("aeio", *name) ? "an" : "a", name);

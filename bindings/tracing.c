@@ -19,6 +19,11 @@ bool clua_is_tracing(lua_State *L) {
     return is_tracing;
 }
 
+bool clua_is_traced_number(lua_State *L, int index) {
+    const clua_array *array = clua_object_is_freed(L, index) ? NULL : clua_test_array(L, index);
+    return array && array->is_number;
+}
+
 void clua_tracing_call(lua_State *L, const char *function, int count) {
     clua_require(L, "clua.functions.tracing");
     lua_getfield(L, -1, function);

@@ -8,6 +8,9 @@
 /* Whether an element is to be an array that stands for a number, and a table of arrays an expression. */
 bool clua_is_tracing(lua_State *L);
 
+/* Whether the value is such an array. */
+bool clua_is_traced_number(lua_State *L, int index);
+
 /* Calls that function of lua/clua/functions/tracing.lua with the top `count` values, and leaves its result. */
 void clua_tracing_call(lua_State *L, const char *function, int count);
 

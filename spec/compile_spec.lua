@@ -216,4 +216,33 @@ describe("while a function is recorded", function()
     fails(function() kept:totable() end, "left behind", "return it")
     fails(function() cl.compile(function() return kept * 2 end)() end, "left behind")
   end)
+
+  it("computes with elements and totals as with Lua numbers", function()
+    local pixels, z = cl.array({200, 100}, "uint8"), cl.array {cl.complex(1, 2), cl.complex(3, 4)}
+    local f = cl.compile(function(a, b) return a[1] + a[2], a[2] - a:max(), b:sum().im end)
+    assert.same({300, -100, 6}, {f(pixels, z)})
+    fails(function() cl.compile(function(a) return cl.zeros(a:argmax()) end)(pixels) end, "cl.compile")
+    fails(function() cl.compile(function(m) m[m[1]:argmin()]:fill(0) end)(cl.ones {2, 2}) end, "read-only")
+    fails(cl.compile(function() return cl.random.generator():uniform(2) end), "make the generator outside")
+  end)
+
+  it("returns views of an argument that is itself a view", function()
+    local m, front = cl.ones {2, 3}, cl.compile(function(row) return row[{{1, 2}}] end)
+    front(m[2]):fill(0)
+    front(m[1]):fill(5)
+    same({{5, 5, 1}, {0, 0, 1}}, m)
+  end)
+
+  it("takes tables whatever their order, and with arrays for keys", function()
+    local runs, a, b, forwards, backwards = 0, cl.array {1, 2}, cl.array {3, 4}, {}, {}
+    for k = 1, 40 do forwards["k" .. k], backwards["k" .. 41 - k] = k, 41 - k end
+    local f = cl.compile(function(settings, x, rates)
+      runs = runs + 1
+      return x * settings.k40 * rates[x]
+    end)
+    same({80, 160}, f(forwards, a, {[a] = 2}))
+    same({80, 160}, f(backwards, a, {[a] = 2}))
+    assert.equal(1, runs)
+    same({360, 480}, f(backwards, b, {[b] = 3}))
+  end)
 end)

@@ -71,4 +71,23 @@ describe("cl.iterate", function()
     fails(function() cl.iterate(cl.exp, {x}) end, "times must be an integer")
     fails(function() cl.iterate(cl.exp, x, {times = 1}) end, "must be a list")
   end)
+
+  it("takes parts of complex states, and masked writes to its own arrays", function()
+    agrees(function(z)
+      local re = z:real() + 1
+      re[re:gt(2)] = 0
+      return cl.complex(z:imag(), re)
+    end, {sample(5, "complex64")}, {times = 3})
+  end)
+
+  it("keeps the digits of a Lua number beside doubles", function()
+    local a = cl.iterate(function(x, k) return x * k, k end, {cl.ones(2, "float64"), 0.1}, {times = 2})
+    assert.equal(0.1 * 0.1, a[1])
+  end)
+
+  it("refuses a write to an array from outside", function()
+    local count = cl.zeros(1)
+    fails(function() cl.iterate(function(x) return x + count:assign(count + 1) end, {0.0}, {times = 2}) end, "outside")
+    same({1}, count:assign(count + 1))
+  end)
 end)

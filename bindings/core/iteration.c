@@ -1,6 +1,7 @@
 /* A loop inside a kernel, for lua/clua/functions/iterate.lua. */
 #include "exec/loop.h"
 #include "argument.h"
+#include "base/serial.h"
 #include "module.h"
 #include "objects/array.h"
 
@@ -12,6 +13,12 @@ static int state(lua_State *L) {
     clua_error error = {0};
     while (!clua_loop_state(first, number, result, &error)) clua_recover(L, &error);
     return 1;
+}
+
+/* core.loop_step(first, begins) */
+static int mark_step(lua_State *L) {
+    clua_array_context(clua_check_array(L, 1))->loop_step = lua_toboolean(L, 2) ? clua_serial() : 0;
+    return 0;
 }
 
 static const clua_array *check_entry(lua_State *L, int list, int k) {
@@ -36,6 +43,6 @@ static int run(lua_State *L) {
 }
 
 void clua_open_iteration(lua_State *L) {
-    static const clua_function private[] = {{"loop_state", state, 2, 0}, {"loop", run, 5, 0}, {0}};
+    static const clua_function private[] = {{"loop_state", state, 2, 0}, {"loop_step", mark_step, 2, 0}, {"loop", run, 5, 0}, {0}};
     clua_function_set_all(L, CLUA_PRIVATE, private);
 }

@@ -434,6 +434,11 @@ function core.replay(recording, arguments) end
 ---@return clua.Array
 function core.loop_state(first, number) end
 
+---Begins or ends a step in the context of `first`, during which earlier arrays cannot be written.
+---@param first clua.Array
+---@param begins boolean
+function core.loop_step(first, begins) end
+
 ---Runs a loop, whose `nexts` and `active` are expressions in its states, and writes the last states to `results`.
 ---@param firsts clua.Array[] of one shape
 ---@param nexts clua.Array[]

@@ -89,7 +89,10 @@ end
 local function compare_all(script, models, others)
   local fused = run(script, "fused")
   local problem = compare(fused, fused, "fused", models)
-  for _, way in ipairs(others) do problem = problem or compare(fused, run(script, way), way, models) end
+  local selects = script:find '%[sample%({[%d, ]*}, "bool", %d+%)%]' -- by a mask, which needs the host
+  for _, way in ipairs(others) do
+    if way ~= "compiled" or not selects then problem = problem or compare(fused, run(script, way), way, models) end
+  end
   return problem
 end
 

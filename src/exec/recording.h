@@ -74,7 +74,7 @@ void clua_recording_free(clua_recording *self);
 /* replay.c */
 
 /* Whether the function's writes would go astray, since that argument shares memory with another, or with a
- * captured array, and the recording took them to be apart. */
+ * captured array, and the recording took them to be apart; or a result would be a view of the argument's copy. */
 bool clua_recording_misjudges(const clua_recording *self, const clua_array *const *arguments, int argument);
 
 /* The arguments have the shapes and dtypes that were recorded. */

@@ -9,6 +9,11 @@
 
 enum { FEW_PORTS = 16 };
 
+static bool is_whole(const clua_array *array) {
+    return array->layout.offset == 0 && clua_array_bytes(array) == array->storage->size &&
+           clua_layout_is_contiguous(&array->layout);
+}
+
 static bool may_overlap(const clua_array *a, const clua_array *b) {
     return a->storage == b->storage &&
            clua_layout_may_overlap(&a->layout, clua_dtypes[a->dtype].size, &b->layout, clua_dtypes[b->dtype].size);
@@ -16,6 +21,8 @@ static bool may_overlap(const clua_array *a, const clua_array *b) {
 
 bool clua_recording_misjudges(const clua_recording *self, const clua_array *const *arguments, int argument) {
     const clua_port *ports = clua_recording_ports(self);
+    for (int k = 0; k < self->outcome_count; k++)
+        if (clua_recording_outcomes(self)[k].port == argument && !is_whole(arguments[argument])) return true;
     for (int k = 0; k < self->port_count; k++) {
         if (k == argument || !(ports[k].is_changed || ports[argument].is_changed)) continue;
         if (k < self->argument_count ? may_overlap(arguments[k], arguments[argument])
@@ -34,11 +41,6 @@ typedef struct {
 
 static clua_block **block_for(const replay *self, int placeholder) {
     return &self->recording->blocks[self->recording->homes[placeholder]];
-}
-
-static bool is_whole(const clua_array *array) {
-    return array->layout.offset == 0 && clua_array_bytes(array) == array->storage->size &&
-           clua_layout_is_contiguous(&array->layout);
 }
 
 static clua_array bytes_of(clua_storage *storage) {

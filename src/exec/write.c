@@ -16,6 +16,9 @@
 #include <stdlib.h>
 
 static bool check_writable(const clua_array *view, clua_error *error) {
+    const clua_storage *storage = view->storage;
+    if (storage->context->loop_step && storage->loop_step != storage->context->loop_step)
+        return clua_fail(error, "a step of cl.iterate cannot write to an array from outside it: make that a state");
     return !view->read_only || clua_fail(error, "this view is read-only: write to a copy of it");
 }
 
@@ -147,6 +150,10 @@ static bool assign_here(const clua_array *target, const clua_array *source, clua
     clua_storage_settle(storage);
     bool whole =
         !storage->fixed && clua_array_bytes(target) == storage->size && clua_layout_is_dense(&target->layout);
+    if (whole && value->dependence && clua_layout_is_contiguous(&target->layout)) {
+        clua_storage_defer(storage, value); /* inside a loop's step nothing can be stored */
+        return true;
+    }
     bool ok = whole && (storage->pending || storage->block->readers)
                   ? store_in_fresh_block(target, value, error)
                   : store_part(target, value, error);

@@ -51,6 +51,7 @@ bool clua_array_create(clua_context *context, clua_block *block, clua_dtype dtyp
     storage->references = 1;
     storage->context = clua_context_retain(context);
     storage->size = clua_array_bytes(result);
+    storage->loop_step = context->loop_step;
     if (context->recorder) storage->recorder = context->recorder->serial;
     if (block) clua_storage_fill(storage, clua_block_retain(block));
     return true;

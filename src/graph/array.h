@@ -15,6 +15,7 @@ typedef struct {
     clua_link waiting;  /* among the context's pending storages */
     uint64_t recorder;    /* the serial of the last that it has been a part of, */
     uint64_t uploaded_in; /* and of the one during which it was uploaded */
+    uint64_t loop_step; /* its context's, when it was made */
     int port;             /* which of that recording's it is, from 1, or 0 */
     uint64_t serial;      /* 0 until something needs to tell it apart */
     uint64_t writes;      /* how many have begun */

@@ -56,6 +56,7 @@ typedef struct clua_context {
     uint64_t clock, walks; /* count the computed nodes that have been made, and the walks over them */
     clua_spares spare_nodes, spare_details, spare_storages;
     struct clua_recorder *recorder; /* NULL unless a function is being recorded */
+    uint64_t loop_step; /* a serial while the step of a loop is being traced, or else 0 */
     clua_attachment attached[CLUA_SLOTS];
 } clua_context;
 

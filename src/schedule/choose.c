@@ -3,8 +3,6 @@
 #include "schedule/planner.h"
 
 enum {
-    CPU_RUN = 16, /* what is uniform along a run is computed once for about so many positions */
-    GPU_RUN = 4,
     RELUCTANCE = 8, /* to store what is far larger than its inputs */
     SHORT_FORMULA = 6,
 };
@@ -38,7 +36,6 @@ static bool is_once_a_row(clua_planner *self, int entry, const clua_value *use) 
 typedef struct {
     double elements; /* that all the uses compute */
     int uses;
-    int kernels;    /* that compute about all of it */
     bool overflows; /* one of the uses' kernels has no room for the entry's arguments */
 } demand;
 
@@ -59,13 +56,13 @@ static bool shares_place(const clua_value *use, clua_spread spread) {
 }
 
 static double elements_for(const clua_planner *self, int entry, const clua_value *use) {
-    clua_run run = {self->profile->cpu_shapes, GPU_RUN};
+    clua_run run = {self->profile->cpu_shapes, CLUA_GPU_RUN};
     clua_spread spread = self->sites[entry].spread;
     double size = (double)clua_planner_node(self, entry)->size, elements = (double)use->body->size;
     if (spread.length && elements * (double)spread.length <= size)
         return shares_place(use, spread) ? 0 : elements * (double)spread.length;
     if (elements <= size || clua_index_access(use->index, run) != CLUA_ACCESS_UNIFORM) return elements;
-    elements /= run.cpu ? CPU_RUN : GPU_RUN;
+    elements /= run.cpu ? CLUA_CPU_RUN : CLUA_GPU_RUN;
     return elements > size ? elements : size;
 }
 
@@ -80,7 +77,6 @@ static demand measure_demand(clua_planner *self, int entry) {
         total.elements += !is_once_a_row(self, entry, use) ? elements_for(self, entry, use)
                           : total.elements                 ? 0
                                                            : size;
-        total.kernels += use->body->size == node->size && !shares_kernel(use);
         total.overflows |= clua_group_exceeds(use->body->group, 1, node->arity - 1, values);
     }
     return total;
@@ -131,10 +127,18 @@ static bool is_popular(clua_planner *self, int entry) {
 }
 
 /* The first kernel can write it in passing, and the others then read that in place of its inputs. */
-static bool saves_traffic(clua_planner *self, int entry, int kernels) {
-    if (kernels < 2) return false;
-    double own = (double)clua_node_bytes(clua_planner_node(self, entry));
-    double saved = (kernels - 1) * ((double)clua_survey_bytes(self, entry) - own);
+static bool saves_traffic(clua_planner *self, int entry) {
+    const clua_node *node = clua_planner_node(self, entry);
+    double own = (double)clua_node_bytes(node), saved = own, most = 0;
+    if (!self->sites[entry].uses || !self->sites[entry].uses->next_use) return false;
+    for (const clua_value *use = self->sites[entry].uses; use; use = use->next_use) {
+        if (use->body->size != node->size || shares_kernel(use)) continue;
+        double bytes = (double)clua_survey_bytes(self, entry, use->body);
+        saved += bytes - own;
+        if (bytes > most) most = bytes;
+    }
+    if (most == 0) return false;
+    saved -= most;
     return own <= CLUA_SMALL_BYTES ? saved >= own : saved > 1.5 * own;
 }
 
@@ -170,7 +174,7 @@ clua_reason clua_choose_to_store(clua_planner *self, int entry) {
     if (wanted.overflows) return CLUA_APART_SIZE;
     if (is_mostly_used && is_popular(self, entry)) return CLUA_APART_POPULAR;
     if (node->kind == CLUA_NODE_WINDOW || is_taken_apart(self, entry)) return CLUA_APART_RESULT;
-    if (saves_traffic(self, entry, wanted.kernels) || saves_arithmetic(self, entry, wanted))
+    if (saves_traffic(self, entry) || saves_arithmetic(self, entry, wanted))
         return is_broadcast(self, entry) ? CLUA_APART_BROADCAST : CLUA_APART_REPEATED;
     bool has_pieces = node->kind == CLUA_NODE_JOIN && is_mostly_used && fits_memory(self, node);
     return has_pieces && has_costly_pieces(self, entry) ? CLUA_APART_PIECES : CLUA_APART_RESULT;

@@ -29,6 +29,8 @@ enum {
     CLUA_TRIP_COST_A_BYTE = 16,
     CLUA_LAUNCH_COST = 1 << 19,
     CLUA_LOAD_COST = 2,
+    CLUA_CPU_RUN = 16, /* what is uniform along a run is computed once for about so many positions */
+    CLUA_GPU_RUN = 4,
     CLUA_COSTLY_BODY = 20, /* beyond which its arithmetic hides the wait for its loads */
 
     /* An array of more than the first, and so many times its largest input, is seldom worth its memory. */

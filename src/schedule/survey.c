@@ -43,6 +43,11 @@ static int64_t own_cost(const clua_node *node) {
     }
 }
 
+/* What lies under one is computed once for a run of positions, or else is stored. */
+static bool is_wide_broadcast(const clua_node *node) {
+    return node->kind == CLUA_NODE_VIEW && node->size > CLUA_SHORT_AXIS * node->arguments[0]->size;
+}
+
 static int64_t cost_under(clua_planner *self, int entry, int *budget, bool is_top) {
     const clua_node *node = clua_planner_node(self, entry);
     const clua_site *site = &self->sites[entry];
@@ -53,6 +58,7 @@ static int64_t cost_under(clua_planner *self, int entry, int *budget, bool is_to
     for (int k = 0; k < node->arity && cost < BOUNDLESS_COST; k++)
         cost += cost_under(self, clua_trace_argument(self->trace, entry, k), budget, false);
     if (node->kind == CLUA_NODE_REDUCE) cost *= folded_length(node);
+    if (is_wide_broadcast(node) && cost > CLUA_LOAD_COST) cost = CLUA_LOAD_COST + cost / CLUA_GPU_RUN;
     return cost < BOUNDLESS_COST ? cost : BOUNDLESS_COST;
 }
 
@@ -68,10 +74,10 @@ static size_t distinct_bytes(const clua_node *node) {
 }
 
 /* Views of one block are taken to overlap, as a stencil's do. */
-static size_t bytes_under(clua_planner *self, int entry, int *budget, bool is_top) {
+static size_t bytes_under(clua_planner *self, int entry, const clua_body *body, int *budget, bool is_top) {
     const clua_node *node = clua_planner_node(self, entry);
     const clua_site *site = &self->sites[entry];
-    if (!first_sight(self, entry)) return 0;
+    if ((!is_top && clua_is_used_in(site->uses, body)) || !first_sight(self, entry)) return 0;
     if (node->block) {
         int *seen = &self->memories_seen[self->trace->entries[entry].memory], last = *seen;
         return (*seen = self->walk) == last ? 0 : distinct_bytes(node);
@@ -80,15 +86,16 @@ static size_t bytes_under(clua_planner *self, int entry, int *budget, bool is_to
         (site->is_long || site->is_root || site->uses || --*budget < 0))
         return clua_node_bytes(node) < site->input_bytes ? clua_node_bytes(node) : site->input_bytes;
     size_t bytes = 0;
+    if (!is_elementwise(node)) body = NULL; /* what it needs is at other positions */
     for (int k = 0; k < node->arity; k++)
-        bytes += bytes_under(self, clua_trace_argument(self->trace, entry, k), budget, false);
+        bytes += bytes_under(self, clua_trace_argument(self->trace, entry, k), body, budget, false);
     return bytes;
 }
 
-size_t clua_survey_bytes(clua_planner *self, int entry) {
+size_t clua_survey_bytes(clua_planner *self, int entry, const clua_body *body) {
     int budget = MOST_SURVEYED;
     self->walk++;
-    return bytes_under(self, entry, &budget, true);
+    return bytes_under(self, entry, body, &budget, true);
 }
 
 static int64_t count_alongside(clua_planner *self, int entry) {

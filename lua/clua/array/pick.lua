@@ -99,8 +99,10 @@ function pick.get(a, key)
   if key.dtype ~= "bool" then
     check_has_axis(a)
     local taken = gather.take(a, check_indices(key, a), 1)
-    if core.is_number(key) and taken.ndim == 0 then return tracing.scalar(taken) end
-    return taken
+    if not core.is_number(key) then return taken end
+    -- A Lua number would give a view, so a write to this copy must not pass for one to the array.
+    if taken.ndim > 0 then return taken:broadcast_to(taken.shape) end
+    return tracing.scalar(taken)
   end
   check_mask(key, a)
   if key.ndim == a.ndim then return gather.select(a, key) end

@@ -170,6 +170,9 @@ end
 ---@return table
 function random.generator(seed, options)
   options = check.options(options, "context")
+  if seed == nil and tracing.recorded then
+    check.fail "cl.compile would replay one seed in every call: make the generator outside the function"
+  end
   return Generator.new {
     seed = seed == nil and math.random(0) or check.integer(seed, "the seed"),
     stream = 0,

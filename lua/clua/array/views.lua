@@ -5,6 +5,7 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
+local tracing = require "clua.functions.tracing"
 
 ---@param a any
 ---@return clua.Array
@@ -98,6 +99,7 @@ end
 ---@param which integer 0 for the real part, 1 for the imaginary
 ---@return clua.Array
 local function part(z, which)
+  if tracing.in_loop then return core.ops[which == 0 and "real" or "imag"](z) end -- a state has no memory to view
   local strides = z.strides
   for axis, stride in ipairs(strides) do strides[axis] = 2 * stride end
   return core.restride(z, z.shape, strides, 2 * z.offset + (z.size > 0 and which or 0), core.dtypes[z.dtype].real)

@@ -58,7 +58,7 @@ rules.pow = {
   function(g, _, a, b)
     if math.type(b) then return b ~= 0 and g * conj(b * a ^ (b - 1)) or nil end
     b = like(b, g)
-    return g * conj(b * a ^ cl.where(b:eq(0), 1, b - 1))
+    return g * conj(b * a ^ cl.where(b:eq(0) & cl.eq(a, 0), 1, b - 1))
   end,
   function(g, y, a)
     a = like(a, g)

@@ -6,21 +6,9 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local tape = require "clua.autodiff.tape"
 local tracing = require "clua.functions.tracing"
+local trees = require "clua.autodiff.trees"
 
-local MOST_DEPTH = 64
-
----A nested table like `value`, with what `f` makes of everything else in it.
----@param f fun(leaf: any): any
----@param value any
----@param depth? integer
----@return any
-local function map(f, value, depth)
-  if not check.is_container(value) then return f(value) end
-  if depth == MOST_DEPTH then check.fail("tables are nested more than %d deep, or hold themselves", MOST_DEPTH) end
-  local mapped = {}
-  for key, entry in next, value do mapped[key] = map(f, entry, (depth or 0) + 1) end
-  return setmetatable(mapped, getmetatable(value))
-end
+local map = trees.map
 
 ---@param a clua.Array
 ---@return clua.Array
@@ -28,24 +16,26 @@ local function copy_of(a)
   return core.alias(a:copy(), core.is_number(a))
 end
 
----@param values table
----@return clua.Context
-local function context_among(values)
-  local context
-  for k = 1, values.n do
-    if check.is_array(values[k]) then return values[k].context end
+---The context for the numbers in an argument.
+---@param arguments table as from table.pack
+---@param position integer
+---@return clua.Context?
+local function context_near(arguments, position)
+  for k = 1, arguments.n do
+    if check.is_array(arguments[k]) then return arguments[k].context end
   end
-  return context or cl.current()
+  local found = trees.arrays(arguments[position])[1]
+  return found and found.array.context
 end
 
 ---What the function gets in place of an array or a number: the same values, in a storage of their own.
 ---@param value any
 ---@param position integer of the argument that holds it
----@param arguments table
+---@param context? clua.Context
 ---@return clua.Array
-local function stand_in(value, position, arguments)
+local function stand_in(value, position, context)
   if math.type(value) then
-    local context = context_among(arguments)
+    context = context or cl.current()
     return core.alias(cl.full({}, value, {dtype = dtypes.widest_float(context), context = context}), true)
   end
   if check.is_array(value) and dtypes.is_inexact(value.dtype) then return copy_of(value) end
@@ -58,12 +48,12 @@ end
 ---@param ... any what the function returned
 ---@return any
 local function check_result(...)
-  local result = ...
-  if select("#", ...) ~= 1 then check.fail("the function must return one real number, got %d values", select("#", ...)) end
+  local result, wanted = ..., "the function must return one real number"
+  if select("#", ...) ~= 1 then check.fail("%s, got %d values", wanted, select("#", ...)) end
   if math.type(result) then return result end
-  if not check.is_array(result) then check.fail("the function must return one real number, got %s", core.describe(result)) end
+  if not check.is_array(result) then check.fail("%s, got %s", wanted, core.describe(result)) end
   if result.size ~= 1 or core.dtypes[result.dtype].kind ~= "float" then
-    check.fail("the function must return one real number, got %s of shape %s", result.dtype, check.shape_text(result.shape))
+    check.fail("%s, got %s of shape %s", wanted, result.dtype, check.shape_text(result.shape))
   end
   return result
 end
@@ -107,7 +97,7 @@ local function check_argnums(options)
   local positions, seen = core.integers(given == nil and 1 or given, "argnums"), {}
   if #positions == 0 then check.fail "argnums names no argument" end
   for _, position in ipairs(positions) do
-    if position < 1 or seen[position] then check.fail("argnums must name each argument once, from 1; got %d", position) end
+    if position < 1 or seen[position] then check.fail("argnums must name arguments once, from 1; got %d", position) end
     seen[position] = true
   end
   return positions
@@ -119,15 +109,16 @@ end
 ---@param with_value boolean
 ---@return any ...
 local function gradients_of(f, positions, arguments, with_value)
-  local leaves, trees, is_number = {}, {}, {}
+  local leaves, results, is_number = {}, {}, {}
   for k, position in ipairs(positions) do
     if position > arguments.n then check.fail("there is no argument %d to differentiate by", position) end
-    trees[k] = map(function(value)
-      leaves[#leaves + 1] = stand_in(value, position, arguments)
+    local context = context_near(arguments, position)
+    results[k] = map(function(value)
+      leaves[#leaves + 1] = stand_in(value, position, context)
       is_number[leaves[#leaves]] = core.is_number(leaves[#leaves])
       return leaves[#leaves]
     end, arguments[position])
-    arguments[position] = map(function(leaf) return leaf end, trees[k])
+    arguments[position] = map(function(leaf) return leaf end, results[k])
   end
   local value, gradients
   do
@@ -137,12 +128,11 @@ local function gradients_of(f, positions, arguments, with_value)
 
   local wanted = {with_value and value or 0}
   for k, leaf in ipairs(leaves) do wanted[k + 1] = gradients[leaf] end
-  if not tracing.symbolic then cl.eval(table.unpack(wanted)) end
-  for k, tree in ipairs(trees) do
-    trees[k] = map(function(leaf) return is_number[leaf] and tracing.scalar(gradients[leaf]) or gradients[leaf] end, tree)
-  end
-  if not with_value then return table.unpack(trees) end
-  return math.type(value) and value or tracing.scalar(value), table.unpack(trees)
+  if not tracing.symbolic and not tracing.in_loop then cl.eval(table.unpack(wanted)) end
+  local function gradient_of(leaf) return is_number[leaf] and tracing.scalar(gradients[leaf]) or gradients[leaf] end
+  for k, tree in ipairs(results) do results[k] = map(gradient_of, tree) end
+  if not with_value then return table.unpack(results) end
+  return math.type(value) and value or tracing.scalar(value), table.unpack(results)
 end
 
 for name, with_value in pairs {grad = false, value_and_grad = true} do

@@ -97,10 +97,11 @@ end
 
 ---A list that holds arrays becomes an array where the tape can see it. The first try only finds its dtype.
 ---@param list any
+---@param options? any cl.array's
 ---@return any
-local function assembled(list)
+local function assembled(list, options)
   if type(list) ~= "table" or not tracing.holds_arrays(list) then return list end
-  local model = tape.unseen(cl.array, list)
+  local model = tape.unseen(cl.array, list, options)
   return tracing.assemble(list, model.dtype, model.context)
 end
 
@@ -114,7 +115,8 @@ local function intercept(name, call, ...)
   if name == "__tostring" then return tape.unseen(call, ...) end
   if not rule then return without_rule(name, call, ...) end
   local arguments = table.pack(...)
-  for k = 1, arguments.n do arguments[k] = rule[k] and assembled(arguments[k]) or arguments[k] end
+  local options = name == "array" and arguments[2] or nil
+  for k = 1, arguments.n do arguments[k] = rule[k] and assembled(arguments[k], options) or arguments[k] end
   return tape.apply(rule, call, table.unpack(arguments, 1, arguments.n))
 end
 

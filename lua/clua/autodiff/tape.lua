@@ -193,14 +193,16 @@ end
 function tape.apply(rule, f, ...)
   local self <close> = tape.set_aside()
   local values, inputs = table.pack(...), {}
-  for k = 1, values.n do inputs[k] = (rule[k] or rule.each or k == 1 and rule.writes) and tape.read(self, values[k]) or nil end
-  local needed = next(inputs) and needed_values(rule, inputs)
-  for k = 1, needed and values.n or 0 do keep(self, values, k, needed[k]) end
+  for k = 1, values.n do
+    if rule[k] or rule.each or k == 1 and rule.writes then inputs[k] = tape.read(self, values[k]) end
+  end
+  local is_tracked, needed = next(inputs) ~= nil, needed_values(rule, inputs)
+  for k = 1, is_tracked and values.n or 0 do keep(self, values, k, needed[k]) end
   if rule.writes then tape.preserve(self, (...)) end
 
   local result = f(...)
   local written = rule.writes and (...) or result
-  if not needed or not check.is_array(written) or not dtypes.is_inexact(written.dtype) then return result end
+  if not is_tracked or not check.is_array(written) or not dtypes.is_inexact(written.dtype) then return result end
   local storage, writes = core.identity(written)
   local known = self.variables[storage]
   if not rule.writes and known and known.writes == writes then return result end -- it is a view

@@ -89,6 +89,7 @@ function views.place(g, view)
   local size = view.variable.bytes // core.dtypes[view.dtype].size
   if g.size == 0 then return cl.zeros_like(g, {shape = size}) end
   local ordered, strides, offset = in_memory_order(g, view)
+  -- A block reaches to element `used` of its stride, and `left` of the offset is still to be shifted by.
   local lengths, blocks, used, left = ordered.shape, ordered, 1, offset
   for axis = #lengths, 1, -1 do
     local stride = strides[axis]

@@ -1,6 +1,7 @@
 -- cl.compile: a recording for each signature, and their replay.
 local api = require "clua.base.api"
 local check = require "clua.base.check"
+local cl = require "clua"
 local core = require "clua.core"
 local record = require "clua.functions.record"
 local tracing = require "clua.functions.tracing"
@@ -28,13 +29,12 @@ end
 ---@param ... any
 ---@return clua.Recording
 local function add_recording(self, fixed, ...)
-  local first_key, arrays, tables, objects = core.signature(fixed, ...)
+  if #select(2, core.signature(fixed, ...)) == 0 then cl.current() end -- or the function would change its own key
+  local key, arrays, tables, objects = core.signature(fixed, ...)
   local recording = record(self.f, table.pack(...), {arrays = arrays, tables = tables or {}})
   recording.objects = objects
   if self.count == MOST_RECORDINGS then forget_oldest(self) end
-  local key = core.signature(fixed, ...) or first_key --[[@as string]] -- the driver may have started since
-  self.count = self.count + (self.recordings[key] and 0 or 1)
-  self.recordings[key] = recording
+  self.recordings[key --[[@as string]]], self.count = recording, self.count + 1
   return recording
 end
 
@@ -43,13 +43,13 @@ end
 ---@return any ...
 local function conclude(recording, call)
   for _, action in ipairs(recording.after) do action() end
-  for _, edit in ipairs(recording.edits) do rawset(call.tables[edit.table], edit.key, edit.value(call)) end
+  for _, edit in ipairs(recording.edits) do rawset(call.tables[edit.table], edit.key(call), edit.value(call)) end
   local results = {}
   for k = 1, recording.results.n do results[k] = recording.results[k](call) end
   return table.unpack(results, 1, recording.results.n)
 end
 
----A recording takes each array to have memory of its own. Where that would lose a write, the function is recorded
+---A recording takes each array to have memory of its own. Where that would lose a write or a view, the function is recorded
 ---again with that very memory.
 ---@param self clua.Compiled
 ---@param fixed? table<integer, true>

@@ -14,6 +14,16 @@ local MOST_STATES, MOST_TIMES = 20, (1 << 31) - 1
 ---@field step function
 ---@field active? function
 
+---The same values, through which no gradient goes where they have stopped: the step's may be NaN there.
+---@param states clua.Array[]
+---@param active clua.Array
+---@return clua.Array[]
+local function shielded(states, active)
+  local list = {}
+  for k, state in ipairs(states) do list[k] = cl.where(active, state, cl.stop_gradient(state)) end
+  return list
+end
+
 ---What the two functions make of the states.
 ---@param self clua.Loop
 ---@param states clua.Array[]
@@ -21,7 +31,7 @@ local MOST_STATES, MOST_TIMES = 20, (1 << 31) - 1
 ---@return clua.Array? active
 local function apply(self, states)
   local active = self.active and dtypes.cast(check.array(self.active(table.unpack(states)), states[1]), "bool")
-  local nexts = table.pack(self.step(table.unpack(states)))
+  local nexts = table.pack(self.step(table.unpack(active and tape.is_open() and shielded(states, active) or states)))
   if nexts.n ~= #states then check.fail("the step must return its %d states, got %d values", #states, nexts.n) end
   for k, state in ipairs(states) do
     nexts[k] = dtypes.is_scalar(nexts[k]) and cl.where(true, nexts[k], state) or check.array(nexts[k], state)
@@ -49,6 +59,13 @@ local function results_of(states, shape)
   return results
 end
 
+local Step = {}
+
+---@param step clua.Array[] holds a state
+function Step.__close(step)
+  core.loop_step(step[1], false)
+end
+
 ---One turn as expressions in stand-ins for the states.
 ---@param self clua.Loop
 ---@param states clua.Array[]
@@ -56,6 +73,8 @@ end
 ---@return clua.Array active
 local function trace_turn(self, states)
   local _ <close> = tracing.set("in_loop", true)
+  local _ <close> = setmetatable({states[1]}, Step)
+  core.loop_step(states[1], true)
   local stand_ins = {}
   for k, state in ipairs(states) do stand_ins[k] = core.loop_state(state, k) end
   local nexts, active = apply(self, stand_ins)
@@ -99,21 +118,36 @@ local function in_kernel(self, states, times)
   return states
 end
 
+---Lua numbers join the context of the arrays, and their precision if it is double.
+---@param given any
+---@return clua.Array[]
+local function check_states(given)
+  if type(given) ~= "table" then check.fail("the states must be a list, got %s", core.describe(given)) end
+  local count, states, beside, is_double = check.length(given, "the states"), {}, nil, false
+  if count < 1 or count > MOST_STATES then check.fail("there must be 1 to %d states, got %d", MOST_STATES, count) end
+  for k = 1, count do
+    if check.is_array(given[k]) then
+      beside, is_double = beside or given[k], is_double or core.dtypes[given[k].dtype].real == "float64"
+    end
+  end
+  for k = 1, count do
+    local dtype = math.type(given[k]) == "float" and "float64" or check.is(given[k], "clua.complex") and "complex128"
+    states[k] = is_double and dtype and cl.full_like(beside, given[k], {dtype = dtype, shape = {}})
+      or check.array(given[k], beside)
+  end
+  return states
+end
+
 ---@param step any
 ---@param given any
 ---@param options any
 ---@return clua.Array ...
 function api.functions.iterate(step, given, options)
   options = check.options(options, "times active")
-  local self = {step = check.callable(step, "the step"), active = options.active and check.callable(options.active, "active")}
-  local times = check.integer(options.times, "times", 0)
+  local self = {step = check.callable(step, "the step")}
+  self.active = options.active and check.callable(options.active, "active")
+  local times, states = check.integer(options.times, "times", 0), check_states(given)
   if times > MOST_TIMES then check.fail("times must be at most %d, got %d", MOST_TIMES, times) end
-  if type(given) ~= "table" then check.fail("the states must be a list, got %s", core.describe(given)) end
-  local count, states, beside = check.length(given, "the states"), {}, nil
-  if count < 1 or count > MOST_STATES then check.fail("there must be 1 to %d states, got %d", MOST_STATES, count) end
-  for k = 1, count do beside = beside or check.is_array(given[k]) and given[k] or nil end
-  for k = 1, count do states[k] = check.array(given[k], beside) end
-
   if tracing.in_loop or tape.is_open() or not core.signature(nil) then
     for _ = 1, times do states = plain_turn(self, states) end
     return table.unpack(results_of(states, core.broadcast_shape(table.unpack(states))))

@@ -18,7 +18,7 @@ local tracing = require "clua.functions.tracing"
 ---@class clua.Recording: clua.Recorded
 ---@field handle clua.core.Recording
 ---@field results table clua.Builders, as from table.pack
----@field edits {table: integer, key: any, value: clua.Builder}[] what the function set in its arguments' tables
+---@field edits {table: integer, key: clua.Builder, value: clua.Builder}[] what it set in its arguments' tables
 ---@field gives_outputs boolean whether a call has only to return the replay's outputs
 ---@field objects? any[] those that its key names
 ---@field used? integer when it last was
@@ -26,6 +26,14 @@ local tracing = require "clua.functions.tracing"
 ---@class clua.Recorder
 ---@field builders table<any, clua.Builder> for the arrays and tables that have been met
 ---@field outputs clua.Array[]
+
+---A key is what it was, unless it stands for an argument or is a result.
+---@param self clua.Recorder
+---@param key any
+---@return clua.Builder
+local function key_builder(self, key)
+  return self.builders[key] or function() return key end
+end
 
 ---@param self clua.Recorder
 ---@param value any
@@ -42,10 +50,10 @@ local function builder_for(self, value)
       if call.made[entries] then return call.made[entries] end
       local made = {}
       call.made[entries] = made
-      for key, build in next, entries do made[key] = build(call) end
+      for key, build in next, entries do made[key(call)] = build(call) end
       return setmetatable(made, meta)
     end
-    for key, entry in next, value do entries[key] = builder_for(self, entry) end
+    for key, entry in next, value do entries[key_builder(self, key)] = builder_for(self, entry) end
   end
   return self.builders[value] or function() return value end
 end
@@ -54,42 +62,40 @@ end
 ---@param self clua.Recorder
 ---@param given clua.Given
 ---@param proxies clua.Array[]
----@return fun(value: any): any substitute
-local function stand_ins(self, given, proxies)
-  local copies = {}
-  local function substitute(value) return copies[value] or value end
+---@return table<any, any> stand_ins by what they stand for
+---@return table[] contents what each copy starts with
+local function make_stand_ins(self, given, proxies)
+  local stand_ins, contents = {}, {}
   for k, proxy in ipairs(proxies) do
-    copies[given.arrays[k]] = proxy
+    stand_ins[given.arrays[k]] = proxy
     self.builders[proxy] = function(call) return call.arrays[k] end
   end
   for k, original in ipairs(given.tables) do
-    copies[original] = {}
-    self.builders[copies[original]] = function(call) return call.tables[k] end
+    stand_ins[original], contents[k] = {}, {}
+    self.builders[stand_ins[original]] = function(call) return call.tables[k] end
   end
-  for _, original in ipairs(given.tables) do
-    for key, value in next, original do copies[original][key] = substitute(value) end
-    setmetatable(copies[original], getmetatable(original))
+  for k, original in ipairs(given.tables) do
+    for key, value in next, original do contents[k][stand_ins[key] or key] = stand_ins[value] or value end
+    for key, value in next, contents[k] do stand_ins[original][key] = value end
+    setmetatable(stand_ins[original], getmetatable(original))
   end
-  return substitute
+  return stand_ins, contents
 end
 
 ---@param self clua.Recorder
----@param given clua.Given
----@param substitute fun(value: any): any
----@return table[]
-local function find_edits(self, given, substitute)
-  local edits = {}
-  for k, original in ipairs(given.tables) do
-    local copy, keys = substitute(original), {}
-    for key in next, original do keys[key] = true end
-    for key in next, copy do keys[key] = true end
-    for key in next, keys do
-      if not rawequal(rawget(copy, key), substitute(rawget(original, key))) then
-        edits[#edits + 1] = {table = k, key = key, value = builder_for(self, rawget(copy, key))}
-      end
+---@param edits table[]
+---@param place integer of the table among the arguments'
+---@param before table
+---@param after table
+local function add_edits(self, edits, place, before, after)
+  local keys = {}
+  for key in next, before do keys[key] = true end
+  for key in next, after do keys[key] = true end
+  for key in next, keys do
+    if not rawequal(rawget(after, key), before[key]) then
+      edits[#edits + 1] = {table = place, key = key_builder(self, key), value = builder_for(self, rawget(after, key))}
     end
   end
-  return edits
 end
 
 local Stopper = {}
@@ -104,13 +110,13 @@ end
 ---@param given clua.Given
 ---@return clua.Recording
 return function(f, arguments, given)
-  local recording = {handle = core.recording(), before = {}, after = {}, notes = {}}
+  local recording = {handle = core.recording(), before = {}, after = {}, notes = {}, edits = {}}
   local _ <close> = setmetatable({handle = recording.handle}, Stopper)
   local _ <close> = tracing.set("symbolic", true)
   local _ <close> = tracing.set("recorded", recording)
   local self = {builders = {}, outputs = {}}
-  local substitute = stand_ins(self, given, core.start_recording(recording.handle, given.arrays))
-  for k = 1, arguments.n do arguments[k] = substitute(arguments[k]) end
+  local stand_ins, contents = make_stand_ins(self, given, core.start_recording(recording.handle, given.arrays))
+  for k = 1, arguments.n do arguments[k] = stand_ins[arguments[k]] or arguments[k] end
 
   local results, are_outputs = table.pack(f(table.unpack(arguments, 1, arguments.n))), true
   for k = 1, results.n do
@@ -118,8 +124,8 @@ return function(f, arguments, given)
     results[k] = builder_for(self, result)
     are_outputs = are_outputs and #self.outputs == k and self.outputs[k] == result and not core.is_number(result)
   end
-  recording.results, recording.edits = results, find_edits(self, given, substitute)
-  recording.gives_outputs = are_outputs and #recording.after + #recording.edits == 0
+  for k, original in ipairs(given.tables) do add_edits(self, recording.edits, k, contents[k], stand_ins[original]) end
+  recording.results, recording.gives_outputs = results, are_outputs and #recording.after + #recording.edits == 0
   core.finish_recording(recording.handle, self.outputs)
   return recording
 end

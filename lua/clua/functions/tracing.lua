@@ -16,6 +16,10 @@ local dtypes = require "clua.base.dtypes"
 ---@field in_loop boolean while cl.iterate runs its step
 local tracing = {symbolic = false, in_loop = false}
 
+-- Arithmetic between Lua numbers does not wrap at an array's width.
+local WIDER = {float16 = "float32"}
+for dtype in ("int8 int16 int32 uint8 uint16 uint32"):gmatch "%S+" do WIDER[dtype] = "int64" end
+
 local Restorer = {}
 
 ---@param saved {name: string, value: any}
@@ -41,7 +45,24 @@ end
 ---@return any
 function tracing.scalar(a)
   if not tracing.symbolic or a.dtype == "bool" then return a:item() end
-  return core.alias(a:reshape {}:copy(), true)
+  return core.alias(a:reshape {}:astype(WIDER[a.dtype] or a.dtype), true)
+end
+
+---The same for an index that names one element. An integer has no gradient, so it is read if that can be done.
+---@param a clua.Array
+---@return any
+function tracing.element(a)
+  if tracing.recorded or dtypes.is_inexact(a.dtype) then return tracing.scalar(a) end
+  return a:item()
+end
+
+---The fields of a complex value, for an array that stands for one.
+---@param a clua.Array
+---@param key string
+---@return clua.Array?
+function tracing.field(a, key)
+  local part = dtypes.is_complex(a.dtype) and (key == "re" and core.ops.real or key == "im" and core.ops.imag)
+  return part and core.alias(part(a), true) or nil
 end
 
 ---`target[key] = value`, by the method that cl.grad sees.
