@@ -46,6 +46,8 @@ describe("reading a table", function()
     units = "x,y\nmm,[N]\n1.5,2\n3,-40\n",
     ["a declared separator"] = "sep=|\nx|y\n1.5|2\n3|-40\n",
     ["separators at the ends"] = "x,y,\n1.5,2,\n3,-40\n,,\n,,\n",
+    ["rules of hashes"] = "########\n## Run 7\n########\nx y\n1.5 2 #### first\n####\n## 2\n### 7 8\n3 -40\n",
+    ["a spreadsheet's rules of hashes"] = "####,\nx,y\n1.5,2\n#### 7,8\n3,-40\n",
     ["other spellings"] = "x,y\n+.15E1,2.\n0.3D+01,\u{2212}40\n",
   } do
     it("takes " .. form, function() reads({{1.5, 2}, {3, -40}}, {"x", "y"}, text) end)
@@ -54,6 +56,73 @@ describe("reading a table", function()
   it("needs no names", function()
     for _, above in ipairs {"", "Run 7\n\n", "Rate,1000\n\n", "# 1,2\n"} do reads({{1, 2}}, nil, above .. "1,2") end
     reads({{1, 2, 3}}, nil, "Run 7\n1 2 3")
+  end)
+
+  it("tells titles and names from rows", function()
+    for _, title in ipairs {"Run 7", "% run", "2024 results in full", "Taken on 5 May"} do
+      same({{1, 2}}, files:load("a.txt", title .. "\n1 2"))
+    end
+    same({{1, 2, 3, 4}}, files:load("a.txt", "Taken on 5 May\n1 2 3 4"))
+    for _, name in ipairs {"Na", "400nm", "2theta", "2024-01-31", "1号"} do reads({{1}}, {name}, name .. "\n1") end
+    reads({{1, 2}}, {"2024-01", "10%"}, "2024-01,10%\n1,2")
+    for _, title in ipairs {"Results in full", "======="} do reads({{1}}, {"x"}, title .. "\nx\n1") end
+    for _, mark in ipairs {"-------", "[Data]"} do same({{1, 2}}, files:load("a.txt", "x y\n" .. mark .. "\n1 2")) end
+    reads({{1}}, {"x"}, "########\n# Results\n########\nx\nmm\n1")
+  end)
+
+  it("takes blanks before three digits as separators where nothing shows thousands", function()
+    reads({{1, 250}, {3, 500}}, nil, "1 250\n3 500\n")
+    reads({{1, 250}, {3, 500}}, {"x", "y"}, "x y\n1 250\n3 500\n")
+    reads({{1, 250}, {3, 50}}, nil, "Results\n1 250\n3 50\n")
+    reads({{0.5, 250}}, nil, "Results\n0.5 250\n")
+    reads({{2024, 7}}, nil, "2024 007\n")
+    reads({{1, 7}}, nil, "sep= \nResults\n1 007\n")
+  end)
+
+  it("keeps rows of quoted empty cells at either end", function()
+    reads({{NAN}, {1.5}, {NAN}, {NAN}}, {"y"}, 'y\n""\n1.5\n""\n""\n\n')
+    reads({{NAN}, {1.5}}, nil, '""\n1.5\n')
+    reads({{1, 2}, {NAN, NAN}}, nil, '"1","2"\n"",""\n,\n')
+    local path = files:write("a.csv", '1\n""\n')
+    fails(function() cl.load(path, "int32") end, "line 2, cell 1", "empty")
+  end)
+
+  it("refuses every way of grouping thousands", function()
+    for _, text in ipairs {
+      "count\n1 250\n3 500\n", "1 250\n12 000\n", "count\n950\n1 250\n", "1 250\n950\n", "x\n-1 250,5\n3 500,25\n",
+      "x,y\n1 250,3\n3 500,4\n", "x,y\n3,1 250\n4,3 500\n", "total x,y\n1 250,3\n", "1 250\t3\n3 500\t4\n",
+      "x      y\n1 250  3\n3 500  4\n", "x;y\n1 250;3\n", "1 250;3 500\n5;6\n", '"1,234,567"\n5\n', "1'250\n5\n",
+      "x\n1\u{a0}250\n3\u{a0}500\n", "1\u{202f}250\n950\n", "1\u{2009}250\n950\n",
+    } do
+      files:refuses("a.csv", text, "thousands")
+    end
+  end)
+
+  it("refuses a faulty first row, and does not skip it as a title", function()
+    for text, cell in pairs {
+      ["-nan(ind) 2\n3 4\n"] = "-nan(ind)", ["1.#QNAN 1.#QNAN\n3 4\n"] = "1.#QNAN", ["1.2.3 2\n3 4\n"] = "1.2.3",
+      ["one 2\n3 4\n"] = "one", ["Error 2 3\n4 5 6\n"] = "Error", ["***** 2\n3 4\n"] = "*****",
+      ["1 2x\n3 4 5\n"] = "2x", ["x y z\n1 two\n3 4 5\n"] = "two", ["NA,NA\n3,4\n"] = "NA", ["NA\n2\n"] = "NA",
+      ["#DIV/0!\n2\n"] = "#DIV/0!", ["<0.1\n2\n"] = "<0.1", ["x\nfailed\n2\n"] = "failed",
+      ["x,y\nfailed\n3,4\n"] = "failed", ["x,y\n?,<NA>\n3,4\n"] = "?",
+    } do
+      files:refuses("a.csv", text, ("'%s' is not a number"):format(cell))
+    end
+  end)
+
+  it("refuses a spreadsheet's overflow marks, and does not skip them as a comment", function()
+    for _, text in ipairs {
+      "1;2\n####;4\n5;6\n", "####,2\n3,4\n", "x\ty\n1\t2\n####\t####\n", "1 2\n #### 4\n", "1,2\n####,\n",
+      "x\n1\n####\n", "x\n####\n2\n", "x;y\n####;2\n####;4\n", "x y z\n1 #### 3\n4 #### 6\n", "1 ####\n3 ####\n",
+    } do
+      files:refuses("a.csv", text, "'####' is not a number: widen")
+    end
+  end)
+
+  it("refuses Matrix Market files", function()
+    for _, start in ipairs {"%%MatrixMarket", "\u{feff}%%matrixmarket", "%MatrixMarket"} do
+      files:refuses("a.txt", start .. " matrix coordinate real general\n2 2 1\n1 1 5.5\n", "Matrix Market")
+    end
   end)
 
   it("gives names as UTF-8", function()
@@ -174,11 +243,15 @@ describe("writing a table", function()
     end
   end)
 
-  it("keeps a name that looks like a declaration or a byte-order mark", function()
-    for _, name in ipairs {"sep=5", "\u{feff}2"} do
+  it("keeps a name that looks like a declaration, a byte-order mark or a faulty row", function()
+    for _, name in ipairs {"sep=5", "\u{feff}2", "<0.1", "1\u{a0}250", "####", "?"} do
       local a, names = files:round_trip("a.csv", {15}, {name})
       assert.same({{{15}}, {name}}, {a:totable(), names})
     end
+  end)
+
+  it("adds no row for a lone blank name", function()
+    for _, name in ipairs {"", " "} do same({{15}}, (files:round_trip("a.csv", {15}, {name}))) end
   end)
 
   it("refuses what a table cannot hold", function()

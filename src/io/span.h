@@ -25,6 +25,11 @@ static inline char clua_lower(char c) {
     return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
 }
 
+/* Any byte past ASCII counts as one. */
+static inline bool clua_is_letter(char c) {
+    return (clua_lower(c) >= 'a' && clua_lower(c) <= 'z') || c & 0x80;
+}
+
 /* Moves past `prefix`, which is in lower case, if the span begins with it in any case. */
 static inline bool clua_span_skip(clua_span *span, const char *prefix) {
     const char *at = span->begin;
@@ -32,6 +37,12 @@ static inline bool clua_span_skip(clua_span *span, const char *prefix) {
         if (at == span->end || clua_lower(*at) != *prefix) return false;
     span->begin = at;
     return true;
+}
+
+static inline clua_span clua_span_take_digits(clua_span *text) {
+    const char *begin = text->begin;
+    while (text->begin < text->end && clua_is_digit(*text->begin)) text->begin++;
+    return (clua_span){begin, text->begin};
 }
 
 /* Whether it is that lower-case word, in any case. */

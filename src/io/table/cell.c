@@ -23,7 +23,7 @@ clua_span clua_line_trim(clua_span line) {
 
 /* Such errors are in capitals and end with ! or ? in every language, but for "not available". */
 static bool begins_with_error(clua_span text) {
-    static const char *const unavailable[] = {"#n/a", "#n/b", "#n/d", "#nv", NULL};
+    static const char *const unavailable[] = {"#n/a", "#na", "#n/b", "#n/d", "#nv", NULL};
     clua_span word = {text.begin, text.begin + 1};
     while (word.end < text.end &&
            ((*word.end >= 'A' && *word.end <= 'Z') || *word.end == '/' || *word.end == '0'))
@@ -38,9 +38,38 @@ bool clua_line_is_comment(clua_span line) {
     return line.begin < line.end && *line.begin == '#' && !begins_with_error(line);
 }
 
+static size_t take_hashes(clua_span *text) {
+    size_t count = 0;
+    while (clua_span_skip(text, "#")) count++;
+    return count;
+}
+
+bool clua_cell_is_overflow(clua_span cell) {
+    return take_hashes(&cell) > 1 && clua_span_is_empty(cell);
+}
+
+/* Windows' C libraries print -nan(ind), 1.#QNAN and -1.#INF. */
+static bool is_windows_nan(clua_span cell) {
+    clua_span_skip(&cell, "-");
+    return clua_span_skip(&cell, "nan(") || clua_span_skip(&cell, "1.#");
+}
+
 bool clua_cell_is_placeholder(clua_span cell) {
-    static const char *const words[] = {"na", "n/a", "null", "none", "missing", NULL};
-    return !clua_span_is_empty(cell) && (begins_with_error(cell) || clua_span_is_one_of(cell, words));
+    static const char *const words[] = {"na", "n/a", "<na>", "null", "none", "missing", "?", NULL};
+    return !clua_span_is_empty(cell) && (begins_with_error(cell) || clua_cell_is_overflow(cell) ||
+                                         is_windows_nan(cell) || clua_span_is_one_of(cell, words));
+}
+
+bool clua_cell_begins_as_number(clua_span cell) {
+    while (cell.begin < cell.end && strchr("-(<>~$", *cell.begin)) cell.begin++;
+    if (clua_span_skip(&cell, "\xef\xbc")) return cell.begin < cell.end && (*cell.begin & 0xf0) == 0x90;
+    return cell.begin < cell.end && clua_is_digit(*cell.begin);
+}
+
+bool clua_cell_is_figures(clua_span cell) {
+    const char *at = cell.begin;
+    while (at < cell.end && !clua_is_letter(*at)) at++;
+    return at == cell.end && clua_cell_begins_as_number(cell);
 }
 
 static const char *skip_padding(const clua_cells *cells, const char *at) {
@@ -52,10 +81,18 @@ static bool separates(const clua_cells *cells, char c) {
     return c == cells->separator || (c == '\t' && cells->separator == ' ');
 }
 
+/* Four hashes or more, with no words after them. */
+static bool begins_with_overflow(clua_span text) {
+    if (take_hashes(&text) < 4) return false;
+    text = clua_line_trim(text);
+    return clua_span_is_empty(text) || strchr("0123456789-#", *text.begin);
+}
+
 /* `at` is not the line's first character. */
 static bool opens_comment(const clua_cells *cells, const char *at) {
-    return *at == '#' && !cells->keep_comments && is_blank(at[-1]) &&
-           clua_line_is_comment((clua_span){at, cells->rest.end});
+    clua_span rest = {at, cells->rest.end};
+    return *at == '#' && !cells->keep_comments && is_blank(at[-1]) && clua_line_is_comment(rest) &&
+           !begins_with_overflow(rest);
 }
 
 /* The quote that closes the one at `at`, or NULL. */

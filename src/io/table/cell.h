@@ -35,7 +35,16 @@ static inline clua_cells clua_cells_of(clua_span line, char separator) {
 /* Takes a cell without the blanks and quotes around it. Doubled quotes in it stay doubled. */
 bool clua_cells_next(clua_cells *cells, clua_span *cell);
 
+/* Whether it is the #### that a spreadsheet shows for a number too wide for its column. */
+bool clua_cell_is_overflow(clua_span cell);
+
 /* Whether people and programs write this where a number is missing: n/a, null, #REF! and the like. */
 bool clua_cell_is_placeholder(clua_span cell);
+
+/* 12kg, (3), <0.1, or full-width digits. */
+bool clua_cell_begins_as_number(clua_span cell);
+
+/* The same with no letter in it, as dates, times and percentages are. */
+bool clua_cell_is_figures(clua_span cell);
 
 #endif

@@ -3,13 +3,7 @@
 #include "io/table/cell.h"
 #include "io/table/encoding.h"
 #include "io/table/number.h"
-
-/* Dates, times and percentages. */
-static bool is_figures(clua_span name) {
-    const char *at = name.begin;
-    while (at < name.end && (clua_is_digit(*at) || strchr(" .,:/-%", *at))) at++;
-    return at == name.end && clua_is_digit(*name.begin);
-}
+#include "io/table/thousands.h"
 
 /* Apostrophes that it has already are looked past, so that adding one can always be undone. */
 static bool needs_guard(clua_span name) {
@@ -17,8 +11,9 @@ static bool needs_guard(clua_span name) {
     while (name.begin < name.end && strchr("' \t", *name.begin)) name.begin++;
     name = clua_line_trim(name);
     if (clua_span_is_empty(name)) return false;
-    return strchr("=+-@", *name.begin) || clua_is_number(name) || is_figures(name) ||
-           clua_cell_is_placeholder(name) || clua_span_is_one_of(name, truths);
+    return strchr("=+-@", *name.begin) || clua_is_number(name) || clua_cell_is_figures(name) ||
+           clua_thousands_in_cell(name) || clua_cell_is_placeholder(name) ||
+           clua_span_is_one_of(name, truths);
 }
 
 static void parse_name(clua_text *names, clua_span name, bool quoted) {

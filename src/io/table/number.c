@@ -14,12 +14,6 @@ typedef struct {
     bool exact;
 } decimal;
 
-static clua_span take_digits(clua_span *text) {
-    const char *begin = text->begin;
-    while (text->begin < text->end && clua_is_digit(*text->begin)) text->begin++;
-    return (clua_span){begin, text->begin};
-}
-
 /* Returns whether it was a minus, which may be the typographic one. */
 static bool take_sign(clua_span *text) {
     if (clua_span_skip(text, "-") || clua_span_skip(text, "\xe2\x88\x92")) return true;
@@ -31,7 +25,7 @@ static bool take_sign(clua_span *text) {
 static bool take_exponent(clua_span *text, int64_t *exponent) {
     if (!clua_span_skip(text, "e") && !clua_span_skip(text, "d")) return true;
     bool negative = take_sign(text);
-    clua_span digits = take_digits(text);
+    clua_span digits = clua_span_take_digits(text);
     for (const char *at = digits.begin; at < digits.end && *exponent < (int64_t)1 << 56; at++)
         *exponent = *exponent * 10 + (*at - '0');
     if (negative) *exponent = -*exponent;
@@ -109,9 +103,9 @@ static bool parse_word(clua_span text, clua_number *number) {
 
 bool clua_number_parse(clua_span text, clua_number *number) {
     *number = (clua_number){.negative = take_sign(&text)};
-    decimal self = {.before = take_digits(&text)};
+    decimal self = {.before = clua_span_take_digits(&text)};
     if (text.begin < text.end && (*text.begin == '.' || *text.begin == ',')) number->mark = *text.begin++;
-    self.after = take_digits(&text);
+    self.after = clua_span_take_digits(&text);
 
     size_t before = clua_span_length(self.before), after = clua_span_length(self.after);
     if (before + after == 0) return !number->mark && parse_word(text, number);

@@ -5,6 +5,7 @@
 #include "io/table/names.h"
 #include "io/table/number.h"
 #include "io/table/survey.h"
+#include "io/table/thousands.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -21,7 +22,7 @@ typedef struct {
     uint64_t limit;
     clua_error *error;
     size_t capacity;      /* in rows of `survey.cells` elements */
-    size_t rows;          /* up to the last that has a number */
+    size_t rows;          /* up to the last that has a number, or quotes */
     size_t empty_rows;    /* after those; they count only if another number follows */
     size_t columns;       /* up to the last that has a number or a name */
     place point, comma;   /* the first number with each mark */
@@ -45,29 +46,25 @@ static bool fail_at(const reader *self, place where, const char *complaint) {
     return false;
 }
 
-/* Digits and marks alone, with a run of exactly three: 1,234.5 or 1 234. */
-static bool has_thousands(clua_span text) {
-    bool three = false;
-    clua_span_skip(&text, "-");
-    for (size_t run = 0; text.begin < text.end; text.begin++) {
-        if (!strchr("0123456789.,' \xc2\xa0\xe2\x80\xaf", *text.begin)) return false;
-        run = clua_is_digit(*text.begin) ? run + 1 : 0;
-        three |= run == 3 && (text.begin + 1 == text.end || !clua_is_digit(text.begin[1]));
-    }
-    return three;
-}
-
 static bool fail_word(const reader *self, place where) {
-    if (has_thousands(where.text))
+    if (clua_cell_is_overflow(where.text))
+        return fail_at(self, where,
+                       "is not a number: widen the spreadsheet's column, or begin a comment with '# '");
+    if (clua_thousands_in_cell(where.text))
         return fail_at(self, where, "is not a number: save the table without thousands separators");
     if (self->rows == 0 && !self->survey.names.begin)
         return fail_at(self, where, "is not a number (if the line is a title or names, begin it with #)");
+    if (self->rows == 0 && self->survey.cells == 1)
+        return fail_at(self, where, "is not a number (if it is the name, begin the title above it with #)");
     return fail_at(self, where, "is not a number");
 }
 
 static bool fail_width(const reader *self, size_t line, size_t cells) {
-    return clua_fail(self->error, "line %zu has %zu cell%s, but the table has %zu", line, cells,
-                     cells == 1 ? "" : "s", self->survey.cells);
+    bool grouped =
+        self->survey.separator == ' ' && !clua_span_is_empty(clua_thousands_find(self->survey.body.rest));
+    return clua_fail(self->error, "line %zu has %zu cell%s, but the table has %zu%s", line, cells,
+                     cells == 1 ? "" : "s", self->survey.cells,
+                     grouped ? " (if blanks separate thousands, save it without)" : "");
 }
 
 static bool fail_dtype(const reader *self, place where) {
@@ -144,10 +141,11 @@ static void note_gap(reader *self, place where) {
     if (where.line && (!self->gap.line || where.column < self->gap.column)) self->gap = where;
 }
 
-/* A row of bare separators is a row of NaN between numbers, and nothing below them. */
-static bool count_row(reader *self, size_t line, size_t cells, size_t last_filled, place gap) {
+/* A row of bare separators is a row of NaN between numbers, and nothing below them. Quotes make it a row
+ * anywhere. */
+static bool count_row(reader *self, size_t line, size_t cells, size_t last_filled, place gap, bool quoted) {
     size_t wanted = self->survey.cells;
-    if (last_filled == 0) {
+    if (last_filled == 0 && !(quoted && cells >= wanted)) {
         if (cells >= wanted && self->empty_rows++ == 0) self->empty_row = gap;
         return true;
     }
@@ -165,8 +163,8 @@ static bool read_row(reader *self, clua_span line, size_t number) {
     if (!make_room(self)) return false;
     size_t wanted = self->survey.cells, first = (self->rows + self->empty_rows) * wanted, last_filled = 0;
     place where = {.line = number}, gap = {0};
-    for (clua_cells cells = clua_cells_of(line, self->survey.separator);
-         clua_cells_next(&cells, &where.text);) {
+    clua_cells cells = clua_cells_of(line, self->survey.separator);
+    while (clua_cells_next(&cells, &where.text)) {
         size_t position = first + where.column++;
         bool empty = clua_span_is_empty(where.text);
         if (!empty) last_filled = where.column;
@@ -179,18 +177,18 @@ static bool read_row(reader *self, clua_span line, size_t number) {
             return false;
         }
     }
-    return count_row(self, number, where.column, last_filled, gap);
+    return count_row(self, number, where.column, last_filled, gap, cells.quoted);
 }
 
-static bool is_skipped(clua_span line, char separator) {
-    if (!clua_span_is_empty(clua_line_trim(line))) return clua_line_is_comment(line);
-    return separator != '\t' || !memchr(line.begin, '\t', clua_span_length(line));
+static bool is_skipped(const clua_survey *survey, clua_span line) {
+    if (!clua_span_is_empty(clua_line_trim(line))) return clua_survey_is_comment(survey, line);
+    return survey->separator != '\t' || !memchr(line.begin, '\t', clua_span_length(line));
 }
 
 static bool read_rows(reader *self) {
     clua_lines lines = self->survey.body;
     for (clua_span line; clua_lines_next(&lines, &line);)
-        if (!is_skipped(line, self->survey.separator) && !read_row(self, line, lines.number)) return false;
+        if (!is_skipped(&self->survey, line) && !read_row(self, line, lines.number)) return false;
     return true;
 }
 
@@ -228,7 +226,14 @@ static void finish(const reader *self) {
         clua_names_parse(&data->header, self->survey.names, self->survey.separator, self->columns);
 }
 
+/* Its sizes and indices would pass for rows. */
+static bool is_matrix_market(clua_span text) {
+    return clua_span_skip(&text, "%%matrixmarket") || clua_span_skip(&text, "%matrixmarket");
+}
+
 static bool parse(reader *self, clua_span text) {
+    if (is_matrix_market(text))
+        return clua_fail(self->error, "the file is Matrix Market, which cannot be read: export it as .npy");
     if (!clua_survey_table(text, &self->survey, self->error)) return false;
     self->columns = self->survey.named;
     if (!read_rows(self) || !check_gaps(self) || !check_mark(self)) return false;

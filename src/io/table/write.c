@@ -18,7 +18,8 @@ static bool check_table(const clua_dataset *data, size_t columns, clua_error *er
 
 /* Between spaces the names are a comment, which is what NumPy and gnuplot expect there. */
 static bool write_names(FILE *file, const clua_text *names, char separator, clua_error *error) {
-    if (names->length == 0) return true;
+    /* A lone name that is blank would read as a row. */
+    if (names->length == 0 || names->length == strspn(names->data, " \t") + 1) return true;
     clua_text line = {0};
     if (separator == ' ') clua_text_add(&line, "# ");
     clua_names_format(&line, names, separator);
