@@ -3,14 +3,17 @@ local support = require "spec.support"
 local scratch = require "spec.scratch"
 local same, fails, sample = support.same, support.fails, support.sample
 
--- One section of one row. `order` is "<" or ">", and `changes` may give `nx`, `extended` and `signature`.
+-- One section of one row. `order` is "<" or ">", and `changes` may give `nx`, `extended`, `signature`, `nversion`,
+-- `dmin`, `dmax` and `imod_flags`.
 local function mrc(order, mode, elements, changes)
   changes = changes or {}
   local extended = changes.extended or ""
   local signature = changes.signature or (order == "<" and "MAP DD" or "MAP \x11\x11")
+  local imod = changes.imod_flags and string.pack(order .. "c40 i4 i4", "", 1146047817, changes.imod_flags) or ""
   return string.pack(order .. "i4i4i4 i4 i4i4i4 i4i4i4 fff fff i4i4i4 fff i4 i4 c8 c4 i4 c84 fff c8 f i4 c800",
-    changes.nx or 2, 1, 1, mode, -1, 0, 3, 2, 4, 8, 3, 8, 20, 90, 95, 90, 3, 1, 2, -1, 1, 0, 4, #extended, "", "CCP4",
-    20140, "", 5, 6, 7, signature, 0.5, 1, "made by hand   ") .. extended .. elements
+    changes.nx or 2, 1, 1, mode, -1, 0, 3, 2, 4, 8, 3, 8, 20, 90, 95, 90, 3, 1, 2, changes.dmin or -1,
+    changes.dmax or 1, 0, 4, #extended, "", "CCP4", changes.nversion or 20140, imod, 5, 6, 7, signature, 0.5, 1,
+    "made by hand   ") .. extended .. elements
 end
 
 describe("MRC", function()
@@ -35,6 +38,24 @@ describe("MRC", function()
     same({{{1, 2}}}, files:load("a.map", mrc(">", 1, "\0\1\0\2", {signature = ""})))
     same({{{1, 2}}}, files:load("a.map", mrc("<", 0, "\1\2", {signature = ""})))
     same({{{1, 2}}}, files:load("a.map", mrc(">", 1, "\0\1\0\2", {signature = "MAP DD"})))
+  end)
+
+  it("reads bytes as unsigned where IMOD's flags or an old map's range say so, and saves the same values", function()
+    for changes, want in pairs {
+      [{imod_flags = 0}] = {"uint8", 250}, [{imod_flags = 12}] = {"uint8", 250},
+      [{imod_flags = 1, nversion = 0, dmin = 5, dmax = 250}] = {"int8", -6},
+      [{nversion = 0, dmin = 5, dmax = 250}] = {"uint8", 250}, [{nversion = 0, dmin = -6, dmax = 5}] = {"int8", -6},
+      [{nversion = 0, dmin = 0, dmax = 0}] = {"int8", -6}, [{dmin = 5, dmax = 250}] = {"int8", -6},
+    } do
+      for _, order in ipairs {"<", ">"} do
+        local a, header = files:load("a.mrc", mrc(order, 0, "\5\250", changes), {header = true})
+        assert.same({want[1], {{{5, want[2]}}}}, {a.dtype, a:totable()})
+        same({{{5, want[2]}}}, (files:round_trip("b.mrc", a, header)))
+        same({{{-7, 7}}}, (files:round_trip("b.mrc", cl.array({{-7, 7}}, "int8"), header)))
+      end
+    end
+    same({{{-2, 1}}}, files:load("a.mrc", mrc("<", 1, "\254\255\1\0", {imod_flags = 0})))
+    files:refuses("a.mrc", mrc("<", 0, "\5\250", {imod_flags = 16}), "4-bit")
   end)
 
   it("gives the header, and saves it again with new statistics", function()

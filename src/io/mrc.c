@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* The names are the standard's. */
+/* The names are the standard's, but for two words that IMOD keeps in its spare room. */
 typedef struct {
     int32_t nx, ny, nz, mode, start[3], sampling[3];
     float cella[3], cellb[3];
@@ -11,7 +11,8 @@ typedef struct {
     float dmin, dmax, dmean;
     int32_t ispg, nsymbt, extra1[2];
     char exttyp[4];
-    int32_t nversion, extra2[21];
+    int32_t nversion, extra2[10];
+    int32_t imod_stamp, imod_flags, extra3[9];
     float origin[3];
     char map[4];
     unsigned char machst[4];
@@ -72,12 +73,23 @@ bool clua_mrc_recognize(const unsigned char *start, size_t size) {
     return dtype_of(self.mode) != CLUA_DTYPES && plausibility(&self) % 2;
 }
 
+enum { IMOD_STAMP = 0x444f4d49, IMOD_SIGNED_BYTES = 1, IMOD_PACKED_NIBBLES = 16 };
+
+/* MRC2014 made mode 0 signed, and IMOD has a flag for it. In older maps only the range of values tells. */
+static bool has_unsigned_bytes(const header *self) {
+    if (self->mode != 0) return false;
+    if (self->imod_stamp == IMOD_STAMP) return !(self->imod_flags & IMOD_SIGNED_BYTES);
+    return self->nversion / 10 != 2014 && self->dmin >= 0 && self->dmax > INT8_MAX && self->dmax <= UINT8_MAX;
+}
+
 static bool describe(const header *self, clua_dataset *data, clua_error *error) {
     if (dtype_of(self->mode) == CLUA_DTYPES)
         return clua_fail(error, "MRC mode %d cannot be read: 0, 1, 2, 4, 6 and 12 can", self->mode);
+    if (self->mode == 0 && self->imod_stamp == IMOD_STAMP && self->imod_flags & IMOD_PACKED_NIBBLES)
+        return clua_fail(error, "each byte holds two 4-bit values, which cannot be read");
     if (self->nsymbt < 0)
         return clua_fail(error, "the extended header has the negative size %d", self->nsymbt);
-    data->dtype = dtype_of(self->mode);
+    data->dtype = has_unsigned_bytes(self) ? CLUA_UINT8 : dtype_of(self->mode);
     data->shape = (clua_shape){3, {self->nz, self->ny, self->nx}};
     return clua_shape_check(&data->shape, error);
 }
