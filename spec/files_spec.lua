@@ -131,6 +131,9 @@ describe(".npz", function()
   it("refuses values without proper names", function()
     local path = files:path "a.npz"
     fails(function() cl.save(path, sample(2)) end, "table of arrays by name")
+    for name, object in pairs {generator = cl.random.generator(1), buffer = cl.buffer(4)} do
+      fails(function() cl.save(path, object) end, "table of arrays by name, got a " .. name)
+    end
     fails(function() cl.save(path, {sample(2)}) end, "name must be a string")
     for _, name in ipairs {"", "../up", "/root", "a\\..\\..\\b", "\xff"} do
       fails(function() cl.save(path, {[name] = sample(2)}) end, "cannot name an array")
@@ -203,6 +206,41 @@ describe("save", function()
     same({{1, 4}, {2, 5}, {3, 6}}, files:round_trip("a.npy", a.T))
     same({{2, 4, 6}, {8, 10, 12}}, files:round_trip("a.npy", a * 2))
     same({1.5, 2}, files:round_trip("a.npy", {1.5, 2}))
+  end)
+
+  it("keeps every digit of Lua floats", function()
+    local rows = {{1, 60310.123456}, {1e300, 0.1}}
+    for _, name in ipairs {"a.npy", "a.csv", "a.tsv", "a.txt"} do
+      local again = files:round_trip(name, rows)
+      assert.same({"float64", rows}, {again.dtype, again:totable()})
+    end
+    local arrays = files:round_trip("a.npz", {
+      rows = rows, number = 0.1, complex = {cl.complex(0.1, 0.2), 3},
+      mixed = {cl.array {0.5, 2}, cl.array({-1, 1}, "uint64"), {0.1, true}},
+    })
+    assert.same(rows, arrays.rows:totable())
+    assert.same({{}, 0.1}, {arrays.number.shape, arrays.number:item()})
+    assert.equal(string.pack("dddd", 0.1, 0.2, 3, 0), arrays.complex:tobytes())
+    assert.same({{0.5, 2}, {2 ^ 64, 1}, {0.1, 1}}, arrays.mixed:totable())
+  end)
+
+  it("keeps a long list of Lua floats in order", function()
+    local list = {}
+    for k = 1, 2001 do list[k] = k / 7 end
+    assert.same(list, files:round_trip("a.npy", list):totable())
+  end)
+
+  it("keeps the dtype of tables without Lua floats", function()
+    local arrays = files:round_trip("a.npz", {int64 = {1 << 60 | 1}, bool = {true}, float32 = {cl.array {0.5}, {1}}})
+    for _, dtype in ipairs {"int64", "bool", "float32"} do assert.equal(dtype, arrays[dtype].dtype) end
+    assert.equal(1 << 60 | 1, arrays.int64[1])
+  end)
+
+  it("gives Lua floats to formats without float64", function()
+    assert.equal(string.pack("ff", 0.1, 2), files:round_trip("a.mrc", {{0.1, 2}}):tobytes())
+    assert.equal(string.pack("ff", 0.1, 2), files:round_trip("a.mrc", {{cl.complex(0.1, 2)}}):tobytes())
+    same({{51, 255}}, files:round_trip("a.png", {{0.2, 1}}))
+    same({{51}}, files:round_trip("a.jpg", {{0.2}}))
   end)
 
   it("goes by the extension, in any case", function()

@@ -8,6 +8,7 @@
 #include "objects/context.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Owns what one call has open. It is closed when the call ends, by return or by error. */
 typedef struct {
@@ -142,6 +143,36 @@ static void download(lua_State *L, const job *self, const clua_array *array, clu
     lua_pop(L, 1);
 }
 
+/* Takes the elements from the string on top, as float64 or complex128. */
+static void copy_doubles(lua_State *L, const job *self, bool is_complex, clua_dataset *data) {
+    data->dtype = is_complex ? CLUA_COMPLEX128 : CLUA_FLOAT64;
+    if (lua_rawlen(L, -1) != clua_dataset_bytes(data)) clua_raise(L, "the table changed while it was saved");
+    clua_error error = {0};
+    while (!clua_dataset_allocate(data, UINT64_MAX, &error)) recover(L, self, &error);
+    memcpy(data->elements, lua_tostring(L, -1), clua_dataset_bytes(data));
+}
+
+/* Pops an array, a nested table or a number into the dataset. Lua floats stay doubles, unless `single`. */
+static void take_elements(lua_State *L, const job *self, bool single, clua_dataset *data) {
+    int value = lua_gettop(L);
+    lua_pushvalue(L, value);
+    const clua_array *array = clua_coerce_array(L, value + 1, NULL, CLUA_DTYPES);
+    bool is_complex = clua_dtypes[array->dtype].kind == CLUA_KIND_COMPLEX;
+    data->shape = array->layout.shape;
+    lua_pushvalue(L, value);
+    lua_pushvalue(L, value + 1);
+    call_helper(L, "exact_elements", 2);
+    if (lua_isnil(L, -1)) {
+        download(L, self, clua_check_array(L, value + 1), data);
+    } else {
+        copy_doubles(L, self, is_complex, data);
+        clua_error error = {0};
+        while (single && !clua_dataset_convert(data, is_complex ? CLUA_COMPLEX64 : CLUA_FLOAT32, &error))
+            recover(L, self, &error);
+    }
+    lua_settop(L, value - 1);
+}
+
 /* Pops a string into the dataset's header. */
 static void take_header(lua_State *L, const job *self, clua_dataset *data) {
     size_t length;
@@ -169,21 +200,20 @@ static void save_archive(lua_State *L, job *self) {
         lua_rawgeti(L, list, 2 * (lua_Integer)k + 1);
         take_header(L, self, &self->members.datasets[k]);
         lua_rawgeti(L, list, 2 * (lua_Integer)k + 2);
-        download(L, self, clua_check_array(L, -1), &self->members.datasets[k]);
-        lua_pop(L, 1);
+        take_elements(L, self, false, &self->members.datasets[k]);
     }
     while (!clua_output_replace(self->path, write_archive, &self->members, &error)) recover(L, self, &error);
 }
 
 static void save_array(lua_State *L, job *self, const clua_format *format) {
-    const clua_array *array = clua_coerce_array(L, 2, NULL, CLUA_DTYPES);
+    lua_pushvalue(L, 2);
+    take_elements(L, self, format->holds == CLUA_HOLDS_MAP, &self->data);
     if (format->holds != CLUA_HOLDS_ARRAY) {
         if (!clua_option_push(L, 3, "header")) lua_pushnil(L);
-        clua_push_integers(L, array->layout.shape.lengths, array->layout.shape.ndim);
+        clua_push_integers(L, self->data.shape.lengths, self->data.shape.ndim);
         call_helper(L, format->holds == CLUA_HOLDS_MAP ? "pack_map_header" : "pack_names", 2);
         take_header(L, self, &self->data);
     }
-    download(L, self, clua_check_array(L, 2), &self->data);
     clua_error error = {0};
     while (!clua_format_write(format, self->path, &self->data, &error)) recover(L, self, &error);
 }

@@ -14,7 +14,8 @@ local cl = require "clua"
 function cl.load(path, options) end
 
 ---Writes an array as .npy, .png, .jpg, .mrc, .map, .csv, .tsv or .txt, or a table of arrays by name as .npz, by the
----path's extension. If it fails, an old file stays whole. Option: `header`, a map's header or a table's column names.
+---path's extension. Lua floats are saved as float64, or in a map as float32. If it fails, an old file stays whole.
+---Option: `header`, a map's header or a table's column names.
 ---@param path string
 ---@param value clua.Array|any[]
 ---@param options? table

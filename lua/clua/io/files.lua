@@ -1,6 +1,7 @@
 -- What cl.load and cl.save carry besides arrays, between Lua tables and the bytes that the codecs take.
 local check = require "clua.base.check"
 local core = require "clua.core"
+local doubles = require "clua.io.doubles"
 
 local files = {}
 
@@ -26,11 +27,19 @@ local function check_texts(value, what)
   return texts
 end
 
----File names and arrays by turns, in the order of the names.
+---The bytes to save in place of the elements of `array`, if `value`, which it was made from, has Lua floats.
+---@param value any
+---@param array clua.Array
+---@return string?
+function files.exact_elements(value, array)
+  return doubles.found_in(value) and doubles.pack(value, array.dtype:find "^complex" ~= nil) or nil
+end
+
+---File names and values by turns, in the order of the names.
 ---@param arrays any
----@return (string|clua.Array)[]
+---@return any[]
 function files.archive_members(arrays)
-  if type(arrays) ~= "table" then
+  if not check.is_container(arrays) then
     check.fail("a .npz takes a table of arrays by name, got %s", core.describe(arrays))
   end
   local names, members = {}, {}
@@ -45,7 +54,7 @@ function files.archive_members(arrays)
   end
   table.sort(names)
   for k, name in ipairs(names) do
-    members[2 * k - 1], members[2 * k] = name .. ".npy", check.array(rawget(arrays, name))
+    members[2 * k - 1], members[2 * k] = name .. ".npy", rawget(arrays, name)
   end
   return members
 end
