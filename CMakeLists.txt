@@ -46,10 +46,12 @@ target_link_libraries(clua_objects PUBLIC PkgConfig::CLBLAST)
 # Drivers call back into clua and keep threads running, so `dlclose` must not unload either.
 target_link_options(clua_objects INTERFACE LINKER:-z,nodelete)
 
+include(cmake/Exports.cmake)
 include(cmake/Fft.cmake)
 
 add_library(clua_module MODULE)
 target_link_libraries(clua_module PRIVATE clua_objects)
+clua_export(clua_module public)
 set_target_properties(clua_module PROPERTIES OUTPUT_NAME clua PREFIX "")
 
 include(cmake/Mpi.cmake)
@@ -60,14 +62,21 @@ endif()
 
 add_library(clua_library SHARED)
 target_link_libraries(clua_library PRIVATE clua_objects)
-set_target_properties(clua_library PROPERTIES OUTPUT_NAME clua EXPORT_NAME clua VERSION ${PROJECT_VERSION} SOVERSION 0)
+clua_export(clua_library public)
+set_target_properties(clua_library PROPERTIES OUTPUT_NAME clua VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 option(CLUA_PROGRAM "Build the clua program, which needs libedit" ON)
 if(CLUA_PROGRAM)
   pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
   file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)
-  add_executable(clua_program ${program_sources})
-  target_link_libraries(clua_program PRIVATE clua_objects PkgConfig::LUA PkgConfig::EDIT)
+  add_library(clua_cli OBJECT ${program_sources})
+  target_include_directories(clua_cli PRIVATE src bindings)
+  target_compile_definitions(clua_cli PRIVATE $<TARGET_PROPERTY:clua_objects,INTERFACE_COMPILE_DEFINITIONS>)
+  target_link_libraries(clua_cli PUBLIC PkgConfig::LUA PkgConfig::EDIT OpenCL::OpenCL Threads::Threads)
+
+  add_executable(clua_program)
+  target_link_libraries(clua_program PRIVATE clua_cli clua_objects)
+  clua_export(clua_program public)
   set_target_properties(clua_program PROPERTIES OUTPUT_NAME clua ENABLE_EXPORTS ON)
 endif()
 
