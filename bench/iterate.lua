@@ -42,8 +42,12 @@ kernel void lorenz(global float *out, global const float *x, global const float 
 ---@param written fun(): clua.Array
 local function compare(name, iterated, written)
   if not cl.allclose(iterated(), written(), {rtol = 1e-3, atol = 1e-3}) then error(name .. " differs", 0) end
-  local ours, theirs = measure.seconds(iterated), measure.seconds(written)
-  report.line(NAME_WIDTH, name, {report.milliseconds(ours), report.milliseconds(theirs), ("%.2f"):format(ours / theirs)})
+  local theirs, cells = measure.seconds(written), {}
+  for _, work in ipairs {iterated, cl.compile(iterated)} do
+    local seconds = measure.seconds(work)
+    table.move({report.milliseconds(seconds), ("%.2f"):format(seconds / theirs)}, 1, 2, #cells + 1, cells)
+  end
+  report.line(NAME_WIDTH, name, {report.milliseconds(theirs), table.unpack(cells)})
 end
 
 ---@param n integer
@@ -76,7 +80,7 @@ local function lorenz(n)
 end
 
 print(cl.current().device.name)
-report.line(NAME_WIDTH, "", {"iterate ms", "by hand ms", "ratio"})
+report.line(NAME_WIDTH, "", {"by hand, ms", "iterate", "ratio", "compiled", "ratio"})
 mandelbrot(measure.on_gpu and 4096 or 512)
 lorenz(4096)
 lorenz(measure.on_gpu and 1 << 22 or 1 << 16)

@@ -46,10 +46,11 @@ build() {
   return 1
 }
 
-# use_build FOLDER: later commands find its program and its module. All builds share one kernel cache.
+# use_build FOLDER: later commands find its program and its module. Saving a binary takes PoCL as long as
+# building it, and it has a cache of its own, so clua's is off.
 use_build() {
   export PATH=$1:$PATH LUA_CPATH="$1/?.so;${LUA_CPATH:-;}"
-  export CLUA_CACHE_DIR=${CLUA_CACHE_DIR:-$root/build/kernel-cache}
+  export CLUA_CACHE_DIR=${CLUA_CACHE_DIR:-off}
 }
 
 # use_sanitizers: builds build/asan with ASan, UBSan and LeakSanitizer, and sets their options.

@@ -99,8 +99,8 @@ end
 local function in_kernel(self, states, times)
   local shape = core.broadcast_shape(table.unpack(states))
   for _ = 0, 4 * MOST_STATES do
-    states = results_of(states, shape)
-    if times == 0 then return states end
+    if times == 0 then return results_of(states, shape) end
+    for k, state in ipairs(states) do states[k] = state:broadcast_to(shape) end
     local nexts, active = trace_turn(self, states)
     local grown = core.broadcast_shape(states[1], active, table.unpack(nexts))
     if not shapes.equal(grown, shape) then
@@ -109,7 +109,7 @@ local function in_kernel(self, states, times)
       states, times = plain_turn(self, states), times - 1
     else
       local results = {}
-      for k, state in ipairs(states) do results[k] = cl.empty_like(state) end
+      for k, state in ipairs(states) do results[k] = cl.empty(shape, {dtype = state.dtype, context = state.context}) end
       core.loop(states, nexts, active, times, results)
       return results
     end
