@@ -17,7 +17,7 @@ static bool has_double(clua_op op, const clua_operand *operands) {
 static void coerce_table(lua_State *L, int index, const clua_array *beside, bool as_double) {
     clua_dtype dtype = CLUA_DTYPES;
     if (lua_istable(L, index) && as_double)
-        dtype = clua_table_dtype(L, index) == CLUA_COMPLEX64 ? CLUA_COMPLEX128 : CLUA_FLOAT64;
+        dtype = clua_dtypes[clua_table_dtype(L, index)].kind == CLUA_KIND_COMPLEX ? CLUA_COMPLEX128 : CLUA_FLOAT64;
     clua_coerce_array(L, index, beside ? clua_array_context(beside) : NULL, dtype);
 }
 
@@ -56,7 +56,7 @@ int clua_array_operator(lua_State *L) {
 
 /* core.promote(...) */
 static int promote(lua_State *L) {
-    clua_promotion promotion = {0};
+    clua_promotion promotion = {.prefers_doubles = clua_current_settings(L)->prefers_doubles};
     for (int index = 1; index <= lua_gettop(L); index++) {
         clua_scalar value;
         if (clua_test_scalar(L, index, &value))

@@ -132,13 +132,17 @@ static void refuse_named_keys(lua_State *L, int index) {
         clua_raise(L, "expected a list, got a table with the key %s", clua_describe(L, -2));
 }
 
+clua_dtype clua_default_dtype(lua_State *L, clua_kind kind) {
+    return clua_scalar_dtype(kind, clua_current_settings(L)->prefers_doubles);
+}
+
 static walk survey(lua_State *L, int index) {
     refuse_named_keys(L, index);
-    walk self = {.shape = find_shape(L, index)};
+    walk self = {.shape = find_shape(L, index), .promotion.prefers_doubles = clua_current_settings(L)->prefers_doubles};
     take_all(L, &self, index);
     clua_error error;
     if (!clua_promotion_result(self.promotion, &self.dtype, &error)) clua_raise(L, "%s", error.message);
-    if (clua_shape_size(&self.shape) == 0 && !self.context) self.dtype = CLUA_FLOAT32;
+    if (clua_shape_size(&self.shape) == 0 && !self.context) self.dtype = clua_default_dtype(L, CLUA_KIND_FLOAT);
     return self;
 }
 
@@ -176,7 +180,7 @@ static clua_array *push_from_table(lua_State *L, int index, clua_context *contex
 static clua_array *push_from_scalar(lua_State *L, clua_scalar value, clua_context *context,
                                     clua_dtype dtype) {
     if (!context) context = clua_current_context(L);
-    if (dtype == CLUA_DTYPES) dtype = clua_scalar_dtype(value.kind);
+    if (dtype == CLUA_DTYPES) dtype = clua_default_dtype(L, value.kind);
     clua_array *result = clua_push_array(L, context);
     clua_error error = {0};
     while (!clua_array_full(context, dtype, &(clua_shape){0}, value, result, &error)) clua_recover(L, &error);

@@ -177,7 +177,7 @@ static int sign(lua_State *L) {
     lua_settop(L, count + SLOTS);
     lua_createtable(L, count - FIXED, count - FIXED);
     lua_replace(L, self.first + ARRAYS);
-    const uint64_t choices[] = {(uintptr_t)clua_current_context_if_any(L),
+    const uint64_t choices[] = {(uintptr_t)clua_current_context_if_any(L), settings->prefers_doubles,
                                 (uint64_t)settings->tuning << 16 | (uint64_t)settings->fft << 8 | settings->fast_math};
     append(&self, choices, sizeof choices);
     for (int index = FIXED + 1; index <= count; index++) describe(&self, index, 1);

@@ -49,7 +49,7 @@ static clua_operand check_table_operand(lua_State *L, int index) {
         lua_getfield(L, index, "value");
         if (!clua_test_scalar(L, -1, &operand.value))
             clua_raise(L, "expected a number, got %s", clua_describe(L, -1));
-        operand.dtype = clua_option_dtype(L, index, clua_scalar_dtype(operand.value.kind));
+        operand.dtype = clua_option_dtype(L, index, clua_scalar_dtype(operand.value.kind, false));
         clua_error error;
         if (!clua_scalar_check(operand.value, operand.dtype, &error)) clua_raise(L, "%s", error.message);
     }
@@ -61,7 +61,7 @@ static clua_operand check_operand(lua_State *L, int index) {
     clua_scalar value;
     if (lua_istable(L, index)) return check_table_operand(L, index);
     if (!clua_test_scalar(L, index, &value)) return (clua_operand){.array = clua_check_array(L, index)};
-    return (clua_operand){CLUA_OPERAND_VALUE, NULL, value, clua_scalar_dtype(value.kind)};
+    return (clua_operand){CLUA_OPERAND_VALUE, NULL, value, clua_scalar_dtype(value.kind, false)};
 }
 
 void clua_check_call(lua_State *L, int snippet, int first, int last, clua_checked_call *checked) {

@@ -134,7 +134,7 @@ static int array(lua_State *L) {
 static int empty(lua_State *L) {
     clua_shape shape = clua_check_shape(L, 1);
     clua_check_options(L, 2, "dtype context");
-    clua_dtype dtype = clua_option_dtype(L, 2, CLUA_FLOAT32);
+    clua_dtype dtype = clua_option_dtype(L, 2, clua_default_dtype(L, CLUA_KIND_FLOAT));
     clua_context *context = clua_option_context(L, 2);
     clua_array *result = clua_push_array(L, context);
     clua_error error = {0};
@@ -152,7 +152,7 @@ static int full(lua_State *L) {
     const clua_array *pattern = NULL;
     if (!clua_test_scalar(L, 2, &value))
         pattern = clua_coerce_array(L, 2, context, clua_option_dtype(L, 3, CLUA_DTYPES));
-    clua_dtype dtype = clua_option_dtype(L, 3, pattern ? pattern->dtype : clua_scalar_dtype(value.kind));
+    clua_dtype dtype = clua_option_dtype(L, 3, pattern ? pattern->dtype : clua_default_dtype(L, value.kind));
     clua_array *result = clua_push_array(L, context);
     clua_error error = {0};
     while (!clua_array_full(context, dtype, &shape, value, result, &error)) clua_recover(L, &error);

@@ -24,6 +24,9 @@ clua_array *clua_check_array(lua_State *L, int index);
  * the current one) of `dtype` (CLUA_DTYPES for what its values make by themselves). */
 clua_array *clua_coerce_array(lua_State *L, int index, clua_context *context, clua_dtype dtype);
 
+/* The dtype that a Lua value of that kind makes by itself, under the setting `float`. */
+clua_dtype clua_default_dtype(lua_State *L, clua_kind kind);
+
 /* The dtype that a nested table's values make by themselves. */
 clua_dtype clua_table_dtype(lua_State *L, int index);
 

@@ -278,10 +278,11 @@ static void read_setting(lua_State *L, clua_settings *settings, const char *name
 
 static clua_settings check_settings(lua_State *L) {
     clua_settings settings = *clua_current_settings(L);
-    clua_check_options(L, 1, "device cache_dir memory_limit eager fast_math tuning fft");
+    clua_check_options(L, 1, "device cache_dir memory_limit eager float fast_math tuning fft");
     read_setting(L, &settings, "device", true);
     read_setting(L, &settings, "memory_limit", true);
     read_setting(L, &settings, "cache_dir", false);
+    read_setting(L, &settings, "float", false);
     read_setting(L, &settings, "tuning", false);
     read_setting(L, &settings, "fft", false);
     settings.eager = clua_option_boolean(L, 1, "eager", settings.eager);

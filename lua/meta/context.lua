@@ -127,8 +127,9 @@ function Context:trim() end
 function Context:free() end
 
 ---Changes settings, in the contexts that exist too: `device`, `cache_dir` (or `off`), `memory_limit` (bytes, or as in
----`512M`; 0 for what the device has), `eager`, `fast_math`, `tuning` (`cpu`, `gpu`, `auto`), `fft` (`clfft`, `vkfft`,
----`auto`). Each starts from its environment variable, such as `CLUA_DEVICE`.
+---`512M`; 0 for what the device has), `eager`, `float` (`float64` takes the place of every default of `float32`),
+---`fast_math`, `tuning` (`cpu`, `gpu`, `auto`), `fft` (`clfft`, `vkfft`, `auto`). Each starts from its environment
+---variable, such as `CLUA_DEVICE`.
 ---@param settings table
 function cl.configure(settings) end
 

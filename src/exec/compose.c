@@ -6,9 +6,10 @@
 
 /* An array that stands for a Lua number takes the precision of the others, as that would. Beside integers it stays as
  * it is where the operation would not cut a Lua number to their width either. */
-static bool weaken_numbers(clua_op op, const clua_operand *operands, clua_term *terms, clua_error *error) {
+static bool weaken_numbers(const clua_context *context, clua_op op, const clua_operand *operands,
+                           clua_term *terms, clua_error *error) {
     clua_rule rule = clua_ops[op].rule;
-    clua_promotion promotion = {0};
+    clua_promotion promotion = {.prefers_doubles = context->settings.prefers_doubles};
     bool has_others = false;
     for (int k = rule == CLUA_RULE_CHOOSE; k < clua_ops[op].arity; k++) {
         const clua_array *array = operands[k].array;
@@ -41,7 +42,7 @@ bool clua_array_apply(clua_context *context, clua_op op, const clua_operand *ope
         if (operands[k].array)
             ok = (terms[k].node = clua_array_node_as(operands[k].array, &common.shape, error));
     }
-    if (ok && has_numbers) ok = weaken_numbers(op, operands, terms, error);
+    if (ok && has_numbers) ok = weaken_numbers(context, op, operands, terms, error);
     clua_node *node = ok ? clua_op_apply(context, op, terms, clua_shape_size(&common.shape), error) : NULL;
     for (int k = 0; k < arity; k++) clua_node_release(terms[k].node);
     return clua_array_from_node(node, &common.shape, common.urgent, result, error);

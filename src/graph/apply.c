@@ -75,7 +75,7 @@ static clua_node *compare_mixed_signs(const application *self, clua_error *error
 
 static bool choose_operand_dtype(application *self, clua_error *error) {
     clua_rule rule = clua_ops[self->op].rule;
-    clua_promotion promotion = {0};
+    clua_promotion promotion = {.prefers_doubles = self->context->settings.prefers_doubles};
     for (int k = rule == CLUA_RULE_CHOOSE; k < clua_ops[self->op].arity && rule != CLUA_RULE_LOGIC; k++) {
         if (self->terms[k].node)
             clua_promotion_add(&promotion, self->terms[k].node->dtype);

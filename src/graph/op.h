@@ -9,7 +9,7 @@ typedef enum {
     CLUA_RULE_SAME,       /* operands and result have it */
     CLUA_RULE_BITS,       /* the same, and a Lua integer that does not fit wraps */
     CLUA_RULE_NUMBER,     /* the same, but bool becomes int8 */
-    CLUA_RULE_FLOAT,      /* the same, but integers become float32 */
+    CLUA_RULE_FLOAT,      /* the same, but integers become the default float */
     CLUA_RULE_REAL,       /* the result is its real dtype */
     CLUA_RULE_FLOAT_REAL, /* both of the last two */
     CLUA_RULE_TEST,       /* the result is bool */

@@ -29,7 +29,8 @@ bool clua_promotion_result(clua_promotion promotion, clua_dtype *dtype, clua_err
     clua_kind kind = clua_dtypes[promotion.dtype].kind;
     bool holds_weak =
         kind >= promotion.weak || (kind == CLUA_KIND_UNSIGNED && promotion.weak == CLUA_KIND_SIGNED);
-    *dtype = holds_weak ? promotion.dtype : join(promotion.dtype, clua_scalar_dtype(promotion.weak));
+    clua_dtype weak = clua_scalar_dtype(promotion.weak, promotion.prefers_doubles && kind < CLUA_KIND_FLOAT);
+    *dtype = holds_weak ? promotion.dtype : join(promotion.dtype, weak);
     if (promotion.mixes_signs && clua_dtype_is_integer(*dtype))
         return clua_fail(error, "no dtype holds both uint64 and a signed integer: convert one with astype");
     return true;

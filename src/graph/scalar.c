@@ -100,7 +100,8 @@ bool clua_scalar_check(clua_scalar value, clua_dtype dtype, clua_error *error) {
            clua_fail(error, "%" PRId64 " does not fit %s", value.integer, type->name);
 }
 
-clua_dtype clua_scalar_dtype(clua_kind kind) {
-    static const clua_dtype dtypes[] = {CLUA_BOOL, CLUA_INT64, CLUA_INT64, CLUA_FLOAT32, CLUA_COMPLEX64};
-    return dtypes[kind];
+clua_dtype clua_scalar_dtype(clua_kind kind, bool prefers_doubles) {
+    if (kind == CLUA_KIND_COMPLEX) return prefers_doubles ? CLUA_COMPLEX128 : CLUA_COMPLEX64;
+    if (kind == CLUA_KIND_FLOAT) return prefers_doubles ? CLUA_FLOAT64 : CLUA_FLOAT32;
+    return kind == CLUA_KIND_BOOL ? CLUA_BOOL : CLUA_INT64;
 }

@@ -22,6 +22,6 @@ void clua_scalar_store(clua_scalar value, clua_dtype dtype, void *element);
 bool clua_scalar_check(clua_scalar value, clua_dtype dtype, clua_error *error);
 
 /* The dtype that such a value makes by itself. */
-clua_dtype clua_scalar_dtype(clua_kind kind);
+clua_dtype clua_scalar_dtype(clua_kind kind, bool prefers_doubles);
 
 #endif

@@ -59,6 +59,12 @@ static bool set_eager(clua_settings *settings, const char *text) {
     return parse_flag(text, &settings->eager);
 }
 
+static bool set_float(clua_settings *settings, const char *text) {
+    int position = position_of(text, (const char *const[]){"float32", "float64", NULL});
+    if (position >= 0) settings->prefers_doubles = position;
+    return position >= 0;
+}
+
 static bool set_fast_math(clua_settings *settings, const char *text) {
     return parse_flag(text, &settings->fast_math);
 }
@@ -84,6 +90,7 @@ static const struct setting {
     {"cache_dir", "CLUA_CACHE_DIR", set_cache_dir, "off, or a path of under 1024 bytes"},
     {"memory_limit", "CLUA_MEMORY_LIMIT", set_memory_limit, "a size such as 1000000, 512M or 2G"},
     {"eager", "CLUA_EAGER", set_eager, "true or false (1 or 0)"},
+    {"float", "CLUA_FLOAT", set_float, "float32 or float64"},
     {"fast_math", "CLUA_FAST_MATH", set_fast_math, "true or false (1 or 0)"},
     {"tuning", "CLUA_TUNING", set_tuning, "auto, cpu or gpu"},
     {"fft", "CLUA_FFT", set_fft, "auto, clfft or vkfft"},

@@ -14,6 +14,7 @@ typedef struct {
     char cache_dir[1024];  /* empty for no disk cache */
     uint64_t memory_limit; /* 0 for what the device has */
     bool eager, fast_math;
+    bool prefers_doubles; /* the setting `float` is float64 */
     clua_tuning_choice tuning;
     clua_fft_choice fft;
     struct clua_profile *profile; /* borrowed from the program that reports it; usually NULL */

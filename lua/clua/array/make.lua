@@ -10,11 +10,11 @@ local LONGEST_REPLAYED = 1 << 20
 
 ---The options `dtype` and `context`, checked and with their defaults.
 ---@param options table
----@param dtype string
+---@param dtype? string the default, if that is not the default float
 ---@return {dtype: string, context: clua.Context}
 local function placement(options, dtype)
   if options.dtype ~= nil then check.dtype(options.dtype) end
-  return {dtype = options.dtype or dtype, context = check.context(options.context)}
+  return {dtype = options.dtype or dtype or dtypes.default_float(), context = check.context(options.context)}
 end
 
 ---@param a any
@@ -32,7 +32,7 @@ for name, value in pairs {zeros = 0, ones = 1} do
   ---@param options any
   ---@return clua.Array
   api.functions[name] = function(shape, options)
-    return cl.full(shape, value, placement(check.options(options, "dtype context"), "float32"))
+    return cl.full(shape, value, placement(check.options(options, "dtype context")))
   end
 
   ---@param a any
@@ -65,7 +65,7 @@ end
 ---@return clua.Array
 function api.functions.eye(n, options)
   options = check.options(options, "M k dtype context")
-  local place, rows = placement(options, "float32"), check.integer(n, "the number of rows", 0)
+  local place, rows = placement(options), check.integer(n, "the number of rows", 0)
   local columns = options.M == nil and rows or check.integer(options.M, "M", 0)
   local k = options.k == nil and 0 or check.integer(options.k, "k")
   return core.index(place.context, {rows, columns}, {-1, 1}, 0):eq(k):astype(place.dtype)
@@ -93,7 +93,7 @@ function api.functions.linspace(start, stop, count, options)
   options = check.options(options, "endpoint dtype context")
   count = check.integer(count, "the number of values", 0)
   local endpoint = options.endpoint == nil or check.flag(options.endpoint, "endpoint")
-  local place = placement(options, "float32")
+  local place = placement(options)
   start, stop = check.finite(start, "start"), check.finite(stop, "stop")
   local values = spaced(start, stop, count, endpoint, place.context)
   return dtypes.cast(dtypes.is_inexact(place.dtype) and values or cl.floor(values), place.dtype)

@@ -77,7 +77,7 @@ end
 ---@return clua.Array values float32 or float64
 ---@return string dtype the one that was asked for
 local function draw_floats(state, distribution, shape, options)
-  local dtype = options.dtype or "float32"
+  local dtype = options.dtype or dtypes.default_float()
   if core.dtype(dtype).kind ~= "float" then check.fail("dtype must be a float dtype, got %s", dtype) end
   local bits = dtype == "float64" and 64 or 32
   return draw(state, "random_" .. distribution .. bits, "float" .. bits, shape, options), dtype

@@ -34,11 +34,17 @@ function dtypes.limits(dtype)
   return least, least + (1 << 8 * info.size) - 1
 end
 
+---The dtype that a Lua float makes, which the setting `float` chooses.
+---@return string
+function dtypes.default_float()
+  return core.promote(0.0)
+end
+
 ---The dtype of a result that has to be float or complex.
 ---@param dtype string
 ---@return string
 function dtypes.inexact(dtype)
-  return dtypes.is_inexact(dtype) and dtype or "float32"
+  return dtypes.is_inexact(dtype) and dtype or dtypes.default_float()
 end
 
 ---The dtype for the steps on the way to such a result.

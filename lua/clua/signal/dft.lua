@@ -2,6 +2,7 @@
 -- what it needs instead, and each need has a detour here that leads back to it.
 local cl = require "clua"
 local core = require "clua.core"
+local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
 
@@ -18,7 +19,7 @@ local detours = {}
 ---@param dtype string
 ---@return string
 function dft.complex_dtype(dtype)
-  return core.dtypes[dtype].real == "float64" and "complex128" or "complex64"
+  return core.dtypes[dtypes.inexact(dtype)].real == "float64" and "complex128" or "complex64"
 end
 
 ---The least length from `target` on that is a product of 2 and the given odd primes.

@@ -160,7 +160,7 @@ for name, whole in pairs {fftfreq = true, rfftfreq = false} do
   ---@return clua.Array
   fft[name] = function(n, options)
     n, options = check.integer(n, "n", 1), check.options(options, "d dtype context")
-    local spacing, dtype = check.number(options.d or 1.0, "d"), options.dtype or "float32"
+    local spacing, dtype = check.number(options.d or 1.0, "d"), options.dtype or dtypes.default_float()
     if spacing == 0 then check.fail "d must not be 0" end
     if core.dtype(dtype).kind ~= "float" then check.fail("dtype must be a float, got %s", dtype) end
     local cycles = core.index(check.context(options.context), {whole and n or n // 2 + 1})
