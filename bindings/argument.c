@@ -32,6 +32,21 @@ clua_dtype clua_check_dtype(lua_State *L, int index) {
     return dtype;
 }
 
+/* Such an object has no entries, and its metatable hides behind "clua." and its name. */
+bool clua_is_table(lua_State *L, int index) {
+    static const char prefix[] = "clua.";
+    if (!lua_istable(L, index)) return false;
+    if (lua_rawlen(L, index) > 0) return true;
+    int top = lua_gettop(L);
+    index = lua_absindex(L, index);
+    bool is_object = luaL_getmetafield(L, index, "__metatable") == LUA_TSTRING &&
+                     luaL_getmetafield(L, index, "__name") == LUA_TSTRING &&
+                     strncmp(lua_tostring(L, -2), prefix, strlen(prefix)) == 0 &&
+                     strcmp(lua_tostring(L, -2) + strlen(prefix), lua_tostring(L, -1)) == 0;
+    lua_settop(L, top);
+    return !is_object;
+}
+
 size_t clua_count_keys(lua_State *L, int table) {
     table = lua_absindex(L, table);
     size_t count = 0;
@@ -42,7 +57,7 @@ size_t clua_count_keys(lua_State *L, int table) {
 clua_shape clua_check_integers(lua_State *L, int index, const char *what) {
     if (lua_type(L, index) == LUA_TNUMBER) return (clua_shape){1, {clua_check_integer(L, index, what)}};
     index = lua_absindex(L, index);
-    if (!lua_istable(L, index) || clua_count_keys(L, index) != lua_rawlen(L, index))
+    if (!clua_is_table(L, index) || clua_count_keys(L, index) != lua_rawlen(L, index))
         clua_raise(L, "%s must be an integer or a list of integers, got %s", what, clua_describe(L, index));
     size_t count = lua_rawlen(L, index);
     if (count > CLUA_MAX_AXES)
@@ -90,7 +105,7 @@ void clua_check_options(lua_State *L, int index, const char *known) {
         lua_setfield(L, -2, "dtype");
         lua_replace(L, index);
     }
-    if (!lua_istable(L, index))
+    if (!clua_is_table(L, index))
         clua_raise(L, "expected a table of options (%s), got %s", known, clua_describe(L, index));
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
         if (lua_type(L, -2) != LUA_TSTRING || !lists(known, lua_tostring(L, -2)))

@@ -17,6 +17,9 @@ const char *clua_check_string(lua_State *L, int index, const char *what, size_t 
 
 clua_dtype clua_check_dtype(lua_State *L, int index);
 
+/* Whether the value is a table, and not one of the objects that lua/clua/base/class.lua makes of tables. */
+bool clua_is_table(lua_State *L, int index);
+
 size_t clua_count_keys(lua_State *L, int table);
 
 /* A list of up to CLUA_MAX_AXES integers of any sign, or one integer. */

@@ -74,7 +74,7 @@ static bool vector_from_array(lua_State *L, const clua_array *array, const clua_
 static bool read_vector(lua_State *L, int index, const clua_ctype *type, clua_lanes *room,
                         clua_error *error) {
     memset(room->bytes, 0, type->size);
-    if (lua_istable(L, index)) return vector_from_table(L, index, type, room, error);
+    if (clua_is_table(L, index)) return vector_from_table(L, index, type, room, error);
     const clua_array *array = clua_test_array(L, index);
     if (array) return vector_from_array(L, array, type, room, error);
     clua_scalar z;

@@ -16,7 +16,7 @@ static bool has_double(clua_op op, const clua_operand *operands) {
 /* Like a Lua number, a table of them keeps the precision of a double array beside it. */
 static void coerce_table(lua_State *L, int index, const clua_array *beside, bool as_double) {
     clua_dtype dtype = CLUA_DTYPES;
-    if (lua_istable(L, index) && as_double)
+    if (clua_is_table(L, index) && as_double)
         dtype = clua_dtypes[clua_table_dtype(L, index)].kind == CLUA_KIND_COMPLEX ? CLUA_COMPLEX128 : CLUA_FLOAT64;
     clua_coerce_array(L, index, beside ? clua_array_context(beside) : NULL, dtype);
 }

@@ -77,7 +77,7 @@ static void select_axis(lua_State *L, selection *self, int selector) {
         int64_t position = check_position(L, self, clua_check_integer(L, selector, "an index"));
         self->layout.offset += position * self->layout.strides[self->axis];
         clua_layout_drop_axis(&self->layout, self->axis);
-    } else if (lua_istable(L, selector)) {
+    } else if (clua_is_table(L, selector)) {
         if (!is_empty_table(L, selector)) select_range(L, self, selector);
         self->axis++;
     } else {
@@ -108,7 +108,7 @@ static clua_array select_all(lua_State *L, const clua_array *array, int first) {
 /* The result borrows the array's storage. */
 static clua_array select_by_key(lua_State *L, const clua_array *array, int key) {
     int first = lua_gettop(L) + 1;
-    if (!lua_istable(L, key)) {
+    if (!clua_is_table(L, key)) {
         lua_pushvalue(L, key);
         return select_all(L, array, first);
     }

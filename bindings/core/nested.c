@@ -24,7 +24,7 @@ typedef struct {
 static clua_shape find_shape(lua_State *L, int index) {
     clua_shape shape = {0};
     lua_pushvalue(L, index);
-    while (lua_istable(L, -1)) {
+    while (clua_is_table(L, -1)) {
         if (shape.ndim == CLUA_MAX_AXES) clua_raise(L, "an array has at most %d axes", CLUA_MAX_AXES);
         shape.lengths[shape.ndim++] = (int64_t)lua_rawlen(L, -1);
         lua_rawgeti(L, -1, 1);
@@ -55,7 +55,7 @@ _Noreturn static void refuse_entry(lua_State *L, const walk *self, int depth) {
     const clua_array *array = clua_test_array(L, -1);
     const char *found =
         array ? lua_pushfstring(L, "an array of shape %s", clua_shape_format(&array->layout.shape).text)
-        : lua_istable(L, -1) ? lua_pushfstring(L, "a table of %I", (lua_Integer)lua_rawlen(L, -1))
+        : clua_is_table(L, -1) ? lua_pushfstring(L, "a table of %I", (lua_Integer)lua_rawlen(L, -1))
                              : clua_describe(L, -1);
     if (depth == self->shape.ndim)
         clua_raise(L, "entry %s of the table should be a number, got %s", place, found);
@@ -101,7 +101,7 @@ static void take(lua_State *L, walk *self, int depth) {
     } else if ((array = clua_test_array(L, -1))) {
         take_array(L, self, array, depth);
     } else {
-        if (depth == self->shape.ndim || !lua_istable(L, -1) ||
+        if (depth == self->shape.ndim || !clua_is_table(L, -1) ||
             (int64_t)lua_rawlen(L, -1) != self->shape.lengths[depth])
             refuse_entry(L, self, depth);
         for (self->place[depth] = 1; self->place[depth] <= self->shape.lengths[depth]; self->place[depth]++) {
@@ -192,7 +192,7 @@ clua_array *clua_coerce_array(lua_State *L, int index, clua_context *context, cl
     clua_array *array = clua_test_array(L, index);
     if (array) return array;
     clua_scalar value;
-    if (lua_istable(L, index))
+    if (clua_is_table(L, index))
         array = push_from_table(L, index, context, dtype);
     else if (clua_test_scalar(L, index, &value))
         array = push_from_scalar(L, value, context, dtype);

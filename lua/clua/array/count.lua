@@ -90,7 +90,7 @@ function api.methods.histogram2d(x, y, options)
   check_same_shape("y", y, x)
   local each, ranges = options.bins == nil and 10 or options.bins, options.range == nil and {} or options.range
   if type(each) ~= "table" or rawlen(each) ~= 2 then each = {each, each} end
-  if type(ranges) ~= "table" or rawlen(ranges) > 2 or type(ranges[1]) == "number" then
+  if not check.is_table(ranges) or rawlen(ranges) > 2 or type(ranges[1]) == "number" then
     check.fail("range must be {{x_low, x_high}, {y_low, y_high}}, got %s", core.describe(ranges))
   end
   local row, x_edges = bins(x, each[1], ranges[1])

@@ -25,6 +25,15 @@ function check.is_array(value)
   return getmetatable(value) == "clua.array" and type(value) == "userdata"
 end
 
+---Whether the value is a table, and not one of the objects that clua.base.class makes of tables.
+---@param value any
+---@return boolean
+function check.is_table(value)
+  if type(value) ~= "table" then return false end
+  local class = getmetatable(value)
+  return type(class) ~= "string" or not core.methods[class:match "^clua%.(.*)"]
+end
+
 ---An array as it is; a nested table or a number as a new array, in the context of `beside` if that is given.
 ---@param value any
 ---@param beside? clua.Array
@@ -86,6 +95,7 @@ end
 ---@param what string
 ---@return integer
 function check.length(list, what)
+  if not check.is_table(list) then check.fail("%s must be a list, got %s", what, core.describe(list)) end
   local length, count = rawlen(list), 0
   for key in next, list do
     if math.type(key) == "integer" and key >= 1 and key <= length then
@@ -153,7 +163,9 @@ function check.options(given, known, bare_axis)
   if given == nil then return {} end
   if type(given) == "string" and words_of[known].dtype then return {dtype = given} end
   if type(given) == "number" and bare_axis then return {axis = given} end
-  if type(given) ~= "table" then check.fail("expected a table of options (%s), got %s", known, core.describe(given)) end
+  if not check.is_table(given) then
+    check.fail("expected a table of options (%s), got %s", known, core.describe(given))
+  end
   for key in next, given do
     if not words_of[known][key] then check.fail("unknown option %s (it takes: %s)", core.describe(key), known) end
   end

@@ -95,7 +95,7 @@ end
 ---@return clua.Array[]
 local function check_coordinates(given, a)
   local point, widest = {}, dtypes.widest_float(a.context)
-  if type(given) ~= "table" and not (check.is_array(given) and given.ndim > 0) then
+  if not check.is_table(given) and not (check.is_array(given) and given.ndim > 0) then
     check.fail("the coordinates must be a list or an array with a row for each axis, got %s", core.describe(given))
   end
   if #given ~= a.ndim then check.fail("there are coordinates for %d axes, but the array has %d", #given, a.ndim) end
@@ -153,7 +153,7 @@ local function check_matrix(matrix, rows, columns)
     end
     matrix = matrix:totable()
   end
-  if type(matrix) ~= "table" then check.fail("expected a matrix, got %s", core.describe(matrix)) end
+  if not check.is_table(matrix) then check.fail("expected a matrix, got %s", core.describe(matrix)) end
   local diagonal, checked = type(matrix[1]) ~= "table", {}
   local width = diagonal and #matrix or #matrix[1]
   local shifts = not diagonal and width == columns + 1
