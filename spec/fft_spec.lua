@@ -240,7 +240,7 @@ describe("cl.fft", function()
     local a = sample {4, 1}
     fails(function() fft.fft(a, {n = 0}) end, "fft: n must be at least 1, got 0")
     fails(function() fft.fft(a, {n = 2 ^ 40}) end, "from 1 to 2^30, got 1099511627776")
-    fails(function() fft.fft(a, 4) end, "table of options")
+    fails(function() fft.fftn(a, 4) end, "table of options")
     fails(function() fft.ifft(a, {norm = "unit"}) end, "ifft: norm must be one of", "'unit'")
     fails(function() fft.fft(a, {axis = 3}) end, "axis 3 is out of range")
     fails(function() fft.irfft(a) end, "axis 2", "got 0")

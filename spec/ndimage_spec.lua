@@ -153,7 +153,7 @@ describe("filters", function()
     fails(function() ndimage.gaussian_filter(a, 0 / 0) end, "must be finite")
     fails(function() ndimage.gaussian_filter(a, 1e12) end, "at most 2^19")
     fails(function() ndimage.gaussian_filter(a, {1, 2, 3}) end, "sigma has 3 entries, for 2 axes")
-    fails(function() ndimage.uniform_filter(a, 5) end, "table of options")
+    fails(function() ndimage.laplace(a, 5) end, "table of options")
   end)
 end)
 

@@ -63,7 +63,6 @@ describe("norm", function()
     local m = cl.array {{1.0, -2}, {-3, 4}}
     same({math.sqrt(30), 6, 7}, {m:norm {ord = "fro"}, m:norm {ord = 1}, m:norm {ord = inf}}, 1e-6)
     fails(function() m:norm {ord = 2} end, "norm: ord of a matrix must be")
-    fails(function() m:norm(2) end, "expected a table of options")
   end)
 end)
 

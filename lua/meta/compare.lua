@@ -22,24 +22,24 @@ function Array:array_equal(b, options) end
 ---Where `abs(a - b) <= atol + rtol * abs(b)`. Options: `rtol` (1e-5), `atol` (1e-8), `equal_nan`.
 ---@param a clua.Array|any[]
 ---@param b clua.Array|any[]|number|boolean|clua.Complex
----@param options? table
+---@param options? table|number a number is `rtol`
 ---@return clua.Array
 function cl.isclose(a, b, options) end
 
 ---@param b clua.Array|any[]|number|boolean|clua.Complex
----@param options? table
+---@param options? table|number a number is `rtol`
 ---@return clua.Array
 function Array:isclose(b, options) end
 
 ---Whether `isclose`, with the same options, holds everywhere.
 ---@param a clua.Array|any[]
 ---@param b clua.Array|any[]|number|boolean|clua.Complex
----@param options? table
+---@param options? table|number a number is `rtol`
 ---@return boolean
 function cl.allclose(a, b, options) end
 
 ---@param b clua.Array|any[]|number|boolean|clua.Complex
----@param options? table
+---@param options? table|number a number is `rtol`
 ---@return boolean
 function Array:allclose(b, options) end
 

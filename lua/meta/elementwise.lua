@@ -322,11 +322,11 @@ function Array:reciprocal() end
 ---Rounds to the nearest whole number, and halves to the even one. `decimals` moves the place: 2 rounds to
 ---hundredths, and -1 to tens.
 ---@param a clua.Value
----@param options? {decimals: integer}
+---@param options? {decimals: integer}|integer a number is `decimals`
 ---@return clua.Array
 function cl.round(a, options) end
 
----@param options? {decimals: integer}
+---@param options? {decimals: integer}|integer a number is `decimals`
 ---@return clua.Array
 function Array:round(options) end
 

@@ -9,26 +9,26 @@ cl.fft = {}
 ---The transform along one axis, of any length up to 2^30: complex128 for double precision, else complex64.
 ---Options: `n` (cuts the input, or pads it with zeros), `axis` (-1), `norm` (`backward`, `ortho` or `forward`).
 ---@param a clua.Array
----@param options? table
+---@param options? table|integer a number is `n`
 ---@return clua.Array
 function cl.fft.fft(a, options) end
 
 ---The inverse of `fft`, with the same options.
 ---@param a clua.Array
----@param options? table
+---@param options? table|integer a number is `n`
 ---@return clua.Array
 function cl.fft.ifft(a, options) end
 
 ---The first `n // 2 + 1` elements of the `fft` of a real array, with the same options.
 ---@param a clua.Array
----@param options? table
+---@param options? table|integer a number is `n`
 ---@return clua.Array
 function cl.fft.rfft(a, options) end
 
 ---The inverse of `rfft`. Its option `n` is the length of the result, by default `2 * (m - 1)` for m elements, so an odd
 ---length has to be given.
 ---@param a clua.Array
----@param options? table
+---@param options? table|integer a number is `n`
 ---@return clua.Array
 function cl.fft.irfft(a, options) end
 
@@ -83,26 +83,26 @@ function cl.fft.irfft2(a, options) end
 
 ---Rolls frequency zero to the middle. Option: `axes` (all).
 ---@param a clua.Array
----@param options? table
+---@param options? table|integer a number is `axes`
 ---@return clua.Array
 function cl.fft.fftshift(a, options) end
 
 ---The inverse of `fftshift`, which differs from it for odd lengths. Option: `axes` (all).
 ---@param a clua.Array
----@param options? table
+---@param options? table|integer a number is `axes`
 ---@return clua.Array
 function cl.fft.ifftshift(a, options) end
 
 ---The frequency of each element of an `fft` of length `n`. Options: `d` (the spacing of the samples, 1), `dtype`
 ---(float32), `context`.
 ---@param n integer
----@param options? table|string
+---@param options? table|string|number a number is `d`
 ---@return clua.Array
 function cl.fft.fftfreq(n, options) end
 
 ---The same for `rfft`.
 ---@param n integer
----@param options? table|string
+---@param options? table|string|number a number is `d`
 ---@return clua.Array
 function cl.fft.rfftfreq(n, options) end
 

@@ -33,25 +33,25 @@ function Array:tile(reps) end
 ---array is flattened).
 ---@param a clua.Array|any[]
 ---@param counts integer|integer[]|clua.Array
----@param options? table
+---@param options? table|integer a number is `axis`
 ---@return clua.Array
 function cl.rep(a, counts, options) end
 
 ---@param counts integer|integer[]|clua.Array
----@param options? table
+---@param options? table|integer a number is `axis`
 ---@return clua.Array
 function Array:rep(counts, options) end
 
 ---The elements moved on by `shift` places, with those that leave one end entering at the other. Option: `axis` (a
----number, which may stand in the table's place, or a list; without it the array rolls in row-major order).
+---number or a list; without it the array rolls in row-major order).
 ---@param a clua.Array|any[]
 ---@param shift integer|integer[]
----@param options? table
+---@param options? table|integer a number is `axis`
 ---@return clua.Array
 function cl.roll(a, shift, options) end
 
 ---@param shift integer|integer[]
----@param options? table
+---@param options? table|integer a number is `axis`
 ---@return clua.Array
 function Array:roll(shift, options) end
 
@@ -70,31 +70,31 @@ function Array:pad(width, options) end
 
 ---The last two axes with zeros above a diagonal. Option: `k` (diagonals above the main one, 0).
 ---@param a clua.Array|any[]
----@param options? table
+---@param options? table|integer a number is `k`
 ---@return clua.Array
 function cl.tril(a, options) end
 
----@param options? table
+---@param options? table|integer a number is `k`
 ---@return clua.Array
 function Array:tril(options) end
 
 ---The last two axes with zeros below a diagonal. Option: `k` (diagonals above the main one, 0).
 ---@param a clua.Array|any[]
----@param options? table
+---@param options? table|integer a number is `k`
 ---@return clua.Array
 function cl.triu(a, options) end
 
----@param options? table
+---@param options? table|integer a number is `k`
 ---@return clua.Array
 function Array:triu(options) end
 
 ---Each element minus the one before it; for bools, whether they differ. Options: `axis` (-1), `n` (how many times, 1),
 ---`prepend` and `append` (a value or an array to join on first).
 ---@param a clua.Array|any[]
----@param options? table
+---@param options? table|integer a number is `n`
 ---@return clua.Array
 function cl.diff(a, options) end
 
----@param options? table
+---@param options? table|integer a number is `n`
 ---@return clua.Array
 function Array:diff(options) end

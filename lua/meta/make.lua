@@ -64,7 +64,7 @@ function Array:empty_like(options) end
 ---A matrix of `n` rows with ones on a diagonal. Options: `M` (columns, `n`), `k` (diagonals above the main one, 0),
 ---`dtype` (float32), `context`.
 ---@param n integer
----@param options? table|string
+---@param options? table|string|integer a number is `M`
 ---@return clua.Array
 function cl.eye(n, options) end
 

@@ -24,7 +24,7 @@ function cl.ndimage.convolve(a, weights, options) end
 ---`correlate` along one axis. Options: `axis` (-1), `mode`, `cval`, `origin`.
 ---@param a clua.Array
 ---@param weights clua.Array|number[]
----@param options? table
+---@param options? table|integer a number is `axis`
 ---@return clua.Array
 function cl.ndimage.correlate1d(a, weights, options) end
 
@@ -32,19 +32,19 @@ function cl.ndimage.correlate1d(a, weights, options) end
 ---or `radius` (up to 2^19), `mode`, `cval`, `axes`. `sigma`, `order`, `radius` and `mode` may differ by axis.
 ---@param a clua.Array
 ---@param sigma number|number[]
----@param options? table
+---@param options? table|integer a number is `order`
 ---@return clua.Array
 function cl.ndimage.gaussian_filter(a, sigma, options) end
 
 ---The mean over a box. Options: `size` (3; up to 2^20), `origin` and `mode`, which may differ by axis; `cval`, `axes`.
 ---@param a clua.Array
----@param options? table
+---@param options? table|integer a number is `size`
 ---@return clua.Array
 function cl.ndimage.uniform_filter(a, options) end
 
 ---The difference along one axis, smoothed along the others. Options: `axis` (-1), `mode`, `cval`.
 ---@param a clua.Array
----@param options? table
+---@param options? table|integer a number is `axis`
 ---@return clua.Array
 function cl.ndimage.sobel(a, options) end
 
@@ -66,7 +66,7 @@ function cl.ndimage.map_coordinates(a, coordinates, options) end
 ---or hold the offset as a last column. Options: `offset` (0), `output_shape`, and those of `map_coordinates`.
 ---@param a clua.Array
 ---@param matrix clua.Array|any[]
----@param options? table
+---@param options? table|number a number is `offset`
 ---@return clua.Array
 function cl.ndimage.affine_transform(a, matrix, options) end
 

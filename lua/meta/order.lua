@@ -11,12 +11,12 @@ local Array = {}
 ----1 is the last. The result fuses, so an index out of range raises its error when the host next reads a result.
 ---@param a clua.Array
 ---@param indices clua.Array|any[]|integer
----@param options? {axis: integer?}
+---@param options? {axis: integer?}|integer a number is `axis`
 ---@return clua.Array
 function cl.take(a, indices, options) end
 
 ---@param indices clua.Array|any[]|integer
----@param options? {axis: integer?}
+---@param options? {axis: integer?}|integer a number is `axis`
 ---@return clua.Array
 function Array:take(indices, options) end
 
@@ -138,12 +138,12 @@ function Array:quantile(q, options) end
 ---or between the edges that `bins` lists. A bin includes its left edge, and the last also its right. Counts are int64,
 ---or sums of `weights` in their dtype; `density` scales them to an integral of 1.
 ---@param a clua.Array
----@param options? {bins: any, range: number[]?, weights: clua.Array?, density: boolean?}
+---@param options? {bins: any, range: number[]?, weights: clua.Array?, density: boolean?}|integer a number is `bins`
 ---@return clua.Array counts
 ---@return clua.Array edges
 function cl.histogram(a, options) end
 
----@param options? {bins: any, range: number[]?, weights: clua.Array?, density: boolean?}
+---@param options? {bins: any, range: number[]?, weights: clua.Array?, density: boolean?}|integer a number is `bins`
 ---@return clua.Array counts
 ---@return clua.Array edges
 function Array:histogram(options) end
@@ -152,14 +152,14 @@ function Array:histogram(options) end
 ---and `range` is `{{x_low, x_high}, {y_low, y_high}}`. There are fewer than 2^31 bins in all.
 ---@param x clua.Array
 ---@param y clua.Array
----@param options? {bins: any, range: number[][]?, weights: clua.Array?, density: boolean?}
+---@param options? {bins: any, range: number[][]?, weights: clua.Array?, density: boolean?}|integer a number is `bins`
 ---@return clua.Array counts
 ---@return clua.Array x_edges
 ---@return clua.Array y_edges
 function cl.histogram2d(x, y, options) end
 
 ---@param y clua.Array
----@param options? {bins: any, range: number[][]?, weights: clua.Array?, density: boolean?}
+---@param options? {bins: any, range: number[][]?, weights: clua.Array?, density: boolean?}|integer a number is `bins`
 ---@return clua.Array counts
 ---@return clua.Array x_edges
 ---@return clua.Array y_edges

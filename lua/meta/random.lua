@@ -20,14 +20,14 @@ function cl.random.generator(seed, options) end
 ---Floats from `low` up to, but never, `high`. Options: `low` (0) and `high` (1), which may be arrays, `dtype`
 ---(float32), `context`.
 ---@param shape integer|integer[]
----@param options? table|string
+---@param options? table|string|number a number is `low`
 ---@return clua.Array
 function Generator:uniform(shape, options) end
 
 ---Normally distributed floats; in float32 the tails end at 6.76 deviations. Options: `mean` (0) and `std` (1), which
 ---may be arrays, `dtype` (float32), `context`.
 ---@param shape integer|integer[]
----@param options? table|string
+---@param options? table|string|number a number is `mean`
 ---@return clua.Array
 function Generator:normal(shape, options) end
 

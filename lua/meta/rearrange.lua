@@ -67,11 +67,11 @@ function Array:moveaxis(source, destination) end
 
 ---A writable view of a diagonal, as the last axis. Options: `offset` (above the main one, 0), `axis1` (1), `axis2` (2).
 ---@param a clua.Array|any[]
----@param options? table
+---@param options? table|integer a number is `offset`
 ---@return clua.Array
 function cl.diagonal(a, options) end
 
----@param options? table
+---@param options? table|integer a number is `offset`
 ---@return clua.Array
 function Array:diagonal(options) end
 

@@ -71,10 +71,10 @@ function Array:nanmax(options) end
 ---The Euclidean norm. Options: `axis`, `keepdims`, `dtype`, `ord`. Over one axis `ord` is any number, `math.huge`
 ---included; over two it is "fro", 1, -1, `math.huge` or `-math.huge`. There is no spectral norm.
 ---@param a clua.Array|any[]
----@param options? table|string
+---@param options? table|string|number a number is `ord`
 ---@return clua.Array|number
 function cl.norm(a, options) end
 
----@param options? table|string
+---@param options? table|string|number a number is `ord`
 ---@return clua.Array|number
 function Array:norm(options) end

@@ -31,7 +31,7 @@ end
 ---@return clua.Array
 local function isclose(a, b, options)
   a, b = dtypes.operands(a, b)
-  options = check.options(options, "rtol atol equal_nan")
+  options = check.options(options, "rtol atol equal_nan", "rtol")
   local rtol, atol = check.number(options.rtol or 1e-5, "rtol"), check.number(options.atol or 1e-8, "atol")
   local inexact = dtypes.is_inexact(a.dtype) or dtypes.is_inexact(b.dtype)
   local dtype = inexact and dtypes.working(core.promote(a, b)) or dtypes.widest_float(a.context)
@@ -76,7 +76,7 @@ local nearest_whole = cl.round
 ---@param options any
 ---@return clua.Array
 function api.methods.round(a, options)
-  local given = check.options(options, "decimals").decimals
+  local given = check.options(options, "decimals", "decimals").decimals
   local decimals = given == nil and 0 or check.integer(given, "decimals")
   if decimals == 0 then return nearest_whole(a) end
   a = check.array(a)

@@ -72,7 +72,7 @@ end
 ---@return clua.Array counts
 ---@return clua.Array edges
 function api.methods.histogram(a, options)
-  a, options = check.array(a), check.options(options, "bins range weights density")
+  a, options = check.array(a), check.options(options, "bins range weights density", "bins")
   local bin, edges = bins(a, options.bins == nil and 10 or options.bins, options.range)
   local counts = tally(bin, #edges - 1, options.weights)
   return check.flag(options.density, "density") and density(counts, edges:diff()) or counts, edges
@@ -85,8 +85,8 @@ end
 ---@return clua.Array x_edges
 ---@return clua.Array y_edges
 function api.methods.histogram2d(x, y, options)
-  x, options = check.array(x, check.is_array(y) and y or nil), check.options(options, "bins range weights density")
-  y = check.array(y, x)
+  x = check.array(x, check.is_array(y) and y or nil)
+  y, options = check.array(y, x), check.options(options, "bins range weights density", "bins")
   check_same_shape("y", y, x)
   local each, ranges = options.bins == nil and 10 or options.bins, options.range == nil and {} or options.range
   if type(each) ~= "table" or rawlen(each) ~= 2 then each = {each, each} end

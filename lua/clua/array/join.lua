@@ -75,7 +75,7 @@ end
 ---@param options any
 ---@return clua.Array
 function api.functions.concatenate(list, options)
-  options = check.options(options, "axis dtype", true)
+  options = check.options(options, "axis dtype", "axis")
   local pieces, dtype = pieces_of(list, options.dtype)
   local shape, lengths, total = pieces[1].shape, {}, 0
   local axis = check.axis(options.axis or 1, #shape)
@@ -96,7 +96,7 @@ end
 ---@param options any
 ---@return clua.Array
 function api.functions.stack(list, options)
-  options = check.options(options, "axis dtype", true)
+  options = check.options(options, "axis dtype", "axis")
   local pieces, dtype = pieces_of(list, options.dtype)
   local shape = pieces[1].shape
   local axis = check.axis(options.axis or 1, #shape + 1)
@@ -146,7 +146,7 @@ end
 ---@param options any
 ---@return clua.Array
 function api.methods.rep(a, counts, options)
-  a, options = check.array(a), check.options(options, "axis")
+  a, options = check.array(a), check.options(options, "axis", "axis")
   if options.axis == nil then a = a:ravel() end
   local axis = check.axis(options.axis or 1, a.ndim)
   if type(counts) ~= "table" and not check.is_array(counts) then
@@ -184,7 +184,7 @@ end
 ---@param options any
 ---@return clua.Array
 function api.methods.diff(a, options)
-  a, options = check.array(a), check.options(options, "n axis prepend append")
+  a, options = check.array(a), check.options(options, "n axis prepend append", "n")
   local axis, order = check.axis(options.axis or -1, a.ndim), check.integer(options.n or 1, "n", 0)
   if order == 0 then return a:copy() end
   local pieces = {a}

@@ -64,7 +64,7 @@ end
 ---@param options any
 ---@return clua.Array
 function api.functions.eye(n, options)
-  options = check.options(options, "M k dtype context")
+  options = check.options(options, "M k dtype context", "M")
   local place, rows = placement(options), check.integer(n, "the number of rows", 0)
   local columns = options.M == nil and rows or check.integer(options.M, "M", 0)
   local k = options.k == nil and 0 or check.integer(options.k, "k")

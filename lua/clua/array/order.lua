@@ -27,7 +27,7 @@ end, keeps = {{1}}})
 ---@return fun(a: any, options: any): clua.Array
 local function sorter(with_places)
   return function(a, options)
-    a, options = check_real(a), check.options(options, "axis descending stable", true)
+    a, options = check_real(a), check.options(options, "axis descending stable", "axis")
     check.flag(options.stable, "stable")
     local axis = check.axis(options.axis == nil and -1 or options.axis, a.ndim)
     local descending = check.flag(options.descending, "descending")
@@ -207,12 +207,12 @@ end
 ---@param options any
 ---@return clua.Array|number
 function api.methods.quantile(a, q, options)
-  return quantile(check_real(a), q, check.options(options, "axis keepdims method", true))
+  return quantile(check_real(a), q, check.options(options, "axis keepdims method", "axis"))
 end
 
 ---@param a any
 ---@param options any
 ---@return clua.Array|number
 function api.methods.median(a, options)
-  return quantile(check_real(a), 0.5, check.options(options, "axis keepdims", true))
+  return quantile(check_real(a), 0.5, check.options(options, "axis keepdims", "axis"))
 end

@@ -128,7 +128,7 @@ end
 ---@param options any
 ---@return clua.Array
 function api.methods.take(a, indices, options)
-  a, options = check.array(a), check.options(options, "axis")
+  a, options = check.array(a), check.options(options, "axis", "axis")
   if options.axis == nil then a = a:reshape(a.size) end
   return gather.take(a, check_indices(indices, a), check.axis(options.axis == nil and 1 or options.axis, a.ndim))
 end
@@ -138,7 +138,7 @@ end
 ---@param options any
 ---@return clua.Array
 function api.methods.take_along_axis(a, indices, options)
-  a, options = check.array(a), check.options(options, "axis", true)
+  a, options = check.array(a), check.options(options, "axis", "axis")
   indices = check_indices(indices, a)
   local axis, own = check.axis(options.axis == nil and -1 or options.axis, a.ndim), a.shape
   local shape, fits = indices.shape, indices.ndim == a.ndim

@@ -101,7 +101,7 @@ end
 ---@return clua.Array
 function Generator.methods.uniform(rng, shape, options)
   local state = Generator.check(rng)
-  options = check.options(options, "low high dtype context")
+  options = check.options(options, "low high dtype context", "low")
   local values, dtype = draw_floats(state, "uniform", shape, options)
   local low, high = parameter(options.low or 0, "low", values), parameter(options.high or 1, "high", values)
   if low == 0 and high == 1 and dtype == values.dtype then return advance(state, values) end
@@ -119,7 +119,7 @@ end
 ---@return clua.Array
 function Generator.methods.normal(rng, shape, options)
   local state = Generator.check(rng)
-  options = check.options(options, "mean std dtype context")
+  options = check.options(options, "mean std dtype context", "mean")
   local values, dtype = draw_floats(state, "normal", shape, options)
   local mean, std = parameter(options.mean or 0, "mean", values), parameter(options.std or 1, "std", values)
   if math.type(std) and std < 0 then check.fail("std must not be negative, got %s", std) end

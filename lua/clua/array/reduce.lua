@@ -30,7 +30,7 @@ end
 ---@return integer[]
 ---@return integer
 local function arguments(a, options)
-  a, options = check.array(a), check.options(options, "axis keepdims dtype", true)
+  a, options = check.array(a), check.options(options, "axis keepdims dtype", "axis")
   local shape, count = a.shape, 1
   local axes = check.axes(options.axis, #shape)
   for k = 1, #axes do count = count * shape[axes[k]] end
@@ -57,7 +57,7 @@ for _, name in ipairs {"sum", "prod", "min", "max"} do
   ---@param options? table
   ---@return clua.Array
   api.methods["cum" .. name] = function(a, options)
-    a, options = check.array(a), check.options(options, "axis dtype exclusive", true)
+    a, options = check.array(a), check.options(options, "axis dtype exclusive", "axis")
     if options.axis == nil then a = a:reshape(a.size) end
     local axis = check.axis(options.axis == nil and 1 or options.axis, a.ndim)
     local operand, dtype = prepare(name, a, options.dtype)

@@ -12,7 +12,7 @@ local windows = require "clua.array.windows"
 ---@param options any
 ---@return clua.Array
 function api.methods.roll(a, shift, options)
-  a, options = check.array(a), check.options(options, "axis", true)
+  a, options = check.array(a), check.options(options, "axis", "axis")
   local source = options.axis == nil and a:ravel() or a
   local shifts, axes = core.integers(shift, "shift"), core.integers(options.axis or 1, "axis")
   if #shifts ~= #axes and #shifts ~= 1 and #axes ~= 1 then
@@ -81,7 +81,7 @@ for name, keeps in pairs {tril = "le", triu = "ge"} do
   ---@param options any
   ---@return clua.Array
   api.methods[name] = function(a, options)
-    a, options = check.array(a), check.options(options, "k")
+    a, options = check.array(a), check.options(options, "k", "k")
     local shape = a.shape
     if a.ndim < 2 then check.fail("the array needs at least 2 axes, got shape %s", check.shape_text(shape)) end
     local diagonals = core.index(a.context, {shape[#shape - 1], shape[#shape]}, {-1, 1}, 0)

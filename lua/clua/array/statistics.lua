@@ -15,7 +15,7 @@ local totals = require "clua.array.totals"
 ---@return table options
 ---@return {axis: integer[], keepdims: true} over the options for each step on the way
 local function reduction(a, options, more)
-  a, options = check.array(a), check.options(options, "axis keepdims dtype" .. (more or ""), true)
+  a, options = check.array(a), check.options(options, "axis keepdims dtype" .. (more or ""), "axis")
   if options.dtype ~= nil then check.dtype(options.dtype) end
   return a, options, {axis = check.axes(options.axis, a.ndim), keepdims = true}
 end
@@ -152,7 +152,7 @@ end
 ---@param given_options any
 ---@return any
 function api.methods.norm(given, given_options)
-  local a, options, over = reduction(given, check.options(given_options, "ord axis keepdims dtype"), " ord")
+  local a, options, over = reduction(given, check.options(given_options, "ord axis keepdims dtype", "ord"), " ord")
   local result, working = precision(a, options.dtype)
   local x, ord, count = dtypes.cast(a, working), options.ord, #over.axis
   local kept

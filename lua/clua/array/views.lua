@@ -26,7 +26,7 @@ end
 ---@return clua.Array
 function api.methods.flip(a, options)
   a = check.array(a)
-  local axes = check.axes(check.options(options, "axis", true).axis, a.ndim)
+  local axes = check.axes(check.options(options, "axis", "axis").axis, a.ndim)
   local shape, strides, offset = a.shape, a.strides, a.offset
   for _, axis in ipairs(a.size > 0 and axes or {}) do
     offset, strides[axis] = offset + (shape[axis] - 1) * strides[axis], -strides[axis]
@@ -39,7 +39,7 @@ end
 ---@return clua.Array
 function api.methods.squeeze(a, options)
   a = check.array(a)
-  local shape, named, dropped = a.shape, check.options(options, "axis", true).axis, {}
+  local shape, named, dropped = a.shape, check.options(options, "axis", "axis").axis, {}
   for _, axis in ipairs(check.axes(named, a.ndim)) do
     if shape[axis] == 1 then
       dropped[#dropped + 1] = axis
@@ -81,7 +81,7 @@ end
 ---@param options any
 ---@return clua.Array
 function api.methods.diagonal(a, options)
-  a, options = check.array(a), check.options(options, "offset axis1 axis2")
+  a, options = check.array(a), check.options(options, "offset axis1 axis2", "offset")
   if a.ndim < 2 then check.fail("the array needs at least 2 axes, got shape %s", check.shape_text(a.shape)) end
   local plane = check.axes({options.axis1 or 1, options.axis2 or 2}, a.ndim)
   local rows, columns = table.unpack(shapes.pick(a.shape, plane))

@@ -157,12 +157,12 @@ end
 ---The trailing table of options. A bare string stands for `dtype`, where that is known.
 ---@param given any
 ---@param known string the keys, separated by spaces
----@param bare_axis? boolean whether a bare number stands for `axis`
+---@param bare? string the key that a bare number stands for: NumPy's first keyword parameter, if that takes a number
 ---@return table<string, any>
-function check.options(given, known, bare_axis)
+function check.options(given, known, bare)
   if given == nil then return {} end
   if type(given) == "string" and words_of[known].dtype then return {dtype = given} end
-  if type(given) == "number" and bare_axis then return {axis = given} end
+  if type(given) == "number" and bare then return {[bare] = given} end
   if not check.is_table(given) then
     check.fail("expected a table of options (%s), got %s", known, core.describe(given))
   end

@@ -118,7 +118,7 @@ end
 ---@param options any
 ---@return clua.Array
 function ndimage.correlate1d(a, weights, options)
-  a, options = check.array(a), check.options(options, "axis mode cval origin")
+  a, options = check.array(a), check.options(options, "axis mode cval origin", "axis")
   local axis = check.axis(options.axis or -1, a.ndim)
   weights = conjugate(check_weights(weights, a, 1))
   return correlation(a, along(a, axis, weights, options.mode, options.origin), options.cval)
@@ -157,7 +157,7 @@ end
 ---@param options any
 ---@return clua.Array
 function ndimage.gaussian_filter(a, sigma, options)
-  a, options = check.array(a), check.options(options, "order mode cval truncate radius axes")
+  a, options = check.array(a), check.options(options, "order mode cval truncate radius axes", "order")
   local axes, filters = check.axes(options.axes, a.ndim), {}
   local sigmas, orders = border.each_axis(sigma, #axes, "sigma"), border.each_axis(options.order or 0, #axes, "order")
   local modes, radii = border.each_axis(options.mode, #axes, "mode"), border.each_axis(options.radius, #axes, "radius")
@@ -177,7 +177,7 @@ end
 ---@param options any
 ---@return clua.Array
 function ndimage.uniform_filter(a, options)
-  a, options = check.array(a), check.options(options, "size mode cval origin axes")
+  a, options = check.array(a), check.options(options, "size mode cval origin axes", "size")
   local axes, filters = check.axes(options.axes, a.ndim), {}
   local sizes, modes = border.each_axis(options.size or 3, #axes, "size"), border.each_axis(options.mode, #axes, "mode")
   local origins = border.each_axis(options.origin, #axes, "origin")
@@ -195,7 +195,7 @@ end
 ---@param options any
 ---@return clua.Array
 function ndimage.sobel(a, options)
-  a, options = check.array(a), check.options(options, "axis mode cval")
+  a, options = check.array(a), check.options(options, "axis mode cval", "axis")
   local axis, modes = check.axis(options.axis or -1, a.ndim), border.each_axis(options.mode, a.ndim, "mode")
   local filters = {along(a, axis, upload({-1, 0, 1}, a), modes[axis])}
   for k, other in ipairs(shapes.other_axes({axis}, a.ndim)) do

@@ -177,7 +177,7 @@ end
 ---@param options any
 ---@return clua.Array
 function ndimage.affine_transform(a, matrix, options)
-  a, options = check_image(a), check.options(options, "offset output_shape order mode cval")
+  a, options = check_image(a), check.options(options, "offset output_shape order mode cval", "offset")
   local shape = core.shape(options.output_shape or a.shape)
   if #shape == 0 then check.fail "output_shape needs at least one axis" end
   local rows, offsets = check_matrix(matrix, a.ndim, #shape), border.each_axis(options.offset or 0, a.ndim, "offset")

@@ -124,7 +124,7 @@ for name, kind in pairs {fft = "forward", ifft = "inverse", rfft = "from_real", 
   ---@param options any
   ---@return clua.Array
   fft[name] = function(a, options)
-    a, options = check.array(a), check.options(options, "n axis norm")
+    a, options = check.array(a), check.options(options, "n axis norm", "n")
     local lengths = options.n ~= nil and {check.integer(options.n, "n", 1)} or nil
     return transform(a, kind, {check.axis(options.axis or -1, a.ndim)}, lengths, options.norm)
   end
@@ -147,7 +147,7 @@ for name, direction in pairs {fftshift = 1, ifftshift = -1} do
   ---@param options any
   ---@return clua.Array
   fft[name] = function(a, options)
-    a, options = check.array(a), check.options(options, "axes")
+    a, options = check.array(a), check.options(options, "axes", "axes")
     local axes, shape, shifts = check.axes(options.axes, a.ndim), a.shape, {}
     for k, axis in ipairs(axes) do shifts[k] = direction * (shape[axis] // 2) end
     return #axes == 0 and a:copy() or cl.roll(a, shifts, {axis = axes})
@@ -159,7 +159,7 @@ for name, whole in pairs {fftfreq = true, rfftfreq = false} do
   ---@param options any
   ---@return clua.Array
   fft[name] = function(n, options)
-    n, options = check.integer(n, "n", 1), check.options(options, "d dtype context")
+    n, options = check.integer(n, "n", 1), check.options(options, "d dtype context", "d")
     local spacing, dtype = check.number(options.d or 1.0, "d"), options.dtype or dtypes.default_float()
     if spacing == 0 then check.fail "d must not be 0" end
     if core.dtype(dtype).kind ~= "float" then check.fail("dtype must be a float, got %s", dtype) end
