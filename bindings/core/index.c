@@ -1,4 +1,5 @@
-/* Indexing by numbers and ranges, which gives views. Keys that are arrays go to lua/clua/array/pick.lua. */
+/* Indexing by numbers and ranges, which gives views. Keys that are arrays go to lua/clua/array/pick.lua,
+ * and selectors with arrays among them to paired.lua. */
 #include "argument.h"
 #include "module.h"
 #include "objects/array.h"
@@ -81,9 +82,8 @@ static void select_axis(lua_State *L, selection *self, int selector) {
         if (!is_empty_table(L, selector)) select_range(L, self, selector);
         self->axis++;
     } else {
-        clua_raise(L, "expected a number or a range for axis %d, got %s%s", self->number,
-                   clua_describe(L, selector),
-                   clua_test_array(L, selector) ? ": to pick along one axis, use take" : "");
+        clua_raise(L, "expected a number, a range or an array for axis %d, got %s", self->number,
+                   clua_describe(L, selector));
     }
     self->number++;
 }
@@ -94,7 +94,7 @@ static void refuse_surplus(lua_State *L, const clua_array *array, lua_Unsigned c
                    clua_shape_format(&array->layout.shape).text);
 }
 
-/* The selectors are the stack's values from `first` on. Pops them. */
+/* The selectors are the stack's values from `first` on. Pops them. The result borrows the array's storage. */
 static clua_array select_all(lua_State *L, const clua_array *array, int first) {
     int last = lua_gettop(L);
     refuse_surplus(L, array, (lua_Unsigned)last + 1 - (lua_Unsigned)first);
@@ -105,17 +105,20 @@ static clua_array select_all(lua_State *L, const clua_array *array, int first) {
     return (clua_array){array->storage, array->dtype, self.layout, .read_only = array->read_only};
 }
 
-/* The result borrows the array's storage. */
-static clua_array select_by_key(lua_State *L, const clua_array *array, int key) {
-    int first = lua_gettop(L) + 1;
-    if (!clua_is_table(L, key)) {
-        lua_pushvalue(L, key);
-        return select_all(L, array, first);
-    }
+/* Replaces the key, on the top of the stack, by its selectors. */
+static void unpack_key(lua_State *L, const clua_array *array) {
+    int key = lua_gettop(L);
+    if (!clua_is_table(L, key)) return;
     lua_Unsigned count = 0;
     for (lua_pushnil(L); lua_next(L, key); lua_pop(L, 1)) refuse_surplus(L, array, ++count);
     for (lua_Unsigned k = 1; k <= count; k++) lua_rawgeti(L, key, (lua_Integer)k);
-    return select_all(L, array, first);
+    lua_remove(L, key);
+}
+
+static bool has_array_from(lua_State *L, int first) {
+    for (int selector = lua_gettop(L); selector >= first; selector--)
+        if (clua_test_array(L, selector)) return true;
+    return false;
 }
 
 static int push_selected(lua_State *L, const clua_array *selected) {
@@ -129,6 +132,14 @@ static int push_selected(lua_State *L, const clua_array *selected) {
     return 1;
 }
 
+/* The array, and then its selectors. */
+static int slice(lua_State *L) {
+    const clua_array *array = clua_check_array(L, 1);
+    if (has_array_from(L, 2)) return clua_delegate(L, "clua.array.paired", "get");
+    clua_array selected = select_all(L, array, 2);
+    return push_selected(L, &selected);
+}
+
 static bool is_just_past_end(lua_State *L, const clua_array *array, int key) {
     const clua_shape *shape = &array->layout.shape;
     return shape->ndim > 0 && lua_type(L, key) == LUA_TNUMBER &&
@@ -140,8 +151,8 @@ int clua_array_index(lua_State *L) {
     if (lua_type(L, 2) == LUA_TSTRING && array->is_number) return clua_delegate(L, "clua.functions.tracing", "field");
     if (lua_type(L, 2) == LUA_TSTRING || is_just_past_end(L, array, 2)) return 0;
     if (clua_test_array(L, 2)) return clua_delegate(L, "clua.array.pick", "get");
-    clua_array selected = select_by_key(L, array, 2);
-    return push_selected(L, &selected);
+    unpack_key(L, array);
+    return slice(L);
 }
 
 int clua_array_newindex(lua_State *L) {
@@ -149,20 +160,18 @@ int clua_array_newindex(lua_State *L) {
     if (lua_type(L, 2) == LUA_TSTRING)
         clua_raise(L, "cannot set %s: the fields of an array are read-only", clua_describe(L, 2));
     if (clua_test_array(L, 2)) return clua_delegate(L, "clua.array.pick", "set");
-    clua_array selected = select_by_key(L, array, 2);
+    lua_insert(L, 2); /* the value goes before the key */
+    unpack_key(L, array);
+    if (has_array_from(L, 3)) return clua_delegate(L, "clua.array.paired", "set");
+    clua_array selected = select_all(L, array, 3);
     if (!clua_is_tracing(L)) {
-        clua_assign_value(L, &selected, 3);
+        clua_assign_value(L, &selected, 2);
         return 0;
     }
     clua_push_view(L, &selected, selected.dtype, &selected.layout);
-    lua_pushvalue(L, 3);
+    lua_pushvalue(L, 2);
     clua_tracing_call(L, "assign", 2);
     return 0;
-}
-
-static int slice(lua_State *L) {
-    clua_array selected = select_all(L, clua_check_array(L, 1), 2);
-    return push_selected(L, &selected);
 }
 
 void clua_open_index(lua_State *L) {

@@ -6,8 +6,9 @@ local cl = require "clua"
 
 ---Up to 8 axes of one dtype, on one device. `+ - * / // % ^ & | ~ << >>` work elementwise and broadcast. `a[i]` is an
 ---element or a row; `a[{s1, s2}]` takes a number, `{}`, `{lo, hi}` or `{lo, hi, step}` for each axis; `a[mask]` and
----`a[indices]` copy. Each of these can be assigned to, and a repeated index keeps its last value. `#a`, `ipairs` and
----`pairs` go along the first axis.
+---`a[indices]` copy, and so does a list with arrays among its selectors, `a[{rows, columns}]`, which pairs them as
+---NumPy does. Each of these can be assigned to, and a repeated index keeps its last value. `#a`, `ipairs` and `pairs`
+---go along the first axis.
 ---@class clua.Array
 ---@field shape integer[] a new table of the lengths
 ---@field dtype string bool, int8 to int64, uint8 to uint64, float16, float32, float64, complex64 or complex128
@@ -139,7 +140,7 @@ function Array:item() end
 function Array:tobytes() end
 
 ---The same as `a[{...}]`.
----@param ... integer|integer[]
+---@param ... integer|integer[]|clua.Array
 ---@return any
 function Array:slice(...) end
 

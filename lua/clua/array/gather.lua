@@ -49,27 +49,35 @@ function gather.positions(indices, length)
   return core.call(resolver(), "int64", usable(indices, length), length)
 end
 
+---The memory from a view's lowest element to its highest, and the position in it of the view's first, from 0.
+---@param a clua.Array not empty
+---@return clua.Array
+---@return integer
+function gather.memory(a)
+  local strides, below, above = a.strides, 0, 0
+  for k, length in ipairs(a.shape) do
+    local reach = (length - 1) * strides[k]
+    below, above = below + math.max(-reach, 0), above + math.max(reach, 0)
+  end
+  return core.restride(a, {below + above + 1}, {1}, a.offset - below), below
+end
+
 ---A view is addressed through its strides, so that picking a few elements never copies it.
 ---@param a clua.Array not empty
 ---@param axis integer
 ---@param width integer how many axes the indices have
----@return clua.Array memory from the view's lowest element to its highest
+---@return clua.Array memory
 ---@return clua.Array bases where the axis starts in it, with `width` axes of length 1 in place of that axis
 ---@return integer stride
 local function address(a, axis, width)
-  local shape, strides, below, above = a.shape, a.strides, 0, 0
-  for k, length in ipairs(shape) do
-    local reach = (length - 1) * strides[k]
-    below, above = below + math.max(-reach, 0), above + math.max(reach, 0)
-  end
+  local shape, strides, memory, first = a.shape, a.strides, gather.memory(a)
   local stride = table.remove(strides, axis)
   table.remove(shape, axis)
   for _ = 1, width do
     table.insert(shape, axis, 1)
     table.insert(strides, axis, 0)
   end
-  local memory = core.restride(a, {below + above + 1}, {1}, a.offset - below)
-  return memory, core.index(a.context, shape, strides, below), stride
+  return memory, core.index(a.context, shape, strides, first), stride
 end
 
 ---@param a clua.Array

@@ -1,4 +1,4 @@
--- Indexing by masks and index arrays. It returns what `a[key]` and `a[key] = value` call when the key is an array.
+-- Indexing by masks and index arrays. `a[key]` and `a[key] = value` call `get` and `set` when the key is an array.
 local api = require "clua.base.api"
 local check = require "clua.base.check"
 local cl = require "clua"
@@ -20,7 +20,7 @@ end
 ---@param given any
 ---@param a? clua.Array
 ---@return clua.Array
-local function check_indices(given, a)
+function pick.check_indices(given, a)
   local indices = check.array(given, a)
   if a then check_context(indices, a) end
   local kind = core.dtypes[indices.dtype].kind
@@ -51,7 +51,7 @@ end
 ---@param value any
 ---@param a clua.Array
 ---@return clua.Array
-local function assignable(value, a)
+function pick.assignable(value, a)
   local like = {dtype = a.dtype, context = a.context}
   if dtypes.is_scalar(value) then return cl.full({}, value, like) end
   if not check.is_array(value) then return cl.array(value, like) end
@@ -72,7 +72,7 @@ end
 ---@param indices clua.Array
 ---@param values clua.Array
 ---@param distinct boolean
-local function write_rows(write, a, indices, values, distinct)
+function pick.write_rows(write, a, indices, values, distinct)
   check_has_axis(a)
   local rows = merge_axes(values:broadcast_to(gather.splice(a.shape, 1, 1, indices.shape)), indices.ndim)
   if rows.size == 0 then return end
@@ -88,7 +88,7 @@ end
 local function write_masked(write, a, mask, values)
   local rows = merge_axes(a, mask.ndim)
   if mask.ndim > 1 then rows = rows:copy() end
-  write_rows(write, rows, gather.where(mask), values, true)
+  pick.write_rows(write, rows, gather.where(mask), values, true)
   if mask.ndim > 1 then a:assign(rows:reshape(a.shape)) end
 end
 
@@ -98,7 +98,7 @@ end
 function pick.get(a, key)
   if key.dtype ~= "bool" then
     check_has_axis(a)
-    local taken = gather.take(a, check_indices(key, a), 1)
+    local taken = gather.take(a, pick.check_indices(key, a), 1)
     if not core.is_number(key) then return taken end
     -- A Lua number would give a view, so a write to this copy must not pass for one to the array.
     if taken.ndim > 0 then return taken:broadcast_to(taken.shape) end
@@ -114,8 +114,8 @@ end
 ---@param value any
 ---@return nil
 function pick.set(a, key, value)
-  local values = assignable(value, a)
-  if key.dtype ~= "bool" then return write_rows(gather.put, a, check_indices(key, a), values, false) end
+  local values = pick.assignable(value, a)
+  if key.dtype ~= "bool" then return pick.write_rows(gather.put, a, pick.check_indices(key, a), values, false) end
   check_mask(key, a)
   local inner = a.ndim - key.ndim
   if values.ndim > inner and #values ~= 1 then return write_masked(gather.put, a, key, values) end
@@ -130,7 +130,8 @@ end
 function api.methods.take(a, indices, options)
   a, options = check.array(a), check.options(options, "axis", "axis")
   if options.axis == nil then a = a:reshape(a.size) end
-  return gather.take(a, check_indices(indices, a), check.axis(options.axis == nil and 1 or options.axis, a.ndim))
+  indices = pick.check_indices(indices, a)
+  return gather.take(a, indices, check.axis(options.axis == nil and 1 or options.axis, a.ndim))
 end
 
 ---@param a any
@@ -139,7 +140,7 @@ end
 ---@return clua.Array
 function api.methods.take_along_axis(a, indices, options)
   a, options = check.array(a), check.options(options, "axis", "axis")
-  indices = check_indices(indices, a)
+  indices = pick.check_indices(indices, a)
   local axis, own = check.axis(options.axis == nil and -1 or options.axis, a.ndim), a.shape
   local shape, fits = indices.shape, indices.ndim == a.ndim
   for _, k in ipairs(shapes.other_axes({axis}, a.ndim)) do
@@ -159,12 +160,12 @@ end
 ---@return clua.Array
 function api.methods.add_at(a, index, values)
   if not check.is_array(a) then check.fail("expected an array to add to, got %s", core.describe(a)) end
-  values = assignable(values, a)
+  values = pick.assignable(values, a)
   if check.is_array(index) and index.dtype == "bool" then
     check_mask(index, a)
     write_masked(gather.add, a, index, values)
   else
-    write_rows(gather.add, a, check_indices(index, a), values, false)
+    pick.write_rows(gather.add, a, pick.check_indices(index, a), values, false)
   end
   return a
 end
@@ -197,7 +198,7 @@ end
 function api.methods.unravel_index(indices, shape)
   shape = core.shape(shape)
   local size = shapes.size(shape)
-  if type(indices) ~= "number" then return unravel(gather.positions(check_indices(indices), size), shape) end
+  if type(indices) ~= "number" then return unravel(gather.positions(pick.check_indices(indices), size), shape) end
   local index = check.integer(indices, "the index")
   if index == 0 or index > size or index < -size then
     check.fail("index %d is out of range for shape %s", index, check.shape_text(shape))
