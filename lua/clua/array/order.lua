@@ -4,6 +4,7 @@ local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local exact = require "clua.array.exact"
 local gather = require "clua.array.gather"
 local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
@@ -117,14 +118,14 @@ function api.methods.searchsorted(a, values, options)
   return core.call(search, "int64", {read = a}, #a, side == "right", values)
 end
 
----Each method moves a quantile's position from 0 in the sorted values; those marked exact land on an element.
----@type table<string, {move: (fun(position: number): number), exact: boolean?}>
+---Each method moves a quantile's position from 0 in the sorted values; those marked `picks` land on an element.
+---@type table<string, {move: (fun(position: number): number), picks: boolean?}>
 local methods = {
   linear = {move = function(position) return position end},
   midpoint = {move = function(position) return (math.floor(position) + math.ceil(position)) / 2 end},
-  lower = {move = math.floor, exact = true},
-  higher = {move = math.ceil, exact = true},
-  nearest = {move = function(position) return (position + 0x1p52) - 0x1p52 end, exact = true},
+  lower = {move = math.floor, picks = true},
+  higher = {move = math.ceil, picks = true},
+  nearest = {move = function(position) return (position + 0x1p52) - 0x1p52 end, picks = true},
 }
 
 ---@param q any
@@ -159,23 +160,29 @@ end
 ---@param sorted clua.Array (rows, length), neither 0
 ---@param fractions number[]
 ---@param method table
----@return clua.Array # (fractions, rows)
-local function quantiles(sorted, fractions, method)
-  local lows, highs, shares, context = {}, {}, {}, sorted.context
+---@param is_number boolean whether the caller's result is
+---@return any # an array of (fractions, rows), or that number already
+local function quantiles(sorted, fractions, method, is_number)
+  local lows, highs, shares = {}, {}, {}
   for k, fraction in ipairs(fractions) do
     local position = method.move(fraction * (sorted.shape[2] - 1))
-    lows[k], highs[k], shares[k] = math.floor(position) + 1, math.ceil(position) + 1, {position % 1}
+    lows[k], highs[k], shares[k] = math.floor(position) + 1, math.ceil(position) + 1, position % 1
   end
-  local columns, working = sorted.T, dtypes.working(sorted.dtype)
-  local result = columns:take(lows, {axis = 1})
-  if not method.exact then
-    local share = cl.array(shares, {dtype = working, context = context})
-    local high = columns:take(highs, {axis = 1})
-    result = between(dtypes.cast(result, working), dtypes.cast(high, working), share)
-    result = dtypes.cast(result, dtypes.inexact(sorted.dtype))
+  local columns = sorted.T
+  local result = columns:take(lows, 1)
+  if not dtypes.is_inexact(sorted.dtype) then
+    if method.picks then return result:eval() end
+    local dtype = exact.result_dtype(sorted, is_number)
+    result = exact.between(result, columns:take(highs, 1), shares, dtype)
+    return dtype and dtypes.cast(result, dtype):eval() or result
   end
-  if dtypes.is_inexact(sorted.dtype) then result = cl.where(cl.isnan(columns[-1]), columns[-1], result) end
-  return result:eval()
+  if not method.picks then
+    local working = dtypes.working(sorted.dtype)
+    local share = cl.array(shares, {dtype = working, context = sorted.context}):reshape {#shares, 1}
+    result = between(dtypes.cast(result, working), dtypes.cast(columns:take(highs, 1), working), share)
+    result = dtypes.cast(result, sorted.dtype)
+  end
+  return cl.where(cl.isnan(columns[-1]), columns[-1], result):eval()
 end
 
 ---@param a clua.Array
@@ -190,15 +197,16 @@ local function quantile(a, q, options)
   local others, kept = shapes.other_axes(axes, a.ndim), a.shape
   for _, axis in ipairs(axes) do kept[axis] = 1 end
   local rows, shape = shapes.size(kept), gather.splice(keepdims and kept or shapes.pick(kept, others), 1, 0, leading)
-  local result
+  local is_number, result = #shape == 0 and not keepdims, nil
   if a.size == 0 or #fractions == 0 then
     result = cl.full(shape, 0 / 0, {dtype = dtypes.inexact(a.dtype), context = a.context})
   else
     local order = table.move(axes, 1, #axes, #others + 1, others)
     local sorted <close> = sort_rows(a:transpose(order):reshape {rows, -1}, false, false)
-    result = quantiles(sorted, fractions, method):reshape(shape)
+    result = quantiles(sorted, fractions, method, is_number)
   end
-  if #shape > 0 or keepdims then return result end
+  if math.type(result) then return result end
+  if not is_number then return result:reshape(shape) end
   return tracing.scalar(result)
 end
 

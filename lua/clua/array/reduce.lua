@@ -3,6 +3,7 @@ local api = require "clua.base.api"
 local check = require "clua.base.check"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local exact = require "clua.array.exact"
 local folds = require "clua.array.folds"
 local shapes = require "clua.base.shapes"
 local totals = require "clua.array.totals"
@@ -102,10 +103,16 @@ end
 function api.methods.mean(given, given_options)
   local a, options, axes, count = arguments(given, given_options)
   local dtype = options.dtype == nil and dtypes.inexact(a.dtype) or check.dtype(options.dtype)
+  local is_total = shapes.is_total(a, axes, options.keepdims)
+  if not dtypes.is_inexact(a.dtype) and core.dtypes[dtype].kind == "float" and count > 0 then
+    local result = options.dtype or exact.result_dtype(a, is_total)
+    local mean = exact.mean(a, axes, count, result)
+    return result and shapes.reduced(dtypes.cast(mean, result), axes, options.keepdims) or mean
+  end
   local working = dtypes.working(dtype)
   if not dtypes.is_inexact(dtype) then a, working = dtypes.cast(a, dtype), dtypes.widest_float(a.context) end
   local total = totals.reduce.sum(dtypes.cast(a, working), working, axes)
-  if #axes == a.ndim and options.keepdims == nil and not tracing.symbolic and (dtype == "float32" or dtype == "float64") then
+  if is_total and not tracing.symbolic and (dtype == "float32" or dtype == "float64") then
     local format = dtype == "float32" and "f" or "d" -- one division is not worth a launch
     return (format:unpack(format:pack(total:item() / count)))
   end

@@ -4,6 +4,7 @@ local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local exact = require "clua.array.exact"
 local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
 local totals = require "clua.array.totals"
@@ -32,7 +33,7 @@ local function precision(a, asked)
 end
 
 ---`scatter` from two plain sums, which a CPU vectorises. They are of distances from the first element, so no more
----bits cancel than the count has, and doubles can spare those.
+---bits cancel than the count has, and doubles can spare those. It stays a double, whose range holds any square.
 ---@param x clua.Array of float32, not empty
 ---@param over table
 ---@return clua.Array
@@ -41,7 +42,7 @@ local function scatter_in_doubles(x, over)
   for _, axis in ipairs(over.axis) do first[axis] = 1 end
   local distance = wide - core.restride(wide, first, wide.strides, 0)
   local sum, count = distance:sum(over), x.size // shapes.size(first)
-  return cl.maximum((distance * distance):sum(over) - sum * sum / count, 0):astype "float32"
+  return cl.maximum((distance * distance):sum(over) - sum * sum / count, 0)
 end
 
 ---The sum of squared distances from the mean.
@@ -54,32 +55,31 @@ local function scatter(x, over)
   return totals.reduce.moments(x, x.dtype, over.axis)
 end
 
----Wide integers far from zero have more digits than a float, so they are first moved to start at zero.
----@param a clua.Array
----@param over table
----@return clua.Array
-local function near_zero(a, over)
-  if dtypes.is_inexact(a.dtype) or a.itemsize < 4 or a.size == 0 then return a end
-  local unsigned = a.itemsize == 4 and "uint32" or "uint64"
-  return dtypes.cast(a, unsigned) - dtypes.cast(a:min(over), unsigned)
-end
-
----@param finish fun(variance: clua.Array): clua.Array
+---@param root boolean whether it is the variance's square root
 ---@return fun(a: any, options: any): any
-local function spread(finish)
+local function spread(root)
   return function(given, given_options)
     local a, options, over = reduction(given, given_options, " ddof")
     local result, working = precision(a, options.dtype)
-    local count, x = shapes.size(shapes.pick(a.shape, over.axis)), dtypes.cast(near_zero(a, over), working)
-    local freedom = math.max(count - check.number(options.ddof or 0, "ddof"), 0)
-    local total = dtypes.is_complex(working)
-      and scatter(core.ops.real(x), over) + scatter(core.ops.imag(x), over) or scatter(x, over)
-    return shapes.reduced(dtypes.cast(finish(total / freedom), result), over.axis, options.keepdims)
+    local count = shapes.size(shapes.pick(a.shape, over.axis))
+    local freedom, variance = math.max(count - check.number(options.ddof or 0, "ddof"), 0), nil
+    if not dtypes.is_inexact(a.dtype) and count > 0 then
+      local dtype = options.dtype and result or exact.result_dtype(a, shapes.is_total(a, over.axis, options.keepdims))
+      variance = exact.variance(a, over.axis, count, freedom, dtype)
+      if not dtype then return root and math.sqrt(variance) or variance end
+      result = dtype
+    elseif dtypes.is_complex(working) then
+      local x = dtypes.cast(a, working)
+      variance = (scatter(core.ops.real(x), over) + scatter(core.ops.imag(x), over)) / freedom
+    else
+      variance = scatter(dtypes.cast(a, working), over) / freedom
+    end
+    return shapes.reduced(dtypes.cast(root and cl.sqrt(variance) or variance, result), over.axis, options.keepdims)
   end
 end
 
-api.methods.var = spread(function(variance) return variance end)
-api.methods.std = spread(function(variance) return cl.sqrt(variance) end)
+api.methods.var = spread(false)
+api.methods.std = spread(true)
 
 ---@param a clua.Array
 ---@return clua.Array

@@ -123,6 +123,15 @@ function shapes.adjoint(a)
   return (core.dtypes[a.dtype].kind == "complex" and a:conj() or a):moveaxis(-1, -2)
 end
 
+---Whether a reduction gives a Lua value.
+---@param a clua.Array
+---@param axes integer[]
+---@param keepdims any
+---@return boolean
+function shapes.is_total(a, axes, keepdims)
+  return not check.flag(keepdims, "keepdims") and #axes == a.ndim
+end
+
 ---What a reduction returns, from its result with every axis kept.
 ---@param kept clua.Array
 ---@param axes integer[]
