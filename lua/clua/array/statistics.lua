@@ -5,6 +5,7 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local exact = require "clua.array.exact"
+local norm = require "clua.array.norm"
 local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
 local totals = require "clua.array.totals"
@@ -117,53 +118,12 @@ for _, name in ipairs {"min", "max"} do
   end
 end
 
----@param x clua.Array
----@param ord number
----@param over table
----@return clua.Array
-local function vector_norm(x, ord, over)
-  if ord == 2 and dtypes.is_complex(x.dtype) then
-    local re, im = core.ops.real(x), core.ops.imag(x)
-    return cl.sqrt((re * re + im * im):sum(over))
-  end
-  if ord == 2 then return cl.sqrt((x * x):sum(over)) end
-  if ord == 0 then return x:count_nonzero(over) end
-  if ord == 1 or (ord == math.huge and x.size == 0) then return cl.abs(x):sum(over) end
-  if ord == math.huge then return cl.abs(x):max(over) end
-  if ord == -math.huge then return cl.abs(x):min(over) end
-  return (cl.abs(x) ^ ord):sum(over) ^ (1 / ord)
-end
-
----The extreme sum of a column (ord 1 or -1) or of a row (infinite ord).
----@param x clua.Array
----@param ord any
----@param axes integer[]
----@return clua.Array
-local function matrix_norm(x, ord, axes)
-  local size = math.type(ord) and math.abs(ord)
-  if size ~= 1 and size ~= math.huge then
-    check.fail("ord of a matrix must be 'fro', 1, -1, math.huge or -math.huge; got %s", core.describe(ord))
-  end
-  local sums = cl.abs(x):sum {axis = axes[size == 1 and 1 or 2], keepdims = true}
-  return vector_norm(sums, ord * math.huge, {axis = axes[size == 1 and 2 or 1], keepdims = true})
-end
-
 ---@param given any
 ---@param given_options any
 ---@return any
 function api.methods.norm(given, given_options)
   local a, options, over = reduction(given, check.options(given_options, "ord axis keepdims dtype", "ord"), " ord")
   local result, working = precision(a, options.dtype)
-  local x, ord, count = dtypes.cast(a, working), options.ord, #over.axis
-  local kept
-  if ord == nil or (ord == "fro" and count == 2) then
-    kept = vector_norm(x, 2, over)
-  elseif count == 2 then
-    kept = matrix_norm(x, ord, over.axis)
-  elseif count == 1 then
-    kept = vector_norm(x, check.number(ord, "ord of a vector"), over)
-  else
-    check.fail("ord needs one axis (vectors) or two (matrices), got %d", count)
-  end
+  local kept = norm(dtypes.cast(a, working), options.ord, over.axis)
   return shapes.reduced(dtypes.cast(kept, result), over.axis, options.keepdims)
 end

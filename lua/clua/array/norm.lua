@@ -1,0 +1,99 @@
+-- The norms of vectors and matrices. None overflows or underflows on the way to a result that its dtype holds.
+local check = require "clua.base.check"
+local cl = require "clua"
+local core = require "clua.core"
+local dtypes = require "clua.base.dtypes"
+local tape = require "clua.autodiff.tape"
+
+-- A sum of squares from `least` to `most` has lost nothing. Below, every element can be multiplied by `scale`. Above,
+-- every element can be divided by it, and up to 2^40 of them under `floor` make no difference.
+local RANGES = {
+  float32 = {least = 0x1p-62, most = 0x1p126, scale = 0x1p90, floor = 0x1p30},
+  float64 = {least = 0x1p-800, most = 0x1p1000, scale = 0x1p600, floor = 0x1p400},
+}
+
+---@param x clua.Array
+---@return clua.Array
+local function one_for_zero(x)
+  return cl.where(x:eq(0), 1, x)
+end
+
+---As in Blue's method, one pass sums the squares at three scales, and the plain sum says which of them to take.
+---@param x clua.Array
+---@param over table
+---@return clua.Array
+local function root_of_squares(x, over)
+  local parts = dtypes.is_complex(x.dtype) and {core.ops.real(x), core.ops.imag(x)} or {x}
+  local range = RANGES[parts[1].dtype]
+
+  ---@param scaled fun(part: clua.Array): clua.Array
+  ---@return clua.Array
+  local function total(scaled)
+    local squares = cl.square(scaled(parts[1]))
+    return (parts[2] and squares + cl.square(scaled(parts[2])) or squares):sum(over)
+  end
+
+  local plain = total(function(part) return part end)
+  local raised = total(function(part) return part * range.scale end)
+  -- The floor keeps ordinary elements from becoming subnormal, which is slow on a CPU.
+  local lowered = total(function(part) return cl.maximum(cl.abs(part), range.floor) * (1 / range.scale) end)
+  local is_small, is_large = plain:lt(range.least), plain:gt(range.most)
+  local root = cl.sqrt(cl.where(is_small, raised, cl.where(is_large, lowered, plain)))
+  return cl.where(is_small, root * (1 / range.scale), cl.where(is_large, root * range.scale, root))
+end
+
+local euclidean = tape.primitive(root_of_squares, {
+  function(g, y, x) return g * (x / one_for_zero(y)) end,
+  keeps = {{0, 1}},
+})
+
+---The powers are of each size over the one that counts most, so they lie from 0 to 1.
+---@param sizes clua.Array not negative
+---@param ord number
+---@param over table
+---@return clua.Array
+local function root_of_powers(sizes, ord, over)
+  if sizes.size == 0 then return sizes:sum(over) ^ (1 / ord) end
+  local chief = cl[ord > 0 and "max" or "min"](cl.stop_gradient(sizes), over)
+  local unit = cl.where(cl.isfinite(chief), one_for_zero(chief), 1)
+  return ((sizes / unit) ^ ord):sum(over) ^ (1 / ord) * unit
+end
+
+---@param x clua.Array
+---@param ord number
+---@param axes integer|integer[]
+---@return clua.Array
+local function vector_norm(x, ord, axes)
+  local over = {axis = axes, keepdims = true}
+  if ord == 2 then return euclidean(x, over) end
+  if ord == 0 then return x:count_nonzero(over) end
+  if ord == 1 or (ord == math.huge and x.size == 0) then return cl.abs(x):sum(over) end
+  if ord == math.huge then return cl.abs(x):max(over) end
+  if ord == -math.huge then return cl.abs(x):min(over) end
+  return root_of_powers(cl.abs(x), ord, over)
+end
+
+---The extreme sum of a column (ord 1 or -1) or of a row (infinite ord).
+---@param x clua.Array
+---@param ord any
+---@param axes integer[]
+---@return clua.Array
+local function matrix_norm(x, ord, axes)
+  local size = math.type(ord) and math.abs(ord)
+  if size ~= 1 and size ~= math.huge then
+    check.fail("ord of a matrix must be 'fro', 1, -1, math.huge or -math.huge; got %s", core.describe(ord))
+  end
+  local sums = cl.abs(x):sum {axis = axes[size == 1 and 1 or 2], keepdims = true}
+  return vector_norm(sums, ord * math.huge, axes[size == 1 and 2 or 1])
+end
+
+---@param x clua.Array of a float or complex dtype other than float16
+---@param ord any
+---@param axes integer[]
+---@return clua.Array # with every axis kept
+return function(x, ord, axes)
+  if ord == nil or (ord == "fro" and #axes == 2) then return vector_norm(x, 2, axes) end
+  if #axes == 2 then return matrix_norm(x, ord, axes) end
+  if #axes ~= 1 then check.fail("ord needs one axis (vectors) or two (matrices), got %d", #axes) end
+  return vector_norm(x, check.number(ord, "ord of a vector"), axes)
+end
