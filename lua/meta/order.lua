@@ -136,7 +136,8 @@ function Array:quantile(q, options) end
 
 ---Counts the values in `bins` (10 by default, below 2^31) of equal width over `range` (by default the values' own),
 ---or between the edges that `bins` lists. A bin includes its left edge, and the last also its right. Counts are int64,
----or sums of `weights` in their dtype; `density` scales them to an integral of 1.
+---or sums of `weights` in the dtype of their `sum`; `density` scales them to an integral of 1. Edges are float32, or
+---float64 for float64 values and where float32 would move one by a thousandth of a bin.
 ---@param a clua.Array
 ---@param options? {bins: any, range: number[]?, weights: clua.Array?, density: boolean?}|integer a number is `bins`
 ---@return clua.Array counts
@@ -166,7 +167,7 @@ function cl.histogram2d(x, y, options) end
 function Array:histogram2d(y, options) end
 
 ---How often each integer from 0 to the largest (below 2^31 - 1) occurs, or the sum of its `weights`. Entry 1 counts the
----zeros, and there are at least `minlength` entries.
+---zeros, and there are at least `minlength` entries. Sums have the dtype of the weights' `sum`.
 ---@param a clua.Array
 ---@param options? {weights: clua.Array?, minlength: integer?}
 ---@return clua.Array

@@ -6,11 +6,23 @@ local dtypes = require "clua.base.dtypes"
 local template = require "clua.base.template"
 
 local MAX_BINS = (1 << 31) - 1
+local MOST_MOVED = 1e-3 -- of a bin, by rounding an edge to float32
+local SAMPLED_EDGES, GOLDEN = 256, (math.sqrt(5) - 1) / 2
 
 ---@param x number
 ---@return number
 local function single(x)
   return (string.unpack("f", string.pack("f", x)))
+end
+
+---A float that is not on the inner side of the number, which may be an integer with more digits.
+---@param x number
+---@param outwards -1|1
+---@return number
+local function enclosing(x, outwards)
+  local near = x + 0.0
+  local is_inside = outwards < 0 and near > x or outwards > 0 and near < x
+  return is_inside and near + outwards * math.abs(near) * 0x1p-52 or near
 end
 
 ---@param given any
@@ -28,7 +40,7 @@ local function check_range(given, x)
     local still = cl.stop_gradient(x)
     low, high = still:min {keepdims = true}:item(), still:max {keepdims = true}:item()
   end
-  low, high = low + 0.0, high + 0.0
+  low, high = enclosing(low, -1), enclosing(high, 1)
   local width = high - low
   if width ~= width or math.abs(width) == math.huge then
     check.fail("the range %sfrom %s to %s is not finite", given and "" or "of the values ", low, high)
@@ -98,39 +110,94 @@ local function reckon(x, limits, low, high)
     {value = low, dtype = real}, {value = scale, dtype = real}, margin, x)
 end
 
----Rounds where NumPy does, so that a value on an edge falls into the same bin: it steps from the ends of float32
----values in float32, and otherwise in float64.
----@param x clua.Array
+---@param edge number
+---@param width number of a bin beside it
+---@return boolean
+local function is_moved(edge, width)
+  return width > 0 and math.abs(single(edge) - edge) > MOST_MOVED * width
+end
+
+---Whether float32 is too coarse for evenly spaced edges. Of many it tries a sample that follows no period of theirs.
+---@param low number
+---@param high number
 ---@param count integer
----@param range any
----@param dtype string of the edges
----@return clua.Array bin
----@return clua.Array edges
-local function even_bins(x, count, range, dtype)
-  local low, high = check_range(range, x)
-  local narrow = range == nil and x.dtype == "float32" and single(high - low) < math.huge
-  local k = core.index(x.context, {count + 1})
-  local steps = k:astype(narrow and "float32" or dtypes.widest_float(x.context))
-  local exact = cl.where(k:eq(count), high, steps * ((narrow and single(high - low) or high - low) / count) + low)
-  local edges = dtypes.cast(exact, dtype)
-  local limits = x.dtype == "float64" and exact or edges
-  if not dtypes.is_inexact(x.dtype) then
-    limits = cl.where(k:eq(count), cl.floor(exact), cl.ceil(exact)):astype("int64")
+---@return boolean
+local function moves_even_edges(low, high, count)
+  local width, farthest = (high - low) / count, math.max(-low, high)
+  if farthest > dtypes.largest.float32 or is_moved(high, width) then return true end
+  if math.max(farthest * 0x1p-24, 0x1p-150) <= MOST_MOVED * width then return false end
+  for k = 0, math.min(count, SAMPLED_EDGES) - 1 do
+    local place = count <= SAMPLED_EDGES and k or math.floor(k * GOLDEN % 1 * count)
+    if is_moved(place * width + low, width) then return true end
   end
-  return reckon(x, limits, low, high) or search(x, limits), edges
+  return false
+end
+
+---@param edges number[]
+---@return boolean
+local function moves_listed_edges(edges)
+  for k = 2, #edges do
+    local width = edges[k] + 0.0 - edges[k - 1]
+    if is_moved(edges[k - 1], width) or is_moved(edges[k], width) then return true end
+  end
+  return false
 end
 
 ---@param x clua.Array
----@param given table|clua.Array
----@param dtype string of the edges
+---@param listed number[]
+---@param dtype string of the edges, unless they need more digits
 ---@return clua.Array bin
 ---@return clua.Array edges
-local function listed_bins(x, given, dtype)
-  local listed = listed_edges(given)
-  local edges = cl.array(listed, {dtype = dtype, context = x.context})
-  if x.dtype == "float64" then return search(x, cl.array(listed, {dtype = x.dtype, context = x.context})), edges end
-  if dtypes.is_inexact(x.dtype) then return search(x, edges), edges end
-  return search(x, cl.array(whole_edges(listed), {dtype = "int64", context = x.context})), edges
+---@return fun(): clua.Array widths
+local function listed_bins(x, listed, dtype)
+  if dtype == "float32" and moves_listed_edges(listed) then dtype = dtypes.widest_float(x.context) end
+  local place = {dtype = dtype, context = x.context}
+  local edges = cl.array(listed, place)
+  if dtypes.is_inexact(x.dtype) then
+    local limits = x.dtype == "float64" and cl.array(listed, {dtype = x.dtype, context = x.context}) or edges
+    return search(x, limits), edges, function() return edges:diff() end
+  end
+  return search(x, cl.array(whole_edges(listed), {dtype = "int64", context = x.context})), edges, function()
+    local widths = {}
+    for k = 2, #listed do
+      local gap = listed[k] - listed[k - 1]
+      widths[k - 1] = gap < 0 and gap + 0x1p64 or gap
+    end
+    return cl.array(widths, place)
+  end
+end
+
+---Rounds where NumPy does, so that a value on an edge falls into the same bin: it steps from the ends of float32
+---values in float32, and otherwise in float64. That is done on the host if only the host has the digits.
+---@param x clua.Array
+---@param count integer
+---@param range any
+---@param dtype string of the edges, unless they need more digits
+---@return clua.Array bin
+---@return clua.Array edges
+---@return fun(): clua.Array widths
+local function even_bins(x, count, range, dtype)
+  local low, high = check_range(range, x)
+  local width, widest = (high - low) / count, dtypes.widest_float(x.context)
+  if low + width == low or high - width == high then
+    check.fail("%d bins are too many for the range from %.17g to %.17g: subtract an origin first", count, low, high)
+  end
+  local is_fine = moves_even_edges(low, high, count)
+  if is_fine and widest == "float32" then
+    local listed = {}
+    for k = 0, count do listed[k + 1] = k < count and k * width + low or high end
+    return listed_bins(x, listed, dtype)
+  end
+  local narrow = range == nil and x.dtype == "float32" and single(high - low) < math.huge and not is_fine
+  local k = core.index(x.context, {count + 1})
+  local steps = k:astype(narrow and "float32" or widest)
+  local exact = cl.where(k:eq(count), high, steps * (narrow and single(high - low) / count or width) + low)
+  local edges = dtypes.cast(exact, is_fine and widest or dtype)
+  local met = (x.dtype == "float64" or not dtypes.is_inexact(x.dtype)) and exact or edges
+  local limits = dtypes.is_inexact(x.dtype) and met
+    or cl.where(k:eq(count), cl.floor(exact), cl.ceil(exact)):astype("int64")
+  return reckon(x, limits, low, high) or search(x, limits), edges,
+    function() return dtypes.cast(met:diff(), edges.dtype) end
 end
 
 ---@param x clua.Array
@@ -138,12 +205,14 @@ end
 ---@param range any
 ---@return clua.Array bin pending, from 0, and -1 for a value in none
 ---@return clua.Array edges
+---@return fun(): clua.Array widths in the dtype of the edges
 return function(x, bins, range)
   if dtypes.is_complex(x.dtype) then check.fail("%s values have no order", x.dtype) end
-  local dtype = (x.dtype == "float64" or check.is_array(bins) and bins.dtype == "float64") and "float64" or "float32"
+  local is_double = x.dtype == "float64" or check.is_array(bins) and bins.dtype == "float64"
+  local dtype = is_double and "float64" or dtypes.default_float()
   if x.dtype == "uint64" then x = x:astype(dtypes.widest_float(x.context)) end
   if x.dtype == "bool" then x = x:astype("uint8") end
-  if type(bins) == "table" or check.is_array(bins) then return listed_bins(x, bins, dtype) end
+  if type(bins) == "table" or check.is_array(bins) then return listed_bins(x, listed_edges(bins), dtype) end
   local count = check.integer(bins, "bins", 1)
   if count > MAX_BINS then check.fail("bins must be at most %d, got %d", MAX_BINS, count) end
   return even_bins(x, count, range, dtype)

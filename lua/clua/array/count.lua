@@ -30,11 +30,11 @@ local function add_up(bin, count, weights, dtype)
   return core.tally(gather.run_sum("tally", dtype, "int32"), dtype, count, bin, weights)
 end
 
----The sums of the weights in each bin, in their dtype.
----@type fun(bin: clua.Array, count: integer, weights: clua.Array): clua.Array
-local weigh = tape.primitive(function(bin, count, weights)
+---The sums of the weights in each bin, in that dtype.
+---@type fun(bin: clua.Array, count: integer, weights: clua.Array, dtype: string): clua.Array
+local weigh = tape.primitive(function(bin, count, weights, dtype)
   local wide = dtypes.is_inexact(weights.dtype) and dtypes.widest_float(bin.context) or "uint64"
-  return dtypes.cast(add_up(bin, count, weights, wide):sum {axis = 1}, weights.dtype)
+  return dtypes.cast(add_up(bin, count, weights, wide):sum {axis = 1}, dtype)
 end, {
   [3] = function(g, _, bin, count)
     return count > 0 and cl.where(bin:ge(0) & bin:lt(count), g:take(bin:clip(0, count - 1) + 1), 0) or nil
@@ -42,12 +42,13 @@ end, {
   keeps = {[3] = {1}},
 })
 
----The counts in each bin, or the sums of the weights in their dtype.
+---The counts in each bin, or the sums of the weights in the dtype of their `sum`.
 ---@param bin clua.Array
 ---@param count integer
 ---@param given any the weights
+---@param is_step? boolean on the way to a density, for which float16 is too narrow
 ---@return clua.Array
-local function tally(bin, count, given)
+local function tally(bin, count, given, is_step)
   if given == nil then
     local one = cl.ones({}, {dtype = "uint32", context = bin.context})
     return add_up(bin, count, one, bin.size < 1 << 32 and "uint32" or "uint64"):sum {axis = 1, dtype = "int64"}
@@ -57,14 +58,17 @@ local function tally(bin, count, given)
   if dtypes.is_complex(weights.dtype) then
     return cl.complex(tally(bin, count, core.ops.real(weights)), tally(bin, count, core.ops.imag(weights)))
   end
-  return weigh(bin, count, weights)
+  return weigh(bin, count, weights, is_step and weights.dtype == "float16" and "float32" or dtypes.total(weights.dtype))
 end
 
+---It divides by one side at a time, since an area may be beyond float32's range.
 ---@param counts clua.Array
----@param areas clua.Array
+---@param ... clua.Array the bins' sides
 ---@return clua.Array
-local function density(counts, areas)
-  return counts / areas / counts:sum {keepdims = true}
+local function density(counts, ...)
+  local shares = dtypes.cast(counts, core.promote(counts, ...)) / counts:sum(WHOLE)
+  for _, side in ipairs {...} do shares = shares / side end
+  return shares
 end
 
 ---@param a any
@@ -73,9 +77,9 @@ end
 ---@return clua.Array edges
 function api.methods.histogram(a, options)
   a, options = check.array(a), check.options(options, "bins range weights density", "bins")
-  local bin, edges = bins(a, options.bins == nil and 10 or options.bins, options.range)
-  local counts = tally(bin, #edges - 1, options.weights)
-  return check.flag(options.density, "density") and density(counts, edges:diff()) or counts, edges
+  local bin, edges, widths = bins(a, options.bins == nil and 10 or options.bins, options.range)
+  local counts = tally(bin, #edges - 1, options.weights, check.flag(options.density, "density"))
+  return options.density and density(counts, widths()) or counts, edges
 end
 
 ---@param x any
@@ -93,16 +97,15 @@ function api.methods.histogram2d(x, y, options)
   if not check.is_table(ranges) or rawlen(ranges) > 2 or type(ranges[1]) == "number" then
     check.fail("range must be {{x_low, x_high}, {y_low, y_high}}, got %s", core.describe(ranges))
   end
-  local row, x_edges = bins(x, each[1], ranges[1])
-  local column, y_edges = bins(y, each[2], ranges[2])
+  local row, x_edges, heights = bins(x, each[1], ranges[1])
+  local column, y_edges, widths = bins(y, each[2], ranges[2])
   local rows, columns = #x_edges - 1, #y_edges - 1
   if rows * columns > MAX_COUNTS then check.fail("%d by %d bins are more than %d", rows, columns, MAX_COUNTS) end
   local bin = cl.where((row | column):lt(0), -1, row * columns + column)
-  local counts = tally(bin, rows * columns, options.weights):reshape {rows, columns}
-  if check.flag(options.density, "density") then
-    counts = density(counts, x_edges:diff():reshape {rows, 1} * y_edges:diff())
-  end
-  return counts, x_edges, y_edges
+  local counts = tally(bin, rows * columns, options.weights, check.flag(options.density, "density"))
+  counts = counts:reshape {rows, columns}
+  if not options.density then return counts, x_edges, y_edges end
+  return density(counts, heights():reshape {rows, 1}, widths()), x_edges, y_edges
 end
 
 ---How many bins the values need. As unsigned numbers the negative ones are the largest, so one pass finds them too.

@@ -9,8 +9,6 @@ local shapes = require "clua.base.shapes"
 local totals = require "clua.array.totals"
 local tracing = require "clua.functions.tracing"
 
-local TOTALS = {bool = "int64", signed = "int64", unsigned = "uint64"}
-
 ---The operand and the result's dtype. Sums and products widen integers, unless a dtype is given.
 ---@param name string of the fold
 ---@param a clua.Array
@@ -19,8 +17,7 @@ local TOTALS = {bool = "int64", signed = "int64", unsigned = "uint64"}
 ---@return string
 local function prepare(name, a, dtype)
   if dtype ~= nil then return dtypes.cast(a, dtype), dtype end
-  dtype = a.dtype
-  return a, (name == "sum" or name == "prod") and TOTALS[core.dtypes[dtype].kind] or dtype
+  return a, (name == "sum" or name == "prod") and dtypes.total(a.dtype) or a.dtype
 end
 
 ---The array, its options, the axes to reduce, and how many elements go to each result.

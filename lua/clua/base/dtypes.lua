@@ -54,6 +54,14 @@ function dtypes.working(dtype)
   return dtype == "float16" and "float32" or dtypes.inexact(dtype)
 end
 
+---The dtype of a sum or a product: integers widen.
+---@param dtype string
+---@return string
+function dtypes.total(dtype)
+  if dtypes.is_inexact(dtype) then return dtype end
+  return core.dtypes[dtype].kind == "unsigned" and "uint64" or "int64"
+end
+
 ---The most precise float dtype of the context's device.
 ---@param context clua.Context
 ---@return string
