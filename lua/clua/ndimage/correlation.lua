@@ -8,7 +8,7 @@ local tape = require "clua.autodiff.tape"
 local windows = require "clua.array.windows"
 
 ---@class clua.correlation.Filter
----@field weights clua.Array
+---@field weights clua.Array of an integer dtype, they filter 64-bit integers exactly
 ---@field size integer[] of the weights along each axis of the array
 ---@field centre integer[] the weight, from 0, that falls on the element itself
 ---@field mode integer
@@ -94,7 +94,11 @@ correlate = tape.primitive(core.correlate, {
 local function truncate(sums, dtype)
   local whole = cl.round(sums)
   sums = cl.where(cl.abs(sums - whole):lt(sums.dtype == "float64" and 1e-9 or 1e-3), whole, sums)
-  return (dtype == "uint64" and sums or sums:astype "int64"):astype(dtype)
+  if dtype ~= "int64" and dtype ~= "uint64" then return sums:astype "int64":astype(dtype) end
+  -- The cast stops at the ends of the range, which is right only for a sum that rounding has taken past them.
+  local slack = sums.dtype == "float64" and 1 + 0x1p-44 or 1 + 0x1p-18
+  local fits = sums:le((dtype == "int64" and 0x1p63 or 0x1p64) * slack) & sums:ge(-0x1p63 * slack)
+  return cl.where(fits, sums, sums - cl.floor(sums * 0x1p-64 + 0.5) * 0x1p64):astype(dtype)
 end
 
 ---The filtered array. It has the dtype of `a`, made complex if the weights are.
@@ -127,6 +131,13 @@ return function(a, filter, cval)
 
   if dtypes.is_complex(weights.dtype) then
     return weighted(weights:real()) + weighted(weights:imag()) * cl.complex(0, 1)
+  end
+  if a.itemsize == 8 and not dtypes.is_inexact(a.dtype) and not dtypes.is_inexact(weights.dtype) then
+    -- A double lacks the low bits that wrapping leaves, so each half has a pass. Small values lie in the low one.
+    local low = a:astype "int32"
+    local high = (a:astype "int64" - low) >> 32
+    local upper = truncate(pass(high, weights, 0), "int64") << 32
+    return dtypes.cast(upper + truncate(pass(low, weights, re), "int64"), a.dtype)
   end
   local sums = weighted(weights)
   if sums.dtype == a.dtype then return sums end

@@ -12,11 +12,13 @@ local WIDEST, HIGHEST_ORDER = 1 << 20, 32
 
 local ndimage = api.namespace "ndimage"
 
----Lua numbers as weights for `a`, in the precision that they are used in.
+---Lua numbers as weights for `a`, in the precision that they are used in. For 64-bit integers, integers stay so.
 ---@param numbers number[]
 ---@param a clua.Array
 ---@return clua.Array
 local function upload(numbers, a)
+  local plain = (a.dtype == "int64" or a.dtype == "uint64") and check.array(numbers, a)
+  if plain and not dtypes.is_inexact(plain.dtype) then return plain end
   return cl.array(numbers, {dtype = core.dtypes[border.working(a)].real, context = a.context})
 end
 
