@@ -68,6 +68,25 @@ describe("histogram", function()
     same({2, 2}, cl.array {base, base + 1, base + 2, base + 3}:histogram {bins = 2}:totable())
   end)
 
+  it("has float64 edges only where float32 would move one", function()
+    local function dtype_of(bins, range) return select(2, cl.empty(0):histogram {bins = bins, range = range}).dtype end
+    assert.same({"float32", "float32"}, {dtype_of(65536, {0, 65536}), dtype_of {0.1, 1}})
+    assert.same({"float64", "float64"}, {dtype_of(100, {1000, 1000.1}), dtype_of {1700000001, 1700000002}})
+  end)
+
+  it("gives timestamps edges and a density that agree with their counts", function()
+    for _, ticks in ipairs {1, 1000000007} do
+      local times = (cl.arange(600) + 1700000000):eval() * ticks
+      local counts, edges = times:eval():histogram(6)
+      same({100, 100, 100, 100, 100, 100}, counts)
+      same(counts, (times:histogram {bins = edges}))
+      for _, height in ipairs(times:histogram {bins = 6, density = true}:totable()) do
+        same(1, height * 599 * ticks, 1e-6)
+      end
+    end
+    fails(function() cl.array {1 << 60, (1 << 60) + 9}:histogram() end, "10 bins are too many for the range")
+  end)
+
   it("keeps long sums of weights accurate, and makes no temporary", function()
     local ones, counts = cl.ones(1):eval():broadcast_to(20000000), nil
     local moved = support.cost(function() counts = (ones * 2):histogram {bins = 2, range = {0, 2}, weights = ones} end)
@@ -102,7 +121,16 @@ describe("bincount", function()
     same({0}, cl.empty(0, "int64"):bincount().shape)
   end)
 
-  it("sums integer and complex weights in their dtype", function()
+  it("widens narrow weights as sum does", function()
+    local a = cl.array {1, 1, 0}
+    for dtype, case in pairs {uint16 = {60000, "uint64"}, int8 = {-100, "int64"}} do
+      local sums = a:bincount {weights = cl.array({case[1], case[1], 5}, dtype)}
+      assert.same({{5, 2 * case[1]}, case[2]}, {sums:totable(), sums.dtype})
+    end
+    same({0, 2}, a:bincount {weights = {true, true, false}})
+  end)
+
+  it("sums integer and complex weights", function()
     local a = cl.array {1, 1, 0}
     for _, tuning in ipairs {"cpu", "gpu"} do
       support.tuned(tuning, function() same({-5, (1 << 60) - 1}, a:bincount {weights = {1 << 60, -1, -5}}) end)

@@ -120,6 +120,12 @@ describe("filters", function()
     grid.same(by({{0, 1, 0}, {1, -4, 1}, {0, 1, 0}}, "constant"), ndimage.laplace(a, {mode = "constant"}), 1e-6)
   end)
 
+  it("wrap 64-bit integers, to the last bit with integer weights", function()
+    local a = cl.array({{5, 2, (1 << 62) + 1}}, "uint64")
+    support.same({{-12, -16, -4}}, ndimage.sobel(a))
+    support.same({{12, 5, 1 << 62}}, ndimage.correlate1d(cl.array({{5, 2, 1 << 63}}, "uint64"), {2.5}))
+  end)
+
   it("keep an integer dtype, cutting fractions off and wrapping", function()
     local bytes = cl.array({10, 20, 41, 0}, "uint8")
     assert.equal("uint8", ndimage.uniform_filter(bytes).dtype)

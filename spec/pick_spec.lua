@@ -135,6 +135,71 @@ describe("an index array", function()
   end)
 end)
 
+describe("arrays among the selectors", function()
+  local rows, columns = cl.array {2, 1, -1}, cl.array {3, 1, 2}
+  local function cube() return cl.array {{{1.0, 2}, {3, 4}, {5, 6}}, {{7, 8}, {9, 10}, {11, 12}}} end
+
+  it("are paired, and broadcast", function()
+    same({6, 1, 5}, grid()[{rows, columns}])
+    same({6, 1, 5}, grid().T:slice(columns, rows))
+    same({{6, 4, 5}, {3, 1, 2}}, grid()[{cl.array {{2}, {1}}, columns}])
+    assert.equal(6, grid()[{cl.array(2), cl.array(3)}])
+    same({0, 2}, cube()[{cl.empty(0, "int64"), cl.array {1}}].shape)
+  end)
+
+  it("put their axes where they stand, or first if a range parts them from each other or from a number", function()
+    same({{6, 4, 5}, {3, 1, 2}}, grid()[{{2, 1, -1}, columns}])
+    same({{6, 1, 4}, {12, 7, 10}}, cube()[{{}, columns, rows}])
+    same({{8, 10, 12}, {1, 3, 5}, {8, 10, 12}}, cube()[{rows, {}, rows}])
+    same({{10, 12}, {9, 11}, {10, 12}}, cube()[{2, {2, 3}, rows}])
+  end)
+
+  it("may be masks", function()
+    same({{1, 3}, {4, 6}}, grid()[{{}, cl.array {true, false, true}}])
+  end)
+
+  it("are assigned to, with the last of a repeated pair staying", function()
+    local a = grid()
+    a[{rows, cl.array {3, 1, 3}}] = {7, 8, 9}
+    same({{8, 2, 3}, {4, 5, 9}}, a)
+    a[{rows, columns}] = a[{rows, columns}] * -1
+    same({{-8, 2, 3}, {4, -5, -9}}, a)
+    a[{{}, cl.array {3, 1}}] = {{1}, {0}}
+    same({{1, 2, 1}, {0, -5, 0}}, a)
+  end)
+
+  it("report a bad value by its own axis, and write nothing for it", function()
+    local a, beyond = grid(), cl.array {3, 4, 2}
+    fails(function() a[{rows, beyond}]:totable() end, "index 4", "length 3")
+    fails(function()
+      a[{rows, beyond}] = {7, 8, 9}
+      a:totable()
+    end, "index 4", "length 3")
+    same({{1, 2, 3}, {4, 9, 7}}, a)
+  end)
+
+  it("are refused where they cannot serve", function()
+    fails(function() return grid()[{rows, cl.array {1, 2}}] end, "(3) and (2) do not broadcast")
+    fails(function() return grid()[{3, columns}] end, "3 is out of range for axis 1")
+    fails(function() return grid()[{rows, cl.empty(3)}] end, "indices must be integers")
+    fails(function() return grid()[{{}, cl.array {true}}] end, "a mask of shape (1)", "from axis 2")
+    fails(function() cl.empty(1):broadcast_to {2, 3}[{rows, columns}] = 0 end, "read-only")
+  end)
+
+  it("have gradients, and are recorded", function()
+    local function loss(a, values, i, j)
+      local b = a:copy()
+      b[{i, j}] = values
+      return (a[{i, j}] * values):sum() + b:sum()
+    end
+    local gradients = cl.compile(cl.grad(loss, {argnums = {1, 2}}))
+    local by_a, by_values = gradients(grid(), cl.array {10.0, 20, 30}, rows, columns)
+    same({{{20, 1, 1}, {1, 30, 10}}, {7, 2, 6}}, {by_a:totable(), by_values:totable()})
+    by_a, by_values = gradients(grid(), cl.array {10.0, 20, 30}, cl.array {1, 1, 2}, cl.array {2, 2, 1})
+    same({{{1, 30, 1}, {30, 1, 1}}, {2, 3, 5}}, {by_a:totable(), by_values:totable()})
+  end)
+end)
+
 describe("add_at", function()
   it("adds every repeat", function()
     local a, indices, values, want = cl.ones(201), sample(20001, "uint8"), sample(20001), {}

@@ -59,6 +59,32 @@ describe("norm", function()
     same(5, cl.array {cl.complex(3, 4)}:norm())
   end)
 
+  for _, tuning in ipairs {"cpu", "gpu"} do
+    it("has the range of its dtype, in one launch of the " .. tuning .. " shape", function()
+      support.tuned(tuning, function()
+        local rows = cl.array {{3e20, 4e20}, {3e-30, -4e-30}, {3, 4}, {3e38, 1e-38}, {0, 0}, {inf, 1}, {nan, 1e30}}
+        local got
+        assert.equal(1, support.cost(function() got = rows:norm {axis = 2}:totable() end).launches)
+        got[2] = got[2] * 1e30
+        same({5e20, 5, 5, 3e38, 0, inf, nan}, got, 2e-7)
+      end)
+    end)
+  end
+
+  it("has that range for doubles, complex numbers and other orders", function()
+    for _, unit in ipairs {1e300, 1e-300} do
+      same(5, cl.array({cl.complex(3 * unit, 4 * unit)}, "complex128"):norm() / unit, 1e-15)
+    end
+    for _, unit in ipairs {1e30, 1e-30} do
+      same(91 ^ (1 / 3), cl.array {3 * unit, 0, -4 * unit}:norm(3) / unit, 1e-5)
+    end
+  end)
+
+  it("has a gradient there, and at zero", function()
+    same({0.6, -0.8}, cl.grad(cl.norm)(cl.array {3e20, -4e20}), 1e-6)
+    same({0, 0}, cl.grad(cl.norm)(cl.array {0.0, 0.0}))
+  end)
+
   it("measures matrices", function()
     local m = cl.array {{1.0, -2}, {-3, 4}}
     same({math.sqrt(30), 6, 7}, {m:norm {ord = "fro"}, m:norm {ord = 1}, m:norm {ord = inf}}, 1e-6)

@@ -111,7 +111,7 @@ function cl.searchsorted(a, values, options) end
 function Array:searchsorted(values, options) end
 
 ---The middle value over `axis` (a number or a list; all by default), or the mean of the middle two. It is NaN where
----there is a NaN, or no value.
+---there is a NaN, or no value. Integers give float32, or over all axes a number with a double's precision.
 ---@param a clua.Array
 ---@param options? {axis: integer|integer[]|nil, keepdims: boolean?}|integer
 ---@return any

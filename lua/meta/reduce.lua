@@ -48,7 +48,7 @@ function cl.max(a, options) end
 ---@return any
 function Array:max(options) end
 
----The average, with the options of `sum`. Integers give float32.
+---The average, with the options of `sum`. Integers give float32, or over all axes a number with a double's precision.
 ---@param a clua.Array|any[]
 ---@param options? table|integer|string
 ---@return any

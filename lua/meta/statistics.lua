@@ -8,7 +8,7 @@ local cl = require "clua"
 local Array = {}
 
 ---The variance, which stays accurate far from zero. Options: `axis` (a number or a list), `keepdims`, `dtype`, `ddof`
----(taken from the count, 0).
+---(taken from the count, 0). Integers give float32, or over all axes a number with a double's precision.
 ---@param a clua.Array|any[]
 ---@param options? table|string|integer
 ---@return clua.Array|number
@@ -69,7 +69,8 @@ function cl.nanmax(a, options) end
 function Array:nanmax(options) end
 
 ---The Euclidean norm. Options: `axis`, `keepdims`, `dtype`, `ord`. Over one axis `ord` is any number, `math.huge`
----included; over two it is "fro", 1, -1, `math.huge` or `-math.huge`. There is no spectral norm.
+---included; over two it is "fro", 1, -1, `math.huge` or `-math.huge`. There is no spectral norm. It overflows only
+---if its result does.
 ---@param a clua.Array|any[]
 ---@param options? table|string|number a number is `ord`
 ---@return clua.Array|number

@@ -179,7 +179,8 @@ end
 local function even_bins(x, count, range, dtype)
   local low, high = check_range(range, x)
   local width, widest = (high - low) / count, dtypes.widest_float(x.context)
-  if low + width == low or high - width == high then
+  local farthest = math.max(-low, high)
+  if farthest + width * 0.501 == farthest then -- even doubles lie further apart
     check.fail("%d bins are too many for the range from %.17g to %.17g: subtract an origin first", count, low, high)
   end
   local is_fine = moves_even_edges(low, high, count)

@@ -21,13 +21,13 @@ end
 
 ---The arrays in a float dtype; or with none, their only elements as Lua floats.
 ---@param dtype? string
----@param ... clua.Array of integers
+---@param ... clua.Array
 ---@return any ...
 local function floats(dtype, ...)
   local values = {...}
   if not dtype then cl.eval(...) end
   for k, a in ipairs(values) do
-    local value = dtype and a:astype(dtype) or a:item()
+    local value = dtype and dtypes.cast(a, dtype) or a:item()
     if not dtype and a.dtype == "uint64" then value = (value >> 32) * 0x1p32 + (value & 0xffffffff) end
     values[k] = dtype and value or value + 0.0
   end
@@ -84,6 +84,15 @@ local function distance(low, high)
   return dtypes.cast(high - low, "uint" .. 8 * low.itemsize)
 end
 
+---The distances from the least element along the axes, as doubles, which hold a spread to far more than float32's
+---precision. Narrow integers stay where they are.
+---@param a clua.Array not empty
+---@param axes integer[]
+---@return clua.Array
+function exact.near_zero(a, axes)
+  return (a.itemsize == 8 and distance(totals.reduce.min(a, a.dtype, axes), a) or a):astype "float64"
+end
+
 ---The sum over the count, by long division.
 ---@param a clua.Array
 ---@param axes integer[]
@@ -113,6 +122,11 @@ function exact.mean(a, axes, count, result)
   if bits <= (precision == PRECISION.float64 and ROOM or precision) then
     return floats(working, sum(a, axes, bits < 32 and "int32" or "int64")) / count
   end
+  if working == "float64" and result ~= working and growth(count) + 32 <= ROOM then -- spares the slow division
+    local low, high = sum(a & 0xffffffff, axes), sum(a >> 32, axes)
+    high, low = floats(working, high + (low >> 32), low & 0xffffffff)
+    return (high * 0x1p32 + low) / count
+  end
   local whole, rest = divide_sum(numeric(a), axes, count)
   -- A sum that a float holds exactly is divided whole, so that it is rounded only once.
   local limit = 2 ^ precision / count
@@ -135,9 +149,11 @@ local function sum_squares(a, axes, count, whole, rest)
     local wide, origin = a:astype "int64", whole:astype "int64"
     return {sum(wide * wide, axes) - origin * (origin * count + 2 * rest)}, 0
   end
+  local gap = distance(cl.minimum(a, whole), cl.maximum(a, whole))
+  if dtypes.has_cheap_doubles(a.context) then return {sum(cl.square(gap:astype "float64"), axes, "float64")}, 0 end
   local width = room // 2 -- a sum takes as many products of two digits as there are digits
   while width > 1 and 2 * width + growth(-(-bits_of(a) // width)) > room do width = width - 1 end
-  local digits, sums = digits_of(distance(cl.minimum(a, whole), cl.maximum(a, whole)), width), {}
+  local digits, sums = digits_of(gap, width), {}
   for k, digit in ipairs(digits) do digits[k] = digit:astype "int64" end
   for i = 1, #digits do
     for j = i, #digits do

@@ -131,7 +131,8 @@ function gather.spread(g, shape, axis, width, indices)
     return sums:transpose {2, 1, 3}:reshape(shape)
   end
   local sums = cl.zeros_like(g, {shape = outer * length * inner})
-  gather.add(sums, (core.index(g.context, {outer, 1, inner}, {length * inner, 0, 1}, 1) + places * inner):ravel(), g:ravel())
+  local starts = core.index(g.context, {outer, 1, inner}, {length * inner, 0, 1}, 1)
+  gather.add(sums, (starts + places * inner):ravel(), g:ravel())
   return sums:reshape(shape)
 end
 

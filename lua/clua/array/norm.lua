@@ -19,6 +19,7 @@ local function one_for_zero(x)
 end
 
 ---As in Blue's method, one pass sums the squares at three scales, and the plain sum says which of them to take.
+---A double has the range for any square of a float32, so that one sum will do.
 ---@param x clua.Array
 ---@param over table
 ---@return clua.Array
@@ -33,6 +34,9 @@ local function root_of_squares(x, over)
     return (parts[2] and squares + cl.square(scaled(parts[2])) or squares):sum(over)
   end
 
+  if parts[1].dtype == "float32" and dtypes.has_cheap_doubles(x.context) then
+    return cl.sqrt(total(function(part) return part:astype "float64" end)):astype "float32"
+  end
   local plain = total(function(part) return part end)
   local raised = total(function(part) return part * range.scale end)
   -- The floor keeps ordinary elements from becoming subnormal, which is slow on a CPU.

@@ -197,7 +197,8 @@ local function quantile(a, q, options)
   local others, kept = shapes.other_axes(axes, a.ndim), a.shape
   for _, axis in ipairs(axes) do kept[axis] = 1 end
   local rows, shape = shapes.size(kept), gather.splice(keepdims and kept or shapes.pick(kept, others), 1, 0, leading)
-  local is_number, result = #shape == 0 and not keepdims, nil
+  local is_number = #shape == 0 and not keepdims
+  local result
   if a.size == 0 or #fractions == 0 then
     result = cl.full(shape, 0 / 0, {dtype = dtypes.inexact(a.dtype), context = a.context})
   else

@@ -35,7 +35,7 @@ end
 
 ---`scatter` from two plain sums, which a CPU vectorises. They are of distances from the first element, so no more
 ---bits cancel than the count has, and doubles can spare those. It stays a double, whose range holds any square.
----@param x clua.Array of float32, not empty
+---@param x clua.Array not empty, for a result in single precision
 ---@param over table
 ---@return clua.Array
 local function scatter_in_doubles(x, over)
@@ -51,8 +51,8 @@ end
 ---@param over table
 ---@return clua.Array
 local function scatter(x, over)
-  local suits_doubles = x.dtype == "float32" and x.size > 0 and core.tuning(x.context) and not tape.tracks(x)
-  if suits_doubles and dtypes.widest_float(x.context) == "float64" then return scatter_in_doubles(x, over) end
+  local suits_doubles = x.dtype == "float32" and x.size > 0 and not tape.tracks(x)
+  if suits_doubles and dtypes.has_cheap_doubles(x.context) then return scatter_in_doubles(x, over) end
   return totals.reduce.moments(x, x.dtype, over.axis)
 end
 
@@ -63,10 +63,13 @@ local function spread(root)
     local a, options, over = reduction(given, given_options, " ddof")
     local result, working = precision(a, options.dtype)
     local count = shapes.size(shapes.pick(a.shape, over.axis))
-    local freedom, variance = math.max(count - check.number(options.ddof or 0, "ddof"), 0), nil
+    local freedom = math.max(count - check.number(options.ddof or 0, "ddof"), 0)
+    local variance
     if not dtypes.is_inexact(a.dtype) and count > 0 then
       local dtype = options.dtype and result or exact.result_dtype(a, shapes.is_total(a, over.axis, options.keepdims))
-      variance = exact.variance(a, over.axis, count, freedom, dtype)
+      local suits_doubles = dtype == "float32" and a.size > 0 and dtypes.has_cheap_doubles(a.context)
+      variance = suits_doubles and scatter_in_doubles(exact.near_zero(a, over.axis), over) / freedom
+        or exact.variance(a, over.axis, count, freedom, dtype)
       if not dtype then return root and math.sqrt(variance) or variance end
       result = dtype
     elseif dtypes.is_complex(working) then

@@ -84,7 +84,9 @@ local scans = {
 }
 
 for name, rule in pairs(reductions) do
-  reduce[name] = tape.primitive(function(a, dtype, axes) return core.reduce(folds[name](dtype), dtype, axes, a) end, rule)
+  reduce[name] = tape.primitive(function(a, dtype, axes)
+    return core.reduce(folds[name](dtype), dtype, axes, a)
+  end, rule)
 end
 
 for name, rule in pairs(scans) do

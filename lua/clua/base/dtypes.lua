@@ -69,6 +69,13 @@ function dtypes.widest_float(context)
   return context.device.extensions:find("cl_khr_fp64", 1, true) and "float64" or "float32"
 end
 
+---Whether doubles cost little more than floats there. On most GPUs they cost many times as much.
+---@param context clua.Context
+---@return boolean
+function dtypes.has_cheap_doubles(context)
+  return core.tuning(context) and dtypes.widest_float(context) == "float64"
+end
+
 ---The array in that dtype: itself if it has it already.
 ---@param a clua.Array
 ---@param dtype string

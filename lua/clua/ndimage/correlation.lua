@@ -77,7 +77,8 @@ correlate = tape.primitive(core.correlate, {
   function(g, _, a, weights, lengths, size, centre, mode, outside)
     if g.size == 0 then return nil end
     local shape, firsts = reach(lengths, size, centre)
-    local padded = windows.open(a:reshape(lengths), shape, firsts, PADDINGS[mode], cl.full_like(a, outside, {shape = {}}))
+    local around = cl.full_like(a, outside, {shape = {}})
+    local padded = windows.open(a:reshape(lengths), shape, firsts, PADDINGS[mode], around)
     local strides = padded.strides
     local shifted = core.restride(padded, table.move(lengths, 1, 4, 4, {size[1], size[2], size[3]}),
       table.move(strides, 1, 4, 4, {strides[1], strides[2], strides[3]}), 0)

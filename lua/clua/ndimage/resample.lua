@@ -21,7 +21,8 @@ end
 ---@return clua.core.Snippet
 local function folder(coordinate)
   local type = core.dtypes[coordinate].computed
-  return template("kernels/lib/ndimage/fold.cl", {COORDINATE = type}, {name = "border_" .. type, needs = border_source()})
+  return template("kernels/lib/ndimage/fold.cl", {COORDINATE = type},
+    {name = "border_" .. type, needs = border_source()})
 end
 
 ---@param source string the array's dtype
@@ -70,7 +71,8 @@ local function interpolate(a, point, options)
   local working = border.working(a)
   local outside = dtypes.is_complex(working) and cl.complex(re, im) or re
   if a.size > 0 and dtypes.is_inexact(a.dtype) and tape.tracks(a, table.unpack(point)) then
-    local method = {order = order, mode = mode, outside = outside, fold = folder(point[1].dtype), source = border_source()}
+    local method = {order = order, mode = mode, outside = outside, fold = folder(point[1].dtype),
+      source = border_source()}
     return dtypes.cast(corners(method, dtypes.cast(a, working), point), a.dtype)
   end
   local source, operands = a.dtype == "float16" and a:astype(working) or a, {}
