@@ -121,9 +121,9 @@ describe("filters", function()
   end)
 
   it("wrap 64-bit integers, to the last bit with integer weights", function()
-    local a = cl.array({{5, 2, (1 << 62) + 1}}, "uint64")
-    support.same({{-12, -16, -4}}, ndimage.sobel(a))
-    support.same({{12, 5, 1 << 62}}, ndimage.correlate1d(cl.array({{5, 2, 1 << 63}}, "uint64"), {2.5}))
+    local wide = cl.array({5, -3, math.mininteger}, "uint64")
+    same({15, -9, math.mininteger}, ndimage.correlate1d(wide, {3}))
+    same({12, math.mininteger, 1 << 62}, ndimage.correlate1d(wide, {2.5}))
   end)
 
   it("keep an integer dtype, cutting fractions off and wrapping", function()

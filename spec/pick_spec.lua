@@ -155,7 +155,8 @@ describe("arrays among the selectors", function()
   end)
 
   it("may be masks", function()
-    same({{1, 3}, {4, 6}}, grid()[{{}, cl.array {true, false, true}}])
+    same({{4, 5, 6}, {1, 2, 3}}, grid()[{{2, 1, -1}, cl.array {true, true, true}}])
+    same({2, 0}, grid()[{{}, cl.array {false, false, false}}].shape)
   end)
 
   it("are assigned to, with the last of a repeated pair staying", function()

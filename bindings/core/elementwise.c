@@ -17,7 +17,8 @@ static bool has_double(clua_op op, const clua_operand *operands) {
 static void coerce_table(lua_State *L, int index, const clua_array *beside, bool as_double) {
     clua_dtype dtype = CLUA_DTYPES;
     if (clua_is_table(L, index) && as_double)
-        dtype = clua_dtypes[clua_table_dtype(L, index)].kind == CLUA_KIND_COMPLEX ? CLUA_COMPLEX128 : CLUA_FLOAT64;
+        dtype = clua_dtypes[clua_table_dtype(L, index)].kind == CLUA_KIND_COMPLEX ? CLUA_COMPLEX128
+                                                                                  : CLUA_FLOAT64;
     clua_coerce_array(L, index, beside ? clua_array_context(beside) : NULL, dtype);
 }
 
@@ -50,7 +51,8 @@ int clua_array_operator(lua_State *L) {
     clua_error error;
     error.retried = false; /* not {0}: clearing the message would cost as much as the rest of the call */
     while (!clua_array_apply(context, op, operands, result, &error)) clua_recover(L, &error);
-    result->is_number = beside && beside->is_number && are_all_numbers(operands, arity) && clua_function_is_metamethod(L);
+    result->is_number =
+        beside && beside->is_number && are_all_numbers(operands, arity) && clua_function_is_metamethod(L);
     return 1;
 }
 

@@ -56,7 +56,7 @@ _Noreturn static void refuse_entry(lua_State *L, const walk *self, int depth) {
     const char *found =
         array ? lua_pushfstring(L, "an array of shape %s", clua_shape_format(&array->layout.shape).text)
         : clua_is_table(L, -1) ? lua_pushfstring(L, "a table of %I", (lua_Integer)lua_rawlen(L, -1))
-                             : clua_describe(L, -1);
+                               : clua_describe(L, -1);
     if (depth == self->shape.ndim)
         clua_raise(L, "entry %s of the table should be a number, got %s", place, found);
     clua_raise(L, "the table is ragged: entry %s should hold %" PRId64 " entries, got %s", place,
@@ -138,11 +138,13 @@ clua_dtype clua_default_dtype(lua_State *L, clua_kind kind) {
 
 static walk survey(lua_State *L, int index) {
     refuse_named_keys(L, index);
-    walk self = {.shape = find_shape(L, index), .promotion.prefers_doubles = clua_current_settings(L)->prefers_doubles};
+    walk self = {.shape = find_shape(L, index),
+                 .promotion.prefers_doubles = clua_current_settings(L)->prefers_doubles};
     take_all(L, &self, index);
     clua_error error;
     if (!clua_promotion_result(self.promotion, &self.dtype, &error)) clua_raise(L, "%s", error.message);
-    if (clua_shape_size(&self.shape) == 0 && !self.context) self.dtype = clua_default_dtype(L, CLUA_KIND_FLOAT);
+    if (clua_shape_size(&self.shape) == 0 && !self.context)
+        self.dtype = clua_default_dtype(L, CLUA_KIND_FLOAT);
     return self;
 }
 

@@ -6,9 +6,9 @@
 
 /* What has been seen so far. It starts with only `prefers_doubles` set, and is then bool. */
 typedef struct {
-    clua_dtype dtype; /* of the arrays */
-    clua_kind weak;   /* of the Lua numbers, which take the arrays' precision */
-    bool mixes_signs; /* uint64 has met a signed dtype, and no integer dtype holds both */
+    clua_dtype dtype;     /* of the arrays */
+    clua_kind weak;       /* of the Lua numbers, which take the arrays' precision */
+    bool mixes_signs;     /* uint64 has met a signed dtype, and no integer dtype holds both */
     bool prefers_doubles; /* where no array has a precision for the Lua numbers to take */
 } clua_promotion;
 

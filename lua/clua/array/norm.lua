@@ -5,6 +5,8 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local tape = require "clua.autodiff.tape"
 
+local norm = {}
+
 -- A sum of squares from `least` to `most` has lost nothing. Below, every element can be multiplied by `scale`. Above,
 -- every element can be divided by it, and up to 2^40 of them under `floor` make no difference.
 local RANGES = {
@@ -18,29 +20,31 @@ local function one_for_zero(x)
   return cl.where(x:eq(0), 1, x)
 end
 
+---@param x clua.Array
+---@param over table
+---@param scaled? fun(part: clua.Array): clua.Array what to square in place of each real or imaginary part
+---@return clua.Array
+local function sum_of_squares(x, over, scaled)
+  local function square(part) return cl.square(scaled and scaled(part) or part) end
+  return (dtypes.is_complex(x.dtype) and square(core.ops.real(x)) + square(core.ops.imag(x)) or square(x)):sum(over)
+end
+
 ---As in Blue's method, one pass sums the squares at three scales, and the plain sum says which of them to take.
 ---A double has the range for any square of a float32, so that one sum will do.
 ---@param x clua.Array
 ---@param over table
 ---@return clua.Array
 local function root_of_squares(x, over)
-  local parts = dtypes.is_complex(x.dtype) and {core.ops.real(x), core.ops.imag(x)} or {x}
-  local range = RANGES[parts[1].dtype]
-
-  ---@param scaled fun(part: clua.Array): clua.Array
-  ---@return clua.Array
-  local function total(scaled)
-    local squares = cl.square(scaled(parts[1]))
-    return (parts[2] and squares + cl.square(scaled(parts[2])) or squares):sum(over)
+  local real = core.dtypes[x.dtype].real
+  if real == "float32" and dtypes.has_cheap_doubles(x.context) then
+    return cl.sqrt(sum_of_squares(x, over, function(part) return part:astype "float64" end)):astype(real)
   end
-
-  if parts[1].dtype == "float32" and dtypes.has_cheap_doubles(x.context) then
-    return cl.sqrt(total(function(part) return part:astype "float64" end)):astype "float32"
-  end
-  local plain = total(function(part) return part end)
-  local raised = total(function(part) return part * range.scale end)
+  local range, plain = RANGES[real], sum_of_squares(x, over)
+  local raised = sum_of_squares(x, over, function(part) return part * range.scale end)
   -- The floor keeps ordinary elements from becoming subnormal, which is slow on a CPU.
-  local lowered = total(function(part) return cl.maximum(cl.abs(part), range.floor) * (1 / range.scale) end)
+  local lowered = sum_of_squares(x, over, function(part)
+    return cl.maximum(cl.abs(part), range.floor) * (1 / range.scale)
+  end)
   local is_small, is_large = plain:lt(range.least), plain:gt(range.most)
   local root = cl.sqrt(cl.where(is_small, raised, cl.where(is_large, lowered, plain)))
   return cl.where(is_small, root * (1 / range.scale), cl.where(is_large, root * range.scale, root))
@@ -69,7 +73,6 @@ end
 ---@return clua.Array
 local function vector_norm(x, ord, axes)
   local over = {axis = axes, keepdims = true}
-  if ord == 2 then return euclidean(x, over) end
   if ord == 0 then return x:count_nonzero(over) end
   if ord == 1 or (ord == math.huge and x.size == 0) then return cl.abs(x):sum(over) end
   if ord == math.huge then return cl.abs(x):max(over) end
@@ -91,13 +94,30 @@ local function matrix_norm(x, ord, axes)
   return vector_norm(sums, ord * math.huge, axes[size == 1 and 2 or 1])
 end
 
+---@param ord any
+---@param axes integer[]
+---@return boolean
+function norm.is_euclidean(ord, axes)
+  return ord == nil or (ord == "fro" and #axes == 2) or (ord == 2 and #axes == 1)
+end
+
+---The Euclidean norm of all elements from the plain sum alone, which the host can judge; nil if that lost something.
+---@param x clua.Array of a float or complex dtype other than float16
+---@return number?
+function norm.read_if_ordinary(x)
+  local root, range = cl.sqrt(sum_of_squares(x, {keepdims = true})):item(), RANGES[core.dtypes[x.dtype].real]
+  return root * root >= range.least and root * root <= range.most and root or nil
+end
+
 ---@param x clua.Array of a float or complex dtype other than float16
 ---@param ord any
 ---@param axes integer[]
 ---@return clua.Array # with every axis kept
-return function(x, ord, axes)
-  if ord == nil or (ord == "fro" and #axes == 2) then return vector_norm(x, 2, axes) end
+function norm.along(x, ord, axes)
+  if norm.is_euclidean(ord, axes) then return euclidean(x, {axis = axes, keepdims = true}) end
   if #axes == 2 then return matrix_norm(x, ord, axes) end
   if #axes ~= 1 then check.fail("ord needs one axis (vectors) or two (matrices), got %d", #axes) end
   return vector_norm(x, check.number(ord, "ord of a vector"), axes)
 end
+
+return norm

@@ -9,6 +9,7 @@ local norm = require "clua.array.norm"
 local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
 local totals = require "clua.array.totals"
+local tracing = require "clua.functions.tracing"
 
 ---@param a any
 ---@param options any
@@ -127,6 +128,8 @@ end
 function api.methods.norm(given, given_options)
   local a, options, over = reduction(given, check.options(given_options, "ord axis keepdims dtype", "ord"), " ord")
   local result, working = precision(a, options.dtype)
-  local kept = norm(dtypes.cast(a, working), options.ord, over.axis)
-  return shapes.reduced(dtypes.cast(kept, result), over.axis, options.keepdims)
+  local x, ord, axes = dtypes.cast(a, working), options.ord, over.axis
+  local is_read = shapes.is_total(a, axes, options.keepdims) and not tracing.symbolic
+  return is_read and result == core.dtypes[working].real and norm.is_euclidean(ord, axes) and norm.read_if_ordinary(x)
+    or shapes.reduced(dtypes.cast(norm.along(x, ord, axes), result), axes, options.keepdims)
 end
