@@ -70,7 +70,7 @@ end
 ---@return clua.Array index
 local function flatten(view, indices, first, width)
   local shape, strides, last = view.shape, view.strides, first + #indices - 1
-  local offsets, is_inside = 0, true
+  local offsets, is_inside = 0, true ---@type any, any
   for k, index in ipairs(indices) do
     local length = shape[first + k - 1]
     local position = gather.positions(gather.extend(index, view.ndim - last), length)
