@@ -16,8 +16,9 @@ static bool has_double(clua_op op, const clua_operand *operands) {
 /* Like a Lua number, a table of them keeps the precision of a double array beside it. */
 static void coerce_table(lua_State *L, int index, const clua_array *beside, bool as_double) {
     clua_dtype dtype = CLUA_DTYPES;
-    if (lua_istable(L, index) && as_double)
-        dtype = clua_table_dtype(L, index) == CLUA_COMPLEX64 ? CLUA_COMPLEX128 : CLUA_FLOAT64;
+    if (clua_is_table(L, index) && as_double)
+        dtype = clua_dtypes[clua_table_dtype(L, index)].kind == CLUA_KIND_COMPLEX ? CLUA_COMPLEX128
+                                                                                  : CLUA_FLOAT64;
     clua_coerce_array(L, index, beside ? clua_array_context(beside) : NULL, dtype);
 }
 
@@ -50,13 +51,14 @@ int clua_array_operator(lua_State *L) {
     clua_error error;
     error.retried = false; /* not {0}: clearing the message would cost as much as the rest of the call */
     while (!clua_array_apply(context, op, operands, result, &error)) clua_recover(L, &error);
-    result->is_number = beside && beside->is_number && are_all_numbers(operands, arity) && clua_function_is_metamethod(L);
+    result->is_number =
+        beside && beside->is_number && are_all_numbers(operands, arity) && clua_function_is_metamethod(L);
     return 1;
 }
 
 /* core.promote(...) */
 static int promote(lua_State *L) {
-    clua_promotion promotion = {0};
+    clua_promotion promotion = {.prefers_doubles = clua_current_settings(L)->prefers_doubles};
     for (int index = 1; index <= lua_gettop(L); index++) {
         clua_scalar value;
         if (clua_test_scalar(L, index, &value))

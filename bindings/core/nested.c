@@ -24,7 +24,7 @@ typedef struct {
 static clua_shape find_shape(lua_State *L, int index) {
     clua_shape shape = {0};
     lua_pushvalue(L, index);
-    while (lua_istable(L, -1)) {
+    while (clua_is_table(L, -1)) {
         if (shape.ndim == CLUA_MAX_AXES) clua_raise(L, "an array has at most %d axes", CLUA_MAX_AXES);
         shape.lengths[shape.ndim++] = (int64_t)lua_rawlen(L, -1);
         lua_rawgeti(L, -1, 1);
@@ -55,8 +55,8 @@ _Noreturn static void refuse_entry(lua_State *L, const walk *self, int depth) {
     const clua_array *array = clua_test_array(L, -1);
     const char *found =
         array ? lua_pushfstring(L, "an array of shape %s", clua_shape_format(&array->layout.shape).text)
-        : lua_istable(L, -1) ? lua_pushfstring(L, "a table of %I", (lua_Integer)lua_rawlen(L, -1))
-                             : clua_describe(L, -1);
+        : clua_is_table(L, -1) ? lua_pushfstring(L, "a table of %I", (lua_Integer)lua_rawlen(L, -1))
+                               : clua_describe(L, -1);
     if (depth == self->shape.ndim)
         clua_raise(L, "entry %s of the table should be a number, got %s", place, found);
     clua_raise(L, "the table is ragged: entry %s should hold %" PRId64 " entries, got %s", place,
@@ -101,7 +101,7 @@ static void take(lua_State *L, walk *self, int depth) {
     } else if ((array = clua_test_array(L, -1))) {
         take_array(L, self, array, depth);
     } else {
-        if (depth == self->shape.ndim || !lua_istable(L, -1) ||
+        if (depth == self->shape.ndim || !clua_is_table(L, -1) ||
             (int64_t)lua_rawlen(L, -1) != self->shape.lengths[depth])
             refuse_entry(L, self, depth);
         for (self->place[depth] = 1; self->place[depth] <= self->shape.lengths[depth]; self->place[depth]++) {
@@ -132,13 +132,19 @@ static void refuse_named_keys(lua_State *L, int index) {
         clua_raise(L, "expected a list, got a table with the key %s", clua_describe(L, -2));
 }
 
+clua_dtype clua_default_dtype(lua_State *L, clua_kind kind) {
+    return clua_scalar_dtype(kind, clua_current_settings(L)->prefers_doubles);
+}
+
 static walk survey(lua_State *L, int index) {
     refuse_named_keys(L, index);
-    walk self = {.shape = find_shape(L, index)};
+    walk self = {.shape = find_shape(L, index),
+                 .promotion.prefers_doubles = clua_current_settings(L)->prefers_doubles};
     take_all(L, &self, index);
     clua_error error;
     if (!clua_promotion_result(self.promotion, &self.dtype, &error)) clua_raise(L, "%s", error.message);
-    if (clua_shape_size(&self.shape) == 0 && !self.context) self.dtype = CLUA_FLOAT32;
+    if (clua_shape_size(&self.shape) == 0 && !self.context)
+        self.dtype = clua_default_dtype(L, CLUA_KIND_FLOAT);
     return self;
 }
 
@@ -176,7 +182,7 @@ static clua_array *push_from_table(lua_State *L, int index, clua_context *contex
 static clua_array *push_from_scalar(lua_State *L, clua_scalar value, clua_context *context,
                                     clua_dtype dtype) {
     if (!context) context = clua_current_context(L);
-    if (dtype == CLUA_DTYPES) dtype = clua_scalar_dtype(value.kind);
+    if (dtype == CLUA_DTYPES) dtype = clua_default_dtype(L, value.kind);
     clua_array *result = clua_push_array(L, context);
     clua_error error = {0};
     while (!clua_array_full(context, dtype, &(clua_shape){0}, value, result, &error)) clua_recover(L, &error);
@@ -188,7 +194,7 @@ clua_array *clua_coerce_array(lua_State *L, int index, clua_context *context, cl
     clua_array *array = clua_test_array(L, index);
     if (array) return array;
     clua_scalar value;
-    if (lua_istable(L, index))
+    if (clua_is_table(L, index))
         array = push_from_table(L, index, context, dtype);
     else if (clua_test_scalar(L, index, &value))
         array = push_from_scalar(L, value, context, dtype);

@@ -11,12 +11,12 @@ local Array = {}
 ----1 is the last. The result fuses, so an index out of range raises its error when the host next reads a result.
 ---@param a clua.Array
 ---@param indices clua.Array|any[]|integer
----@param options? {axis: integer?}
+---@param options? {axis: integer?}|integer a number is `axis`
 ---@return clua.Array
 function cl.take(a, indices, options) end
 
 ---@param indices clua.Array|any[]|integer
----@param options? {axis: integer?}
+---@param options? {axis: integer?}|integer a number is `axis`
 ---@return clua.Array
 function Array:take(indices, options) end
 
@@ -111,7 +111,7 @@ function cl.searchsorted(a, values, options) end
 function Array:searchsorted(values, options) end
 
 ---The middle value over `axis` (a number or a list; all by default), or the mean of the middle two. It is NaN where
----there is a NaN, or no value.
+---there is a NaN, or no value. Integers give float32, or over all axes a number with a double's precision.
 ---@param a clua.Array
 ---@param options? {axis: integer|integer[]|nil, keepdims: boolean?}|integer
 ---@return any
@@ -136,14 +136,15 @@ function Array:quantile(q, options) end
 
 ---Counts the values in `bins` (10 by default, below 2^31) of equal width over `range` (by default the values' own),
 ---or between the edges that `bins` lists. A bin includes its left edge, and the last also its right. Counts are int64,
----or sums of `weights` in their dtype; `density` scales them to an integral of 1.
+---or sums of `weights` in the dtype of their `sum`; `density` scales them to an integral of 1. Edges are float32, or
+---float64 for float64 values and where float32 would move one by a thousandth of a bin.
 ---@param a clua.Array
----@param options? {bins: any, range: number[]?, weights: clua.Array?, density: boolean?}
+---@param options? {bins: any, range: number[]?, weights: clua.Array?, density: boolean?}|integer a number is `bins`
 ---@return clua.Array counts
 ---@return clua.Array edges
 function cl.histogram(a, options) end
 
----@param options? {bins: any, range: number[]?, weights: clua.Array?, density: boolean?}
+---@param options? {bins: any, range: number[]?, weights: clua.Array?, density: boolean?}|integer a number is `bins`
 ---@return clua.Array counts
 ---@return clua.Array edges
 function Array:histogram(options) end
@@ -152,21 +153,21 @@ function Array:histogram(options) end
 ---and `range` is `{{x_low, x_high}, {y_low, y_high}}`. There are fewer than 2^31 bins in all.
 ---@param x clua.Array
 ---@param y clua.Array
----@param options? {bins: any, range: number[][]?, weights: clua.Array?, density: boolean?}
+---@param options? {bins: any, range: number[][]?, weights: clua.Array?, density: boolean?}|integer a number is `bins`
 ---@return clua.Array counts
 ---@return clua.Array x_edges
 ---@return clua.Array y_edges
 function cl.histogram2d(x, y, options) end
 
 ---@param y clua.Array
----@param options? {bins: any, range: number[][]?, weights: clua.Array?, density: boolean?}
+---@param options? {bins: any, range: number[][]?, weights: clua.Array?, density: boolean?}|integer a number is `bins`
 ---@return clua.Array counts
 ---@return clua.Array x_edges
 ---@return clua.Array y_edges
 function Array:histogram2d(y, options) end
 
 ---How often each integer from 0 to the largest (below 2^31 - 1) occurs, or the sum of its `weights`. Entry 1 counts the
----zeros, and there are at least `minlength` entries.
+---zeros, and there are at least `minlength` entries. Sums have the dtype of the weights' `sum`.
 ---@param a clua.Array
 ---@param options? {weights: clua.Array?, minlength: integer?}
 ---@return clua.Array

@@ -77,7 +77,7 @@ end
 ---@return clua.Array values float32 or float64
 ---@return string dtype the one that was asked for
 local function draw_floats(state, distribution, shape, options)
-  local dtype = options.dtype or "float32"
+  local dtype = options.dtype or dtypes.default_float()
   if core.dtype(dtype).kind ~= "float" then check.fail("dtype must be a float dtype, got %s", dtype) end
   local bits = dtype == "float64" and 64 or 32
   return draw(state, "random_" .. distribution .. bits, "float" .. bits, shape, options), dtype
@@ -101,7 +101,7 @@ end
 ---@return clua.Array
 function Generator.methods.uniform(rng, shape, options)
   local state = Generator.check(rng)
-  options = check.options(options, "low high dtype context")
+  options = check.options(options, "low high dtype context", "low")
   local values, dtype = draw_floats(state, "uniform", shape, options)
   local low, high = parameter(options.low or 0, "low", values), parameter(options.high or 1, "high", values)
   if low == 0 and high == 1 and dtype == values.dtype then return advance(state, values) end
@@ -119,7 +119,7 @@ end
 ---@return clua.Array
 function Generator.methods.normal(rng, shape, options)
   local state = Generator.check(rng)
-  options = check.options(options, "mean std dtype context")
+  options = check.options(options, "mean std dtype context", "mean")
   local values, dtype = draw_floats(state, "normal", shape, options)
   local mean, std = parameter(options.mean or 0, "mean", values), parameter(options.std or 1, "std", values)
   if math.type(std) and std < 0 then check.fail("std must not be negative, got %s", std) end

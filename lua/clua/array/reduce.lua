@@ -3,12 +3,11 @@ local api = require "clua.base.api"
 local check = require "clua.base.check"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local exact = require "clua.array.exact"
 local folds = require "clua.array.folds"
 local shapes = require "clua.base.shapes"
 local totals = require "clua.array.totals"
 local tracing = require "clua.functions.tracing"
-
-local TOTALS = {bool = "int64", signed = "int64", unsigned = "uint64"}
 
 ---The operand and the result's dtype. Sums and products widen integers, unless a dtype is given.
 ---@param name string of the fold
@@ -18,8 +17,7 @@ local TOTALS = {bool = "int64", signed = "int64", unsigned = "uint64"}
 ---@return string
 local function prepare(name, a, dtype)
   if dtype ~= nil then return dtypes.cast(a, dtype), dtype end
-  dtype = a.dtype
-  return a, (name == "sum" or name == "prod") and TOTALS[core.dtypes[dtype].kind] or dtype
+  return a, (name == "sum" or name == "prod") and dtypes.total(a.dtype) or a.dtype
 end
 
 ---The array, its options, the axes to reduce, and how many elements go to each result.
@@ -30,7 +28,7 @@ end
 ---@return integer[]
 ---@return integer
 local function arguments(a, options)
-  a, options = check.array(a), check.options(options, "axis keepdims dtype", true)
+  a, options = check.array(a), check.options(options, "axis keepdims dtype", "axis")
   local shape, count = a.shape, 1
   local axes = check.axes(options.axis, #shape)
   for k = 1, #axes do count = count * shape[axes[k]] end
@@ -57,7 +55,7 @@ for _, name in ipairs {"sum", "prod", "min", "max"} do
   ---@param options? table
   ---@return clua.Array
   api.methods["cum" .. name] = function(a, options)
-    a, options = check.array(a), check.options(options, "axis dtype exclusive", true)
+    a, options = check.array(a), check.options(options, "axis dtype exclusive", "axis")
     if options.axis == nil then a = a:reshape(a.size) end
     local axis = check.axis(options.axis == nil and 1 or options.axis, a.ndim)
     local operand, dtype = prepare(name, a, options.dtype)
@@ -102,10 +100,16 @@ end
 function api.methods.mean(given, given_options)
   local a, options, axes, count = arguments(given, given_options)
   local dtype = options.dtype == nil and dtypes.inexact(a.dtype) or check.dtype(options.dtype)
+  local is_total = shapes.is_total(a, axes, options.keepdims)
+  if not dtypes.is_inexact(a.dtype) and core.dtypes[dtype].kind == "float" and count > 0 then
+    local result = options.dtype or exact.result_dtype(a, is_total)
+    local mean = exact.mean(a, axes, count, result)
+    return result and shapes.reduced(dtypes.cast(mean, result), axes, options.keepdims) or mean
+  end
   local working = dtypes.working(dtype)
   if not dtypes.is_inexact(dtype) then a, working = dtypes.cast(a, dtype), dtypes.widest_float(a.context) end
   local total = totals.reduce.sum(dtypes.cast(a, working), working, axes)
-  if #axes == a.ndim and options.keepdims == nil and not tracing.symbolic and (dtype == "float32" or dtype == "float64") then
+  if is_total and not tracing.symbolic and (dtype == "float32" or dtype == "float64") then
     local format = dtype == "float32" and "f" or "d" -- one division is not worth a launch
     return (format:unpack(format:pack(total:item() / count)))
   end

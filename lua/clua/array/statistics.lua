@@ -4,9 +4,12 @@ local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local exact = require "clua.array.exact"
+local norm = require "clua.array.norm"
 local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
 local totals = require "clua.array.totals"
+local tracing = require "clua.functions.tracing"
 
 ---@param a any
 ---@param options any
@@ -15,7 +18,7 @@ local totals = require "clua.array.totals"
 ---@return table options
 ---@return {axis: integer[], keepdims: true} over the options for each step on the way
 local function reduction(a, options, more)
-  a, options = check.array(a), check.options(options, "axis keepdims dtype" .. (more or ""), true)
+  a, options = check.array(a), check.options(options, "axis keepdims dtype" .. (more or ""), "axis")
   if options.dtype ~= nil then check.dtype(options.dtype) end
   return a, options, {axis = check.axes(options.axis, a.ndim), keepdims = true}
 end
@@ -32,8 +35,8 @@ local function precision(a, asked)
 end
 
 ---`scatter` from two plain sums, which a CPU vectorises. They are of distances from the first element, so no more
----bits cancel than the count has, and doubles can spare those.
----@param x clua.Array of float32, not empty
+---bits cancel than the count has, and doubles can spare those. It stays a double, whose range holds any square.
+---@param x clua.Array not empty, for a result in single precision
 ---@param over table
 ---@return clua.Array
 local function scatter_in_doubles(x, over)
@@ -41,7 +44,7 @@ local function scatter_in_doubles(x, over)
   for _, axis in ipairs(over.axis) do first[axis] = 1 end
   local distance = wide - core.restride(wide, first, wide.strides, 0)
   local sum, count = distance:sum(over), x.size // shapes.size(first)
-  return cl.maximum((distance * distance):sum(over) - sum * sum / count, 0):astype "float32"
+  return cl.maximum((distance * distance):sum(over) - sum * sum / count, 0)
 end
 
 ---The sum of squared distances from the mean.
@@ -49,37 +52,39 @@ end
 ---@param over table
 ---@return clua.Array
 local function scatter(x, over)
-  local suits_doubles = x.dtype == "float32" and x.size > 0 and core.tuning(x.context) and not tape.tracks(x)
-  if suits_doubles and dtypes.widest_float(x.context) == "float64" then return scatter_in_doubles(x, over) end
+  local suits_doubles = x.dtype == "float32" and x.size > 0 and not tape.tracks(x)
+  if suits_doubles and dtypes.has_cheap_doubles(x.context) then return scatter_in_doubles(x, over) end
   return totals.reduce.moments(x, x.dtype, over.axis)
 end
 
----Wide integers far from zero have more digits than a float, so they are first moved to start at zero.
----@param a clua.Array
----@param over table
----@return clua.Array
-local function near_zero(a, over)
-  if dtypes.is_inexact(a.dtype) or a.itemsize < 4 or a.size == 0 then return a end
-  local unsigned = a.itemsize == 4 and "uint32" or "uint64"
-  return dtypes.cast(a, unsigned) - dtypes.cast(a:min(over), unsigned)
-end
-
----@param finish fun(variance: clua.Array): clua.Array
+---@param root boolean whether it is the variance's square root
 ---@return fun(a: any, options: any): any
-local function spread(finish)
+local function spread(root)
   return function(given, given_options)
     local a, options, over = reduction(given, given_options, " ddof")
     local result, working = precision(a, options.dtype)
-    local count, x = shapes.size(shapes.pick(a.shape, over.axis)), dtypes.cast(near_zero(a, over), working)
+    local count = shapes.size(shapes.pick(a.shape, over.axis))
     local freedom = math.max(count - check.number(options.ddof or 0, "ddof"), 0)
-    local total = dtypes.is_complex(working)
-      and scatter(core.ops.real(x), over) + scatter(core.ops.imag(x), over) or scatter(x, over)
-    return shapes.reduced(dtypes.cast(finish(total / freedom), result), over.axis, options.keepdims)
+    local variance
+    if not dtypes.is_inexact(a.dtype) and count > 0 then
+      local dtype = options.dtype and result or exact.result_dtype(a, shapes.is_total(a, over.axis, options.keepdims))
+      local suits_doubles = dtype == "float32" and a.size > 0 and dtypes.has_cheap_doubles(a.context)
+      variance = suits_doubles and scatter_in_doubles(exact.near_zero(a, over.axis), over) / freedom
+        or exact.variance(a, over.axis, count, freedom, dtype)
+      if not dtype then return root and math.sqrt(variance) or variance end
+      result = dtype
+    elseif dtypes.is_complex(working) then
+      local x = dtypes.cast(a, working)
+      variance = (scatter(core.ops.real(x), over) + scatter(core.ops.imag(x), over)) / freedom
+    else
+      variance = scatter(dtypes.cast(a, working), over) / freedom
+    end
+    return shapes.reduced(dtypes.cast(root and cl.sqrt(variance) or variance, result), over.axis, options.keepdims)
   end
 end
 
-api.methods.var = spread(function(variance) return variance end)
-api.methods.std = spread(function(variance) return cl.sqrt(variance) end)
+api.methods.var = spread(false)
+api.methods.std = spread(true)
 
 ---@param a clua.Array
 ---@return clua.Array
@@ -117,53 +122,14 @@ for _, name in ipairs {"min", "max"} do
   end
 end
 
----@param x clua.Array
----@param ord number
----@param over table
----@return clua.Array
-local function vector_norm(x, ord, over)
-  if ord == 2 and dtypes.is_complex(x.dtype) then
-    local re, im = core.ops.real(x), core.ops.imag(x)
-    return cl.sqrt((re * re + im * im):sum(over))
-  end
-  if ord == 2 then return cl.sqrt((x * x):sum(over)) end
-  if ord == 0 then return x:count_nonzero(over) end
-  if ord == 1 or (ord == math.huge and x.size == 0) then return cl.abs(x):sum(over) end
-  if ord == math.huge then return cl.abs(x):max(over) end
-  if ord == -math.huge then return cl.abs(x):min(over) end
-  return (cl.abs(x) ^ ord):sum(over) ^ (1 / ord)
-end
-
----The extreme sum of a column (ord 1 or -1) or of a row (infinite ord).
----@param x clua.Array
----@param ord any
----@param axes integer[]
----@return clua.Array
-local function matrix_norm(x, ord, axes)
-  local size = math.type(ord) and math.abs(ord)
-  if size ~= 1 and size ~= math.huge then
-    check.fail("ord of a matrix must be 'fro', 1, -1, math.huge or -math.huge; got %s", core.describe(ord))
-  end
-  local sums = cl.abs(x):sum {axis = axes[size == 1 and 1 or 2], keepdims = true}
-  return vector_norm(sums, ord * math.huge, {axis = axes[size == 1 and 2 or 1], keepdims = true})
-end
-
 ---@param given any
 ---@param given_options any
 ---@return any
 function api.methods.norm(given, given_options)
-  local a, options, over = reduction(given, check.options(given_options, "ord axis keepdims dtype"), " ord")
+  local a, options, over = reduction(given, check.options(given_options, "ord axis keepdims dtype", "ord"), " ord")
   local result, working = precision(a, options.dtype)
-  local x, ord, count = dtypes.cast(a, working), options.ord, #over.axis
-  local kept
-  if ord == nil or (ord == "fro" and count == 2) then
-    kept = vector_norm(x, 2, over)
-  elseif count == 2 then
-    kept = matrix_norm(x, ord, over.axis)
-  elseif count == 1 then
-    kept = vector_norm(x, check.number(ord, "ord of a vector"), over)
-  else
-    check.fail("ord needs one axis (vectors) or two (matrices), got %d", count)
-  end
-  return shapes.reduced(dtypes.cast(kept, result), over.axis, options.keepdims)
+  local x, ord, axes = dtypes.cast(a, working), options.ord, over.axis
+  local is_read = shapes.is_total(a, axes, options.keepdims) and not tracing.symbolic
+  return is_read and result == core.dtypes[working].real and norm.is_euclidean(ord, axes) and norm.read_if_ordinary(x)
+    or shapes.reduced(dtypes.cast(norm.along(x, ord, axes), result), axes, options.keepdims)
 end

@@ -25,6 +25,15 @@ function check.is_array(value)
   return getmetatable(value) == "clua.array" and type(value) == "userdata"
 end
 
+---Whether the value is a table, and not one of the objects that clua.base.class makes of tables.
+---@param value any
+---@return boolean
+function check.is_table(value)
+  if type(value) ~= "table" then return false end
+  local class = getmetatable(value)
+  return type(class) ~= "string" or not core.methods[class:match "^clua%.(.*)"]
+end
+
 ---An array as it is; a nested table or a number as a new array, in the context of `beside` if that is given.
 ---@param value any
 ---@param beside? clua.Array
@@ -86,6 +95,7 @@ end
 ---@param what string
 ---@return integer
 function check.length(list, what)
+  if not check.is_table(list) then check.fail("%s must be a list, got %s", what, core.describe(list)) end
   local length, count = rawlen(list), 0
   for key in next, list do
     if math.type(key) == "integer" and key >= 1 and key <= length then
@@ -147,13 +157,15 @@ end
 ---The trailing table of options. A bare string stands for `dtype`, where that is known.
 ---@param given any
 ---@param known string the keys, separated by spaces
----@param bare_axis? boolean whether a bare number stands for `axis`
+---@param bare? string the key that a bare number stands for: NumPy's first keyword parameter, if that takes a number
 ---@return table<string, any>
-function check.options(given, known, bare_axis)
+function check.options(given, known, bare)
   if given == nil then return {} end
   if type(given) == "string" and words_of[known].dtype then return {dtype = given} end
-  if type(given) == "number" and bare_axis then return {axis = given} end
-  if type(given) ~= "table" then check.fail("expected a table of options (%s), got %s", known, core.describe(given)) end
+  if type(given) == "number" and bare then return {[bare] = given} end
+  if not check.is_table(given) then
+    check.fail("expected a table of options (%s), got %s", known, core.describe(given))
+  end
   for key in next, given do
     if not words_of[known][key] then check.fail("unknown option %s (it takes: %s)", core.describe(key), known) end
   end

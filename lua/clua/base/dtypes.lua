@@ -34,11 +34,17 @@ function dtypes.limits(dtype)
   return least, least + (1 << 8 * info.size) - 1
 end
 
+---The dtype that a Lua float makes, which the setting `float` chooses.
+---@return string
+function dtypes.default_float()
+  return core.promote(0.0)
+end
+
 ---The dtype of a result that has to be float or complex.
 ---@param dtype string
 ---@return string
 function dtypes.inexact(dtype)
-  return dtypes.is_inexact(dtype) and dtype or "float32"
+  return dtypes.is_inexact(dtype) and dtype or dtypes.default_float()
 end
 
 ---The dtype for the steps on the way to such a result.
@@ -48,11 +54,26 @@ function dtypes.working(dtype)
   return dtype == "float16" and "float32" or dtypes.inexact(dtype)
 end
 
+---The dtype of a sum or a product: integers widen.
+---@param dtype string
+---@return string
+function dtypes.total(dtype)
+  if dtypes.is_inexact(dtype) then return dtype end
+  return core.dtypes[dtype].kind == "unsigned" and "uint64" or "int64"
+end
+
 ---The most precise float dtype of the context's device.
 ---@param context clua.Context
 ---@return string
 function dtypes.widest_float(context)
   return context.device.extensions:find("cl_khr_fp64", 1, true) and "float64" or "float32"
+end
+
+---Whether doubles cost little more than floats there. On most GPUs they cost many times as much.
+---@param context clua.Context
+---@return boolean
+function dtypes.has_cheap_doubles(context)
+  return core.tuning(context) and dtypes.widest_float(context) == "float64"
 end
 
 ---The array in that dtype: itself if it has it already.

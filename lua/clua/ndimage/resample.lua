@@ -21,7 +21,8 @@ end
 ---@return clua.core.Snippet
 local function folder(coordinate)
   local type = core.dtypes[coordinate].computed
-  return template("kernels/lib/ndimage/fold.cl", {COORDINATE = type}, {name = "border_" .. type, needs = border_source()})
+  return template("kernels/lib/ndimage/fold.cl", {COORDINATE = type},
+    {name = "border_" .. type, needs = border_source()})
 end
 
 ---@param source string the array's dtype
@@ -70,7 +71,8 @@ local function interpolate(a, point, options)
   local working = border.working(a)
   local outside = dtypes.is_complex(working) and cl.complex(re, im) or re
   if a.size > 0 and dtypes.is_inexact(a.dtype) and tape.tracks(a, table.unpack(point)) then
-    local method = {order = order, mode = mode, outside = outside, fold = folder(point[1].dtype), source = border_source()}
+    local method = {order = order, mode = mode, outside = outside, fold = folder(point[1].dtype),
+      source = border_source()}
     return dtypes.cast(corners(method, dtypes.cast(a, working), point), a.dtype)
   end
   local source, operands = a.dtype == "float16" and a:astype(working) or a, {}
@@ -95,7 +97,7 @@ end
 ---@return clua.Array[]
 local function check_coordinates(given, a)
   local point, widest = {}, dtypes.widest_float(a.context)
-  if type(given) ~= "table" and not (check.is_array(given) and given.ndim > 0) then
+  if not check.is_table(given) and not (check.is_array(given) and given.ndim > 0) then
     check.fail("the coordinates must be a list or an array with a row for each axis, got %s", core.describe(given))
   end
   if #given ~= a.ndim then check.fail("there are coordinates for %d axes, but the array has %d", #given, a.ndim) end
@@ -153,7 +155,7 @@ local function check_matrix(matrix, rows, columns)
     end
     matrix = matrix:totable()
   end
-  if type(matrix) ~= "table" then check.fail("expected a matrix, got %s", core.describe(matrix)) end
+  if not check.is_table(matrix) then check.fail("expected a matrix, got %s", core.describe(matrix)) end
   local diagonal, checked = type(matrix[1]) ~= "table", {}
   local width = diagonal and #matrix or #matrix[1]
   local shifts = not diagonal and width == columns + 1
@@ -177,7 +179,7 @@ end
 ---@param options any
 ---@return clua.Array
 function ndimage.affine_transform(a, matrix, options)
-  a, options = check_image(a), check.options(options, "offset output_shape order mode cval")
+  a, options = check_image(a), check.options(options, "offset output_shape order mode cval", "offset")
   local shape = core.shape(options.output_shape or a.shape)
   if #shape == 0 then check.fail "output_shape needs at least one axis" end
   local rows, offsets = check_matrix(matrix, a.ndim, #shape), border.each_axis(options.offset or 0, a.ndim, "offset")
