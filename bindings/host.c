@@ -198,7 +198,8 @@ int clua_pushmem(lua_State *L, cl_mem memory, const char *dtype, int ndim, const
 static bool lend(const clua_array *array, clua_error *error) {
     clua_array writable = *array;
     writable.read_only = false;
-    return clua_array_prepare_write(&writable, error) && clua_block_check_real(array->storage->block, error) &&
+    return clua_array_prepare_write(&writable, error) &&
+           clua_block_check_real(array->storage->block, error) &&
            clua_queue_claim(clua_array_context(array)->queue, &array->storage->block->last_use, error);
 }
 

@@ -87,8 +87,9 @@ static int is_number(lua_State *L) {
 
 /* These have no gate, so nothing intercepts them. */
 void clua_open_tracing(lua_State *L) {
-    static const luaL_Reg private[] = {{"set_tracing", set_tracing}, {"intercept", intercept}, {"identity", identity},
-                                       {"alias", alias},             {"is_number", is_number}, {0}};
+    static const luaL_Reg private[] = {{"set_tracing", set_tracing}, {"intercept", intercept},
+                                       {"identity", identity},       {"alias", alias},
+                                       {"is_number", is_number},     {0}};
     lua_pushvalue(L, CLUA_PRIVATE);
     luaL_setfuncs(L, private, 0);
     lua_pop(L, 1);

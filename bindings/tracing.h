@@ -11,7 +11,8 @@ bool clua_is_tracing(lua_State *L);
 /* Whether the value is such an array. */
 bool clua_is_traced_number(lua_State *L, int index);
 
-/* Calls that function of lua/clua/functions/tracing.lua with the top `count` values, and leaves its result. */
+/* Calls that function of lua/clua/functions/tracing.lua with the top `count` values, and leaves its result.
+ */
 void clua_tracing_call(lua_State *L, const char *function, int count);
 
 /* Pushes the function that is to run in place of the C function whose name is at `name`, if there is one. */

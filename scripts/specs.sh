@@ -34,12 +34,11 @@ choose_specs() {
   [ $# -gt 0 ] || mapfile -t specs < <(cd "$root" && find spec -name '*_spec.lua' -exec ls -S {} +)
 }
 
-# run_specs BUILD_FOLDER: runs the chosen files, a process each.
+# Runs the chosen files, a process each, after `use_build`.
 run_specs() (
   cd "$root" || exit
   logs=$(mktemp -d)
   trap 'rm -rf "$logs"' EXIT
-  use_build "$1"
   export logs seconds_allowed
   export -f count run_spec
   # shellcheck disable=SC2016 # the inner shell expands $1

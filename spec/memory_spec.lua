@@ -28,6 +28,14 @@ describe("device memory", function()
     collectgarbage()
   end)
 
+  it("that a table would need is refused before the table is read", function()
+    cl.configure {memory_limit = "100M"}
+    local row, rows = {}, {}
+    for k = 1, 1 << 13 do row[k], rows[k] = 0.5, row end
+    row[2] = "never reached"
+    support.fails(function() cl.array(rows) end, "268435456 bytes wanted", "memory_limit")
+  end)
+
   it("is counted, pooled, reused and trimmed", function()
     cl.buffer(MB):free()
     assert.same({0, MB, MB}, {cl.stats().live_bytes, cl.stats().pooled_bytes, cl.stats().peak_bytes})

@@ -27,6 +27,16 @@ describe("clua.mpi", function()
     assert.equal("0\t1\t4\n", output)
   end)
 
+  it("refuses a thread that the granted level does not allow", function()
+    local folder <close> = support.folder()
+    support.write(folder.path .. "/single.c", [[
+      int MPI_Query_thread(int *level) { return *level = 0; }
+      int MPI_Is_thread_main(int *is_main) { return *is_main = 0; }]])
+    support.shell(("cd %s; cc -shared -fPIC single.c -o single.so"):format(folder.path))
+    local preload = 'LD_PRELOAD="$LD_PRELOAD %s/single.so" ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0"'
+    assert.matches("only the thread that started it", (cluster.run(1, "mpi.barrier()", preload:format(folder.path))))
+  end)
+
   it("ends the job when one rank has an uncaught error", function()
     local output, status = cluster.run(2, "if mpi.rank == 1 then error 'no luck' end mpi.recv(cl.empty(1), 1)")
     assert.matches("no luck", output)

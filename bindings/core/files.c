@@ -1,6 +1,7 @@
 /* cl.load and cl.save: between the codecs' host arrays and the device. */
 #include "argument.h"
 #include "exec/evaluate.h"
+#include "hook.h"
 #include "io/format.h"
 #include "io/npz.h"
 #include "module.h"
@@ -187,7 +188,15 @@ static bool write_archive(FILE *file, void *members, clua_error *error) {
     return clua_npz_write(file, members, error);
 }
 
-static void save_archive(lua_State *L, job *self) {
+static bool write_file(lua_State *L, job *self, const clua_format *format, clua_error *error) {
+    clua_hook_watch watch;
+    clua_hook_watch_begin(L, &watch);
+    return clua_hook_watch_end(L, format->holds == CLUA_HOLDS_ARCHIVE
+                                      ? clua_output_replace(self->path, write_archive, &self->members, error)
+                                      : clua_format_write(format, self->path, &self->data, error));
+}
+
+static void take_members(lua_State *L, job *self) {
     lua_pushvalue(L, 2);
     call_helper(L, "archive_members", 1);
     int list = lua_gettop(L);
@@ -202,10 +211,9 @@ static void save_archive(lua_State *L, job *self) {
         lua_rawgeti(L, list, 2 * (lua_Integer)k + 2);
         take_elements(L, self, false, &self->members.datasets[k]);
     }
-    while (!clua_output_replace(self->path, write_archive, &self->members, &error)) recover(L, self, &error);
 }
 
-static void save_array(lua_State *L, job *self, const clua_format *format) {
+static void take_array(lua_State *L, job *self, const clua_format *format) {
     lua_pushvalue(L, 2);
     take_elements(L, self, format->holds == CLUA_HOLDS_MAP, &self->data);
     if (format->holds != CLUA_HOLDS_ARRAY) {
@@ -214,8 +222,6 @@ static void save_array(lua_State *L, job *self, const clua_format *format) {
         call_helper(L, format->holds == CLUA_HOLDS_MAP ? "pack_map_header" : "pack_names", 2);
         take_header(L, self, &self->data);
     }
-    clua_error error = {0};
-    while (!clua_format_write(format, self->path, &self->data, &error)) recover(L, self, &error);
 }
 
 /* cl.save(path, value, options) */
@@ -230,9 +236,11 @@ static int save(lua_State *L) {
     if (!takes_header && clua_option_push(L, 3, "header"))
         clua_raise(L, "header is for maps and tables, not for a %s file", format->extension);
     if (format->holds == CLUA_HOLDS_ARCHIVE)
-        save_archive(L, self);
+        take_members(L, self);
     else
-        save_array(L, self, format);
+        take_array(L, self, format);
+    error.retried = false;
+    while (!write_file(L, self, format, &error)) recover(L, self, &error);
     return 0;
 }
 

@@ -148,7 +148,8 @@ static bool is_just_past_end(lua_State *L, const clua_array *array, int key) {
 
 int clua_array_index(lua_State *L) {
     const clua_array *array = clua_check_array(L, 1);
-    if (lua_type(L, 2) == LUA_TSTRING && array->is_number) return clua_delegate(L, "clua.functions.tracing", "field");
+    if (lua_type(L, 2) == LUA_TSTRING && array->is_number)
+        return clua_delegate(L, "clua.functions.tracing", "field");
     if (lua_type(L, 2) == LUA_TSTRING || is_just_past_end(L, array, 2)) return 0;
     if (clua_test_array(L, 2)) return clua_delegate(L, "clua.array.pick", "get");
     unpack_key(L, array);

@@ -1,7 +1,7 @@
 /* A loop inside a kernel, for lua/clua/functions/iterate.lua. */
-#include "exec/loop.h"
 #include "argument.h"
 #include "base/serial.h"
+#include "exec/loop.h"
 #include "module.h"
 #include "objects/array.h"
 
@@ -36,13 +36,15 @@ static int run(lua_State *L) {
     luaL_argcheck(L, loop.count >= 1 && loop.count <= CLUA_MAX_LOOP_STATES, 1, "too many or too few states");
     const clua_array *results[CLUA_MAX_LOOP_STATES];
     for (int k = 0; k < loop.count; k++)
-        loop.firsts[k] = check_entry(L, 1, k), loop.nexts[k] = check_entry(L, 2, k), results[k] = check_entry(L, 5, k);
+        loop.firsts[k] = check_entry(L, 1, k), loop.nexts[k] = check_entry(L, 2, k),
+        results[k] = check_entry(L, 5, k);
     clua_error error = {0};
     while (!clua_loop_run(&loop, results, &error)) clua_recover(L, &error);
     return 0;
 }
 
 void clua_open_iteration(lua_State *L) {
-    static const clua_function private[] = {{"loop_state", state, 2, 0}, {"loop_step", mark_step, 2, 0}, {"loop", run, 5, 0}, {0}};
+    static const clua_function private[] = {
+        {"loop_state", state, 2, 0}, {"loop_step", mark_step, 2, 0}, {"loop", run, 5, 0}, {0}};
     clua_function_set_all(L, CLUA_PRIVATE, private);
 }

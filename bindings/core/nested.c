@@ -20,8 +20,8 @@ typedef struct {
     unsigned char *out;
 } walk;
 
-/* Follows the first entries down. */
-static clua_shape find_shape(lua_State *L, int index) {
+/* Follows the first entries down, and gives the dtype of the one that it ends at. */
+static clua_shape find_shape(lua_State *L, int index, clua_dtype *first) {
     clua_shape shape = {0};
     lua_pushvalue(L, index);
     while (clua_is_table(L, -1)) {
@@ -35,6 +35,10 @@ static clua_shape find_shape(lua_State *L, int index) {
         if (shape.ndim == CLUA_MAX_AXES) clua_raise(L, "an array has at most %d axes", CLUA_MAX_AXES);
         shape.lengths[shape.ndim++] = inner->layout.shape.lengths[axis];
     }
+    clua_scalar value;
+    *first = inner                             ? inner->dtype
+             : clua_test_scalar(L, -1, &value) ? clua_default_dtype(L, value.kind)
+                                               : CLUA_BOOL;
     lua_pop(L, 1);
 
     /* Tables that share their rows can promise more than any walk would finish. */
@@ -138,7 +142,8 @@ clua_dtype clua_default_dtype(lua_State *L, clua_kind kind) {
 
 static walk survey(lua_State *L, int index) {
     refuse_named_keys(L, index);
-    walk self = {.shape = find_shape(L, index),
+    clua_dtype first;
+    walk self = {.shape = find_shape(L, index, &first),
                  .promotion.prefers_doubles = clua_current_settings(L)->prefers_doubles};
     take_all(L, &self, index);
     clua_error error;
@@ -160,12 +165,31 @@ static clua_array *push_expression(lua_State *L, int index, clua_context *contex
     return clua_check_array(L, -1);
 }
 
+static void check_room(lua_State *L, const clua_context *context, const clua_shape *shape, clua_dtype dtype) {
+    size_t bytes = (size_t)clua_shape_size(shape) * clua_dtypes[dtype].size;
+    clua_error error;
+    error.retried = false;
+    while (!clua_pool_check_size(context, bytes, &error)) clua_recover(L, &error);
+}
+
+/* A long table takes a while even to survey, so its first entry stands for the rest. */
+static void refuse_early(lua_State *L, int index, const clua_context *context, clua_dtype dtype) {
+    enum { LONG_TABLE = 1 << 20 };
+    clua_dtype first;
+    clua_shape shape = find_shape(L, index, &first);
+    if (clua_shape_size(&shape) >= LONG_TABLE)
+        check_room(L, context ? context : clua_current_context(L), &shape,
+                   dtype == CLUA_DTYPES ? first : dtype);
+}
+
 static clua_array *push_from_table(lua_State *L, int index, clua_context *context, clua_dtype dtype) {
+    refuse_early(L, index, context, dtype);
     walk self = survey(L, index);
     if (dtype != CLUA_DTYPES) self.dtype = dtype;
     if (!context) context = self.context ? self.context : clua_current_context(L);
     if (self.context && clua_is_tracing(L)) return push_expression(L, index, context, self.dtype);
     clua_push_context(L, context); /* keeps it alive, whatever a finalizer does to the table */
+    check_room(L, context, &self.shape, self.dtype);
     unsigned char *elements =
         lua_newuserdatauv(L, (size_t)clua_shape_size(&self.shape) * clua_dtypes[self.dtype].size, 0);
     self.out = elements;

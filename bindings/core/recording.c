@@ -1,5 +1,6 @@
 /* Recordings, for lua/clua/functions/compile.lua. */
 #include "exec/recording.h"
+#include "hook.h"
 #include "module.h"
 #include "objects/array.h"
 #include "objects/context.h"
@@ -30,7 +31,8 @@ void clua_keep_for_recording(lua_State *L, int index) {
 
 /* Room for that many pointers, in `few` or in a userdata that it pushes. */
 static clua_array **room_for(lua_State *L, int count, clua_array **few) {
-    return count > FEW_ARRAYS ? (clua_array **)lua_newuserdatauv(L, (size_t)count * sizeof(clua_array *), 0) : few;
+    return count > FEW_ARRAYS ? (clua_array **)lua_newuserdatauv(L, (size_t)count * sizeof(clua_array *), 0)
+                              : few;
 }
 
 /* The list keeps its arrays alive. */
@@ -101,10 +103,18 @@ static void thin_out_readers(lua_State *L, const clua_recording *self, const clu
     }
 }
 
+static bool try_replay(lua_State *L, clua_recording *self, const clua_array *const *arguments,
+                       clua_array *const *results, clua_error *error) {
+    clua_hook_watch watch;
+    clua_hook_watch_begin(L, &watch);
+    return clua_hook_watch_end(L, clua_recording_replay(self, arguments, results, error));
+}
+
 /* core.replay(recording, arguments) */
 static int replay(lua_State *L) {
     clua_recording *self = clua_object_check(L, 1, &recording_class);
-    clua_array *few[FEW_ARRAYS], *few_results[FEW_ARRAYS], **results = room_for(L, self->outcome_count, few_results);
+    clua_array *few[FEW_ARRAYS], *few_results[FEW_ARRAYS],
+        **results = room_for(L, self->outcome_count, few_results);
     const clua_array *const *arguments = check_list(L, 2, few);
     for (int k = 0; k < self->argument_count; k++) {
         if (!clua_recording_misjudges(self, arguments, k)) continue;
@@ -121,15 +131,14 @@ static int replay(lua_State *L) {
     }
     clua_error error;
     error.retried = false;
-    while (!clua_recording_replay(self, arguments, results, &error)) clua_recover(L, &error);
+    while (!try_replay(L, self, arguments, results, &error)) clua_recover(L, &error);
     return 1;
 }
 
 void clua_open_recording(lua_State *L) {
-    static const clua_function private[] = {{"recording", create, 0, 0},
-                                            {"start_recording", start, 2, 0}, {"finish_recording", finish, 2, 0},
-                                            {"stop_recording", stop, 1, 0},   {"replay", replay, 2, 0},
-                                            {0}};
+    static const clua_function private[] = {
+        {"recording", create, 0, 0},    {"start_recording", start, 2, 0}, {"finish_recording", finish, 2, 0},
+        {"stop_recording", stop, 1, 0}, {"replay", replay, 2, 0},         {0}};
     clua_class_register(L, &recording_class);
     clua_function_set_all(L, CLUA_PRIVATE, private);
 }

@@ -37,13 +37,15 @@ static int list_at(const signature *self, int slot) {
     return self->first + slot;
 }
 
-/* Adds the value to a list. If it is there already, that is all there is to say of it, and the result is false. */
+/* Adds the value to a list. If it is there already, that is all there is to say of it, and the result is
+ * false. */
 static bool enlist(signature *self, int slot, int index) {
     lua_State *L = self->L;
     int list = list_at(self, slot);
     lua_pushvalue(L, index);
     bool is_new = lua_rawget(L, list) == LUA_TNIL;
-    const lua_Integer words[] = {-1 - slot, is_new ? (lua_Integer)lua_rawlen(L, list) + 1 : lua_tointeger(L, -1)};
+    const lua_Integer words[] = {-1 - slot,
+                                 is_new ? (lua_Integer)lua_rawlen(L, list) + 1 : lua_tointeger(L, -1)};
     lua_pop(L, 1);
     append(self, words, sizeof words);
     if (!is_new) return false;
@@ -106,14 +108,16 @@ static void describe_array(signature *self, const clua_array *array, int index) 
     const clua_layout *layout = &array->layout;
     size_t size = (size_t)layout->shape.ndim * sizeof(int64_t);
     if (is_fixed(self->L, array)) {
-        const int64_t place[] = {-1 - SLOTS, (int64_t)array->storage->serial, layout->offset, layout->shape.ndim};
+        const int64_t place[] = {-1 - SLOTS, (int64_t)array->storage->serial, layout->offset,
+                                 layout->shape.ndim};
         append(self, place, sizeof place);
         append(self, layout->strides, size);
     } else if (!enlist(self, ARRAYS, index)) {
         return;
     }
-    const uint64_t traits[] = {(uintptr_t)clua_array_context(array),
-                               (uint64_t)layout->shape.ndim << 16 | (uint64_t)array->dtype << 8 | array->read_only};
+    const uint64_t traits[] = {(uintptr_t)clua_array_context(array), (uint64_t)layout->shape.ndim << 16 |
+                                                                         (uint64_t)array->dtype << 8 |
+                                                                         array->read_only};
     append(self, traits, sizeof traits);
     append(self, layout->shape.lengths, size);
 }
@@ -178,7 +182,8 @@ static int sign(lua_State *L) {
     lua_createtable(L, count - FIXED, count - FIXED);
     lua_replace(L, self.first + ARRAYS);
     const uint64_t choices[] = {(uintptr_t)clua_current_context_if_any(L), settings->prefers_doubles,
-                                (uint64_t)settings->tuning << 16 | (uint64_t)settings->fft << 8 | settings->fast_math};
+                                (uint64_t)settings->tuning << 16 | (uint64_t)settings->fft << 8 |
+                                    settings->fast_math};
     append(&self, choices, sizeof choices);
     for (int index = FIXED + 1; index <= count; index++) describe(&self, index, 1);
     lua_pushlstring(L, self.text, self.length);

@@ -164,11 +164,15 @@ static int tuning(lua_State *L) {
 }
 
 void clua_open_snippet(lua_State *L) {
-    static const clua_function private[] = {
-        {"snippet", snippet, 1, 0},        {"call", call, CLUA_ANY_COUNT, 0},
-        {"run", run, CLUA_ANY_COUNT, 0},   {"reduce", reduce, CLUA_ANY_COUNT, 0},
-        {"scan", scan, CLUA_ANY_COUNT, 0}, {"scan_into", scan_into, 4, 0},
-        {"tuning", tuning, 1, 0}, {"snippet_name", snippet_name, 1, 0},          {0}};
+    static const clua_function private[] = {{"snippet", snippet, 1, 0},
+                                            {"call", call, CLUA_ANY_COUNT, 0},
+                                            {"run", run, CLUA_ANY_COUNT, 0},
+                                            {"reduce", reduce, CLUA_ANY_COUNT, 0},
+                                            {"scan", scan, CLUA_ANY_COUNT, 0},
+                                            {"scan_into", scan_into, 4, 0},
+                                            {"tuning", tuning, 1, 0},
+                                            {"snippet_name", snippet_name, 1, 0},
+                                            {0}};
     clua_class_register(L, &snippet_class);
     clua_function_set_all(L, CLUA_PRIVATE, private);
 }

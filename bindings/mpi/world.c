@@ -66,11 +66,20 @@ static bool describe(void) {
            !MPI_Op_create(keep_greatest, true, &world.greatest);
 }
 
+bool world_allows_thread(const mpi_world *joined) {
+    int is_main = 0;
+    return joined->thread_level >= MPI_THREAD_SERIALIZED || (!MPI_Is_thread_main(&is_main) && is_main);
+}
+
 static void join(void) {
     int ended = 0;
     if (MPI_Finalized(&ended) || ended)
         world.failure = "MPI has been finalized";
-    else if (!start() || !describe())
+    else if (!start() || MPI_Query_thread(&world.thread_level))
+        world.failure = "MPI could not be started";
+    else if (!world_allows_thread(&world))
+        world.failure = WORLD_WRONG_THREAD;
+    else if (!describe())
         world.failure = "MPI could not be started";
 }
 

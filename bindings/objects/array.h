@@ -38,8 +38,8 @@ void clua_push_scalar(lua_State *L, clua_scalar value);
 /* Waits for the one element of an array, and pushes it. */
 void clua_push_element(lua_State *L, const clua_array *array);
 
-/* A write in place copies what pending readers need of it. Before a large one, it is cheaper to let the collector
- * remove the dead ones. */
+/* A write in place copies what pending readers need of it. Before a large one, it is cheaper to let the
+ * collector remove the dead ones. */
 void clua_thin_out_readers(lua_State *L, const clua_storage *storage, size_t written);
 
 /* Broadcasts and casts the array, number or nested table at `index` into `target`. */

@@ -22,7 +22,7 @@ typedef struct {
     clua_link contexts;  /* with those that only arrays still hold */
     uint64_t memory_cap; /* the host's, or 0 */
     struct clua_recorder *recorder;
-    size_t local_rank;   /* among the MPI ranks on this machine */
+    size_t local_rank; /* among the MPI ranks on this machine */
 } module_state;
 
 /* In the registry: the module_state, and a weak table from each context to its object. */
@@ -124,7 +124,8 @@ static size_t count_contexts(const module_state *self) {
 void clua_use_recorder(lua_State *L, struct clua_recorder *recorder) {
     module_state *self = module_state_of(L);
     self->recorder = recorder;
-    for (clua_link *link = clua_list_first(&self->contexts); link; link = clua_list_next(&self->contexts, link))
+    for (clua_link *link = clua_list_first(&self->contexts); link;
+         link = clua_list_next(&self->contexts, link))
         CLUA_MEMBER_OF(link, clua_context, peers)->recorder = recorder;
 }
 

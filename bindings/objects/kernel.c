@@ -4,9 +4,9 @@
 #include "module.h"
 #include "objects/event.h"
 #include "objects/image.h"
-#include "tracing.h"
 #include "objects/queue.h"
 #include "program/launch.h"
+#include "tracing.h"
 #include "value.h"
 
 #include <inttypes.h>

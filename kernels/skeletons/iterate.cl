@@ -1,5 +1,6 @@
-/* An elementwise loop, on either kind of device. An item takes one run through up to `times` turns, and stops once
- * none of its elements is active. `produce_run` gives the first states, and `finish_run` the next from those.
+/* An elementwise loop, on either kind of device. An item takes one run through up to `times` turns, and stops
+ * once none of its elements is active. `produce_run` gives the first states, and `finish_run` the next from
+ * those.
  *
  * Holes: STATES(X), which is X(state, next) for each; ACTIVE. All three are members of a run. */
 

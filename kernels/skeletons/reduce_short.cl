@@ -1,5 +1,6 @@
-/* Folds down a few rows of `results` columns, on either kind of device. It takes them in order from the neutral item,
- * as a short reduction that is written out inside another kernel does, and so gives the same bits. */
+/* Folds down a few rows of `results` columns, on either kind of device. It takes them in order from the
+ * neutral item, as a short reduction that is written out inside another kernel does, and so gives the same
+ * bits. */
 
 #define START(f, fold) totals.f[k] = neutral##fold();
 

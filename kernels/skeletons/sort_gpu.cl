@@ -4,6 +4,7 @@
  *
  * Holes:
  *   ITEMS       the elements of a tile for each work-item
+ *   SWEEPS      1 where PTX has relaxed loads and stores
  *   SHORT_ROW   the longest row of `sort_short_rows`, a power of two
  */
 
@@ -193,7 +194,7 @@ kernel GROUPED void sort_scatter(SORT_PARAMETERS) {
     }
 }
 
-#if PTX
+#if SWEEPS
 
 /* One sweep reads each element once a pass, for rows shorter than 2^30. `counts` starts as zeros, and holds
  *

@@ -12,7 +12,7 @@ enum { CAPACITY = 1024 };
 
 void clua_built_release(clua_built *kernel) {
     if (!kernel || --kernel->references) return;
-    clReleaseKernel(kernel->handle);
+    if (kernel->handle) clReleaseKernel(kernel->handle);
     free(kernel);
 }
 
@@ -39,15 +39,16 @@ static cl_program build(clua_context *context, const clua_text *source, clua_err
 }
 
 /* The result is the cache's. */
-static clua_built *add(clua_cache *cache, cl_program program, const char *name, const void *key,
-                       size_t key_size, clua_error *error) {
+static clua_built *add(const clua_context *context, clua_cache *cache, cl_program program, const char *name,
+                       const void *key, size_t key_size, clua_error *error) {
     clua_built *kernel = clua_allocate(sizeof *kernel, error);
     if (!kernel) return NULL;
     cl_int status = CL_SUCCESS;
-    *kernel = (clua_built){1, clCreateKernel(program, name, &status)};
-    if (clua_status_check(status, "clCreateKernel", error))
+    *kernel = (clua_built){1, .handle = clCreateKernel(program, name, &status)};
+    if (clua_status_check(status, "clCreateKernel", error) &&
+        clua_device_ask_kernel(&context->device, kernel->handle, &kernel->needs, error))
         return clua_cache_insert(cache, key, key_size, kernel, error) ? kernel : NULL;
-    free(kernel);
+    clua_built_release(kernel);
     return NULL;
 }
 
@@ -80,7 +81,7 @@ bool clua_kernels_obtain(clua_context *context, const clua_kernel_text *const *t
     clua_text_free(&source);
     bool ok = program != NULL;
     for (int j = 0; j < lacking && ok; j++) {
-        clua_built *kernel = add(cache, program, clua_program_kernel_name(missing, lacking, j).text,
+        clua_built *kernel = add(context, cache, program, clua_program_kernel_name(missing, lacking, j).text,
                                  missing[j]->key, missing[j]->key_size, error);
         for (int k = 0; k < count; k++)
             if (same_kernel(missing[j], texts[k])) kernels[k] = retain(kernel);
@@ -97,13 +98,13 @@ static clua_built *add_embedded(clua_context *context, clua_cache *cache, const 
     cl_program program = build(context, &source, error);
     clua_text_free(&source);
     if (!program) return NULL;
-    clua_built *kernel = add(cache, program, name, key->data, key->length, error);
+    clua_built *kernel = add(context, cache, program, name, key->data, key->length, error);
     clReleaseProgram(program);
     return kernel;
 }
 
-cl_kernel clua_kernel_fetch(clua_context *context, const char *file, const char *defines, const char *name,
-                            clua_error *error) {
+const clua_built *clua_kernel_fetch(clua_context *context, const char *file, const char *defines,
+                                    const char *name, clua_error *error) {
     clua_cache *cache = cache_of(context, error);
     clua_text key = {0};
     clua_text_format(&key, "%s %s %s", file, name, defines);
@@ -113,5 +114,5 @@ cl_kernel clua_kernel_fetch(clua_context *context, const char *file, const char 
         if (!kernel) kernel = add_embedded(context, cache, &key, file, defines, name, error);
     }
     clua_text_free(&key);
-    return kernel ? kernel->handle : NULL;
+    return kernel;
 }

@@ -9,6 +9,7 @@
 typedef struct {
     size_t references;
     cl_kernel handle;
+    clua_kernel_needs needs;
 } clua_built;
 
 /* NULL is ignored. */
@@ -22,7 +23,7 @@ bool clua_kernels_obtain(clua_context *context, const clua_kernel_text *const *t
 /* A kernel of an embedded file, with the text `defines` put before it. It is borrowed until the next is
  * built.
  */
-cl_kernel clua_kernel_fetch(clua_context *context, const char *file, const char *defines, const char *name,
-                            clua_error *error);
+const clua_built *clua_kernel_fetch(clua_context *context, const char *file, const char *defines,
+                                    const char *name, clua_error *error);
 
 #endif

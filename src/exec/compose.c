@@ -4,8 +4,8 @@
 #include "graph/apply.h"
 #include "graph/promote.h"
 
-/* An array that stands for a Lua number takes the precision of the others, as that would. Beside integers it stays as
- * it is where the operation would not cut a Lua number to their width either. */
+/* An array that stands for a Lua number takes the precision of the others, as that would. Beside integers it
+ * stays as it is where the operation would not cut a Lua number to their width either. */
 static bool weaken_numbers(const clua_context *context, clua_op op, const clua_operand *operands,
                            clua_term *terms, clua_error *error) {
     clua_rule rule = clua_ops[op].rule;
@@ -16,7 +16,8 @@ static bool weaken_numbers(const clua_context *context, clua_op op, const clua_o
         if (array && !array->is_number)
             clua_promotion_add(&promotion, array->dtype), has_others = true;
         else
-            clua_promotion_add_weak(&promotion, array ? clua_dtypes[array->dtype].kind : operands[k].value.kind);
+            clua_promotion_add_weak(&promotion,
+                                    array ? clua_dtypes[array->dtype].kind : operands[k].value.kind);
     }
     clua_dtype dtype = CLUA_BOOL;
     if (!clua_promotion_result(promotion, &dtype, error)) return false;

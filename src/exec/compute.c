@@ -32,8 +32,9 @@ static void release_workshop(void *state) {
 static workshop *begin(clua_node *const *roots, int count, bool asking, clua_error *error) {
     for (int k = 0; k < count; k++) {
         if (!roots[k]->dependence) continue;
-        clua_error_set(error, false,
-                       "a state of cl.iterate has values only inside its kernel, where all work is elementwise");
+        clua_error_set(
+            error, false,
+            "a state of cl.iterate has values only inside its kernel, where all work is elementwise");
         return NULL;
     }
     clua_context *context = roots[0]->context;
@@ -71,7 +72,7 @@ typedef struct {
     const clua_trace *trace;
     clua_block **blocks; /* by buffer */
     settling *settled;
-    bool *wanted;        /* by entry */
+    bool *wanted; /* by entry */
     int launched;
 } execution;
 
@@ -169,8 +170,8 @@ static bool complete_root(execution *self, int buffer, clua_error *error) {
     const clua_lifetime *root = &self->executable->buffers[buffer];
     int first = self->executable->stored[root->entry];
     return allocate(self, buffer, error) &&
-           (first == buffer ||
-            clua_block_copy(self->blocks[buffer], 0, self->blocks[first], 0, root->bytes, (clua_order){0}, error));
+           (first == buffer || clua_block_copy(self->blocks[buffer], 0, self->blocks[first], 0, root->bytes,
+                                               (clua_order){0}, error));
 }
 
 static bool run(execution *self, clua_block **results, clua_error *error) {

@@ -80,9 +80,13 @@ clua_executable *clua_executable_create(clua_context *context, const clua_trace 
     translation self = {.trace = trace, .drafts = drafts, .profile = clua_context_profile(context)};
     clua_executable *result = self.result = clua_allocate(sizeof *result, error);
     if (result) result->references = 1;
-    bool ok = result && clua_arena_try(&self.arena, translate, &self, error) &&
+    bool ok =
+        result && clua_arena_try(&self.arena, translate, &self, error) &&
         clua_arena_try(&result->arena, keep_essentials, &self, error) &&
         clua_kernels_obtain(context, self.texts, result->launch_count, self.spare, result->kernels, error);
+    for (int k = 0; ok && k < result->launch_count; k++)
+        ok = clua_context_admit(context, result->kernels[k]->needs,
+                                (size_t)result->launches[k].skeleton.group_size, error);
     clua_arena_free(&self.arena);
     if (!ok && result) clua_executable_release(result);
     return ok ? result : NULL;

@@ -49,8 +49,8 @@ static bool report(const fault_record *record, clua_error *error) {
                          record->value, record->bound);
     case FAULT_BIN:
         return clua_fail(error,
-                         "bincount met the value %" PRId64 ", but under cl.compile it has only its minlength of %" PRId64
-                         " bins",
+                         "bincount met the value %" PRId64
+                         ", but under cl.compile it has only its minlength of %" PRId64 " bins",
                          record->value, record->bound);
     default:
         return clua_fail(error, "matrix %" PRId64 " of %" PRId64 " in a compiled solve or inv is singular",

@@ -80,6 +80,8 @@ static bool enqueue(const launch *self, const void *numbers, clua_block *const *
                            .use_count = given.use_count,
                            .name = step->label,
                            .bytes = step->bytes};
+    for (int k = 0; k < skeleton->number_count; k++)
+        command.work = clua_lead_kind(command.work, (uint64_t)skeleton->numbers[k]);
     return clua_status_check(given.status, "clSetKernelArg", error) &&
            clua_queue_launch(self->context, &command, error);
 }
@@ -116,8 +118,8 @@ static bool record(launch self, clua_task task, const clua_parameters *parameter
     return ok;
 }
 
-bool clua_executable_launch(clua_executable *executable, int step, const clua_trace *trace, clua_block *const *blocks,
-                            clua_error *error) {
+bool clua_executable_launch(clua_executable *executable, int step, const clua_trace *trace,
+                            clua_block *const *blocks, clua_error *error) {
     const clua_prepared *prepared = &executable->launches[step];
     const clua_parameters *parameters = &prepared->parameters;
     int count = parameters->buffer_count;

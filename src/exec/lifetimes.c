@@ -8,7 +8,8 @@ enum { UNUSED = -1, KEPT = INT_MAX, MOST_SEARCHED = 256 };
 
 static bool is_needed(const clua_listed_task *task, const int *last_uses) {
     bool needed = task->is_essential;
-    for (int k = 0; k < task->count; k++) needed |= task->written[k] && last_uses[task->placeholders[k]] != UNUSED;
+    for (int k = 0; k < task->count; k++)
+        needed |= task->written[k] && last_uses[task->placeholders[k]] != UNUSED;
     return needed;
 }
 
@@ -56,7 +57,8 @@ static void assign_homes(clua_recording *self, int *last_uses, vacancies *vacant
         for (const int *used = first; used < end; used++)
             if (homes[*used] == UNUSED) homes[*used] = find_home(self, vacant, *used);
         for (const int *used = first; used < end; used++)
-            if (last_uses[*used] == moment) vacant->homes[vacant->count++] = homes[*used], last_uses[*used] = UNUSED;
+            if (last_uses[*used] == moment)
+                vacant->homes[vacant->count++] = homes[*used], last_uses[*used] = UNUSED;
     }
     for (int k = 0; k < self->recorder.placeholder_count; k++)
         if (last_uses[k] == KEPT && homes[k] == UNUSED) homes[k] = k;

@@ -5,7 +5,8 @@
 
 bool clua_loop_state(const clua_array *first, int number, clua_array *result, clua_error *error) {
     const clua_shape *shape = &first->layout.shape;
-    clua_node *state = clua_node_state(clua_array_context(first), first->dtype, clua_shape_size(shape), number, error);
+    clua_node *state =
+        clua_node_state(clua_array_context(first), first->dtype, clua_shape_size(shape), number, error);
     return clua_array_from_node(state, shape, false, result, error);
 }
 

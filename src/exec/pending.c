@@ -48,7 +48,8 @@ bool clua_array_from_node(clua_node *node, const clua_shape *shape, bool urgent,
     }
     clua_storage_defer(result->storage, node);
     bool ok = node->dependence ? check_turn(node, error) : cut(node, error);
-    if (ok && (urgent || node->context->settings.eager) && !node->dependence) ok = clua_array_evaluate(result, error);
+    if (ok && (urgent || node->context->settings.eager) && !node->dependence)
+        ok = clua_array_evaluate(result, error);
     if (!ok) clua_array_release(result);
     return ok;
 }

@@ -22,9 +22,11 @@ static bool add_port(clua_recording *self, clua_port_kind kind, clua_storage *st
     return true;
 }
 
-bool clua_recording_take(clua_recording *self, const clua_array *argument, clua_array *proxy, clua_error *error) {
+bool clua_recording_take(clua_recording *self, const clua_array *argument, clua_array *proxy,
+                         clua_error *error) {
     clua_array made = {0};
-    bool ok = clua_array_empty(clua_array_context(argument), argument->dtype, &argument->layout.shape, &made, error) &&
+    bool ok = clua_array_empty(clua_array_context(argument), argument->dtype, &argument->layout.shape, &made,
+                               error) &&
               add_port(self, CLUA_PORT_ARGUMENT, made.storage, made.storage->block, error);
     made.read_only = argument->read_only;
     self->argument_count += ok;
@@ -43,7 +45,8 @@ static bool evaluate_for_real(clua_storage *storage, clua_error *error) {
 bool clua_recording_capture(clua_storage *storage, clua_error *error) {
     clua_recording *self = (clua_recording *)storage->context->recorder;
     if (!evaluate_for_real(storage, error)) return false;
-    clua_port_kind kind = storage->uploaded_in == self->recorder.serial ? CLUA_PORT_CONSTANT : CLUA_PORT_CAPTURED;
+    clua_port_kind kind =
+        storage->uploaded_in == self->recorder.serial ? CLUA_PORT_CONSTANT : CLUA_PORT_CAPTURED;
     clua_block *placeholder = clua_block_allocate(storage->context, storage->size, error);
     if (!placeholder || !add_port(self, kind, storage, placeholder, error)) {
         clua_block_release(placeholder);
@@ -80,7 +83,8 @@ static void note_ends(clua_recording *self) {
     }
 }
 
-bool clua_recording_finish(clua_recording *self, const clua_array *const *results, int count, clua_error *error) {
+bool clua_recording_finish(clua_recording *self, const clua_array *const *results, int count,
+                           clua_error *error) {
     if (!clua_array_evaluate_all(results, (size_t)count, error)) return false;
     while (self->outcome_count < count)
         if (!add_outcome(self, results[self->outcome_count], error)) return false;

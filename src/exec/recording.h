@@ -1,5 +1,5 @@
-/* A function's device work, recorded once and replayed. While it is recorded, each storage that it uses holds a
- * placeholder, so the ordinary code for evaluating and writing runs as ever, and changes nothing real. */
+/* A function's device work, recorded once and replayed. While it is recorded, each storage that it uses holds
+ * a placeholder, so the ordinary code for evaluating and writing runs as ever, and changes nothing real. */
 #ifndef CLUA_EXEC_RECORDING_H
 #define CLUA_EXEC_RECORDING_H
 
@@ -52,7 +52,8 @@ static inline const clua_outcome *clua_recording_outcomes(const clua_recording *
 clua_recording clua_recording_begin(void);
 
 /* Adds an argument, and gives the row-major array that stands for it. */
-bool clua_recording_take(clua_recording *self, const clua_array *argument, clua_array *proxy, clua_error *error);
+bool clua_recording_take(clua_recording *self, const clua_array *argument, clua_array *proxy,
+                         clua_error *error);
 
 /* Makes a storage that was there before the recording a part of it. */
 bool clua_recording_capture(clua_storage *storage, clua_error *error);
@@ -64,7 +65,8 @@ static inline bool clua_storage_enter(clua_storage *storage, clua_error *error) 
 }
 
 /* Records the computing of the results, and plans the memory. */
-bool clua_recording_finish(clua_recording *self, const clua_array *const *results, int count, clua_error *error);
+bool clua_recording_finish(clua_recording *self, const clua_array *const *results, int count,
+                           clua_error *error);
 
 /* Gives captured storages back what they held. It can run twice. */
 void clua_recording_stop(clua_recording *self);
@@ -74,12 +76,13 @@ void clua_recording_free(clua_recording *self);
 /* replay.c */
 
 /* Whether the function's writes would go astray, since that argument shares memory with another, or with a
- * captured array, and the recording took them to be apart; or a result would be a view of the argument's copy. */
+ * captured array, and the recording took them to be apart; or a result would be a view of the argument's
+ * copy. */
 bool clua_recording_misjudges(const clua_recording *self, const clua_array *const *arguments, int argument);
 
 /* The arguments have the shapes and dtypes that were recorded. */
-bool clua_recording_replay(clua_recording *self, const clua_array *const *arguments, clua_array *const *results,
-                           clua_error *error);
+bool clua_recording_replay(clua_recording *self, const clua_array *const *arguments,
+                           clua_array *const *results, clua_error *error);
 
 /* lifetimes.c */
 

@@ -58,7 +58,8 @@ void clua_relieve(clua_context *context, bool short_of_memory) {
         bool was_old = storage->is_old;
         storage->is_old = true;
         if (!is_wasteful(storage, &own)) continue;
-        bool is_idle = left > MANY_ARRAYS || short_of_memory || was_old || own.bytes > MANY_BLOCKS * own.largest;
+        bool is_idle =
+            left > MANY_ARRAYS || short_of_memory || was_old || own.bytes > MANY_BLOCKS * own.largest;
         left -= left > 0;
         clua_error ignored;
         if (is_idle) clua_array_evaluate(&(clua_array){.storage = storage}, &ignored);

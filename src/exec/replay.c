@@ -1,4 +1,5 @@
 /* All memory is found before the first task, so that running out of it changes nothing. */
+#include "base/interrupt.h"
 #include "exec/compose.h"
 #include "exec/evaluate.h"
 #include "exec/recording.h"
@@ -7,7 +8,10 @@
 
 #include <stdlib.h>
 
-enum { FEW_PORTS = 16 };
+enum {
+    FEW_PORTS = 16,
+    FEW_TASKS = 8, /* are finished after an interrupt, so that a short function is done whole or not at all */
+};
 
 static bool is_whole(const clua_array *array) {
     return array->layout.offset == 0 && clua_array_bytes(array) == array->storage->size &&
@@ -15,8 +19,8 @@ static bool is_whole(const clua_array *array) {
 }
 
 static bool may_overlap(const clua_array *a, const clua_array *b) {
-    return a->storage == b->storage &&
-           clua_layout_may_overlap(&a->layout, clua_dtypes[a->dtype].size, &b->layout, clua_dtypes[b->dtype].size);
+    return a->storage == b->storage && clua_layout_may_overlap(&a->layout, clua_dtypes[a->dtype].size,
+                                                               &b->layout, clua_dtypes[b->dtype].size);
 }
 
 bool clua_recording_misjudges(const clua_recording *self, const clua_array *const *arguments, int argument) {
@@ -77,7 +81,8 @@ static bool bind_port(const replay *self, int k, clua_error *error) {
     bool is_written = clua_recorder_placeholders(&self->recording->recorder)[port->first].is_written;
     clua_array whole = bytes_of(storage);
     if (!clua_block_check_real(storage->block, error)) return false;
-    if ((is_written || (port->is_changed && storage->fixed)) && !clua_array_prepare_write(&whole, error)) return false;
+    if ((is_written || (port->is_changed && storage->fixed)) && !clua_array_prepare_write(&whole, error))
+        return false;
     *block_for(self, port->first) = clua_block_retain(storage->block);
     return true;
 }
@@ -108,6 +113,7 @@ static bool run_tasks(const replay *self, clua_error *error) {
     clua_block *blocks[CLUA_MAX_TASK_BLOCKS];
     for (int left = recorder->task_count; left > 0; left--, task++) {
         if (!task->run) continue;
+        if (left > FEW_TASKS && !clua_interrupt_check(error)) return false;
         for (int k = 0; k < task->count; k++) blocks[k] = *block_for(self, task->placeholders[k]);
         if (!task->run(task->details, blocks, error)) return false;
     }
@@ -120,7 +126,8 @@ static bool close_port(const replay *self, int k, clua_error *error) {
     clua_storage *storage = self->arrays[k].storage;
     clua_block *last = *block_for(self, port->last);
     if (last != storage->block && !storage->fixed) clua_storage_fill(storage, clua_block_retain(last));
-    if (last != storage->block && !clua_block_copy(storage->block, 0, last, 0, port->size, (clua_order){0}, error))
+    if (last != storage->block &&
+        !clua_block_copy(storage->block, 0, last, 0, port->size, (clua_order){0}, error))
         return false;
     bool was_copied = port->kind == CLUA_PORT_ARGUMENT && self->arguments[k]->storage != storage;
     return !was_copied || clua_array_assign(self->arguments[k], &self->arrays[k], error);
@@ -134,8 +141,8 @@ static void deliver(const replay *self, clua_array *const *results) {
     }
 }
 
-bool clua_recording_replay(clua_recording *recording, const clua_array *const *arguments, clua_array *const *results,
-                           clua_error *error) {
+bool clua_recording_replay(clua_recording *recording, const clua_array *const *arguments,
+                           clua_array *const *results, clua_error *error) {
     clua_array few[FEW_PORTS];
     size_t count = (size_t)recording->port_count;
     replay self = {recording, clua_recording_ports(recording), arguments,
@@ -145,7 +152,8 @@ bool clua_recording_replay(clua_recording *recording, const clua_array *const *a
     bool is_ready = find_memory(&self, error), ok = is_ready && run_tasks(&self, error);
     for (int k = 0; k < recording->port_count && ok; k++) ok = close_port(&self, k, error);
     if (ok) deliver(&self, results);
-    if (is_ready && !ok) error->out_of_memory = false; /* some of it has happened, so it must not be repeated */
+    if (is_ready && !ok)
+        error->out_of_memory = false; /* some of it has happened, so it must not be repeated */
 
     for (int k = 0; k < recording->recorder.placeholder_count; k++) {
         clua_block_release(recording->blocks[k]);

@@ -18,7 +18,8 @@
 static bool check_writable(const clua_array *view, clua_error *error) {
     const clua_storage *storage = view->storage;
     if (storage->context->loop_step && storage->loop_step != storage->context->loop_step)
-        return clua_fail(error, "a step of cl.iterate cannot write to an array from outside it: make that a state");
+        return clua_fail(error,
+                         "a step of cl.iterate cannot write to an array from outside it: make that a state");
     return !view->read_only || clua_fail(error, "this view is read-only: write to a copy of it");
 }
 

@@ -12,17 +12,17 @@ typedef struct {
     size_t size; /* in bytes */
     clua_block *block;
     clua_node *pending;
-    clua_link waiting;  /* among the context's pending storages */
+    clua_link waiting;    /* among the context's pending storages */
     uint64_t recorder;    /* the serial of the last that it has been a part of, */
     uint64_t uploaded_in; /* and of the one during which it was uploaded */
-    uint64_t loop_step; /* its context's, when it was made */
+    uint64_t loop_step;   /* its context's, when it was made */
     int port;             /* which of that recording's it is, from 1, or 0 */
     uint64_t serial;      /* 0 until something needs to tell it apart */
     uint64_t writes;      /* how many have begun */
-    bool is_old;        /* it was pending at an earlier full collection */
-    size_t bytes_taken; /* by computing parts of it */
-    bool fixed;         /* its block is never exchanged, as pinned memory needs */
-    bool shared;        /* fixed, and a host may write to it unseen: expressions over it run at once */
+    bool is_old;          /* it was pending at an earlier full collection */
+    size_t bytes_taken;   /* by computing parts of it */
+    bool fixed;           /* its block is never exchanged, as pinned memory needs */
+    bool shared;          /* fixed, and a host may write to it unseen: expressions over it run at once */
 } clua_storage;
 
 /* Each takes the reference, and lets go of what the storage held. */

@@ -87,7 +87,8 @@ clua_node *clua_node_item(clua_context *context, clua_node_kind kind, int64_t si
     return create(context, kind, CLUA_ITEM, size, 0, error);
 }
 
-clua_node *clua_node_state(clua_context *context, clua_dtype dtype, int64_t size, int number, clua_error *error) {
+clua_node *clua_node_state(clua_context *context, clua_dtype dtype, int64_t size, int number,
+                           clua_error *error) {
     clua_node *node = create(context, CLUA_NODE_STATE, dtype, size, 0, error);
     if (node) node->offset = number, node->dependence = CLUA_ON_OWN_STATE;
     return node;
@@ -103,8 +104,9 @@ static void inherit_dependence(clua_node *node, int k) {
 }
 
 /* Adding up the arguments' bulks counts what they share twice, which doubles at each step of a loop. So the
- * lighter ones count for no more nodes than have been made since the heaviest, unless they are older and nothing
- * has used them. Each generation shifts a byte of the signature out, so that it repeats with a loop's body. */
+ * lighter ones count for no more nodes than have been made since the heaviest, unless they are older and
+ * nothing has used them. Each generation shifts a byte of the signature out, so that it repeats with a loop's
+ * body. */
 static void adopt(clua_node *node, clua_node *const *arguments, int arity, uint32_t mark) {
     const clua_node *heaviest = arguments[0];
     uint64_t total = 1;
@@ -258,7 +260,8 @@ clua_node *clua_node_kernel(const clua_skeleton *skeleton, clua_node *const *arg
 }
 
 clua_node *clua_node_loop(clua_node *const *arguments, int arity, int64_t times, clua_error *error) {
-    clua_node *node = create_effect(CLUA_NODE_LOOP, arguments[1] ? arguments[1]->size : 0, arguments, arity, error);
+    clua_node *node =
+        create_effect(CLUA_NODE_LOOP, arguments[1] ? arguments[1]->size : 0, arguments, arity, error);
     if (!node) return NULL;
     node->offset = times;
     if (node->dependence != CLUA_ON_OTHER_STATES) {

@@ -38,7 +38,8 @@ typedef enum {
 
     CLUA_NODE_STORE,  /* writes values to targets: its arguments are one or two such pairs */
     CLUA_NODE_KERNEL, /* hands items to a skeleton of src/ops/, along with the targets that follow */
-    CLUA_NODE_LOOP,   /* whether an element goes on; then for each state its first value, its next, and a target */
+    CLUA_NODE_LOOP, /* whether an element goes on; then for each state its first value, its next, and a target
+                     */
 } clua_node_kind;
 
 /* How a node depends on the states of a loop. */
@@ -137,7 +138,8 @@ clua_node *clua_node_constant(clua_context *context, clua_scalar value, clua_dty
 /* ITEM or PREVIOUS. */
 clua_node *clua_node_item(clua_context *context, clua_node_kind kind, int64_t size, clua_error *error);
 
-clua_node *clua_node_state(clua_context *context, clua_dtype dtype, int64_t size, int number, clua_error *error);
+clua_node *clua_node_state(clua_context *context, clua_dtype dtype, int64_t size, int number,
+                           clua_error *error);
 
 /* `dtype` is the result's. The arguments already have the dtypes that the operation's rule asks for. */
 clua_node *clua_node_op(clua_op op, clua_dtype dtype, int64_t size, clua_node *const *arguments,

@@ -1,4 +1,5 @@
 /* JPEG through libjpeg-turbo, which reports a fault by a jump. */
+#include "base/interrupt.h"
 #include "io/picture.h"
 
 #include <jpeglib.h>
@@ -122,6 +123,7 @@ bool clua_jpeg_read(clua_input *input, clua_dataset *data, clua_error *error) {
 }
 
 static void encode(j_compress_ptr jpeg, clua_picture picture, const clua_dataset *data) {
+    handler *self = (handler *)jpeg->err;
     jpeg->image_width = (JDIMENSION)picture.width;
     jpeg->image_height = (JDIMENSION)picture.height;
     jpeg->input_components = picture.channels;
@@ -133,6 +135,7 @@ static void encode(j_compress_ptr jpeg, clua_picture picture, const clua_dataset
     while (jpeg->next_scanline < jpeg->image_height) {
         JSAMPROW row = clua_picture_row(picture, data, jpeg->next_scanline);
         jpeg_write_scanlines(jpeg, &row, 1);
+        if (!clua_interrupt_check(self->error)) longjmp(self->exit, 1);
     }
     jpeg_finish_compress(jpeg);
 }

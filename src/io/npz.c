@@ -1,5 +1,6 @@
 #include "io/npz.h"
 
+#include "base/interrupt.h"
 #include "io/npy.h"
 
 #include <errno.h>
@@ -37,6 +38,12 @@ static zip_int64_t report_size(const clua_npz *self, zip_stat_t *status) {
     return sizeof *status;
 }
 
+static zip_int64_t write_out(clua_npz *self, const void *bytes, size_t size) {
+    clua_error ignored;
+    if (!clua_interrupt_check(&ignored)) return result_of(self, false, ZIP_ER_CANCELLED, 0);
+    return result_of(self, fwrite(bytes, 1, size, self->file) == size, ZIP_ER_WRITE, (zip_int64_t)size);
+}
+
 /* Lets libzip work on our stream. By itself it would open and replace files by name. */
 static zip_int64_t serve(void *state, void *bytes, zip_uint64_t size, zip_source_cmd_t command) {
     clua_npz *self = state;
@@ -48,8 +55,7 @@ static zip_int64_t serve(void *state, void *bytes, zip_uint64_t size, zip_source
     case ZIP_SOURCE_SEEK_WRITE: return seek(self, bytes);
     case ZIP_SOURCE_TELL:
     case ZIP_SOURCE_TELL_WRITE: return ftello(self->file);
-    case ZIP_SOURCE_WRITE:
-        return result_of(self, fwrite(bytes, 1, size, self->file) == size, ZIP_ER_WRITE, (zip_int64_t)size);
+    case ZIP_SOURCE_WRITE: return write_out(self, bytes, size);
     case ZIP_SOURCE_READ:
         size = fread(bytes, 1, size, self->file);
         return result_of(self, !ferror(self->file), ZIP_ER_READ, (zip_int64_t)size);

@@ -1,5 +1,7 @@
 #include "io/output.h"
 
+#include "base/interrupt.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -7,12 +9,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { PIECE = 8 << 20 }; /* between two looks for an interrupt */
+
 static bool fail_to_write(clua_error *error) {
     return clua_fail_system(error, "cannot write it");
 }
 
 bool clua_output_write(FILE *file, const void *bytes, size_t size, clua_error *error) {
-    return size == 0 || fwrite(bytes, 1, size, file) == size || fail_to_write(error);
+    for (size_t done = 0; done < size; done += PIECE) {
+        size_t piece = size - done < PIECE ? size - done : PIECE;
+        if (!clua_interrupt_check(error)) return false;
+        if (fwrite((const char *)bytes + done, 1, piece, file) != piece) return fail_to_write(error);
+    }
+    return true;
 }
 
 /* Closing writes the last bytes, so it can fail too. */

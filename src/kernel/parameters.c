@@ -158,7 +158,8 @@ int clua_say_pointer(clua_writer *self, int buffer, const clua_index *index, boo
 clua_name clua_fold_tag(const clua_snippet *fold) {
     clua_name tag;
     const unsigned char *bytes = fold->digest.bytes;
-    snprintf(tag.text, sizeof tag.text, "_%.64s_%02x%02x%02x%02x", fold->name, bytes[0], bytes[1], bytes[2], bytes[3]);
+    snprintf(tag.text, sizeof tag.text, "_%.64s_%02x%02x%02x%02x", fold->name, bytes[0], bytes[1], bytes[2],
+             bytes[3]);
     return tag;
 }
 

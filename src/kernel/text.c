@@ -46,7 +46,8 @@ static void declare_run(const clua_step *step, clua_text *text) {
 }
 
 static void fill_fold_holes(const clua_step *step, clua_text *text) {
-    clua_text_format(text, "#define TUNED_FOR_CPU %d\n#define FOLD_COMMUTES %d\n", step->run.cpu, clua_step_commutes(step));
+    clua_text_format(text, "#define TUNED_FOR_CPU %d\n#define FOLD_COMMUTES %d\n", step->run.cpu,
+                     clua_step_commutes(step));
     if (step->kind == CLUA_STEP_SCAN || step->kind == CLUA_STEP_KERNEL) {
         clua_text_format(text, "#define FOLD_EXACT %d\n#define FOLD %s\n", step->folds[0].snippet->exact,
                          clua_fold_tag(step->folds[0].snippet).text);

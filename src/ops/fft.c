@@ -1,8 +1,8 @@
-/* Choosing an engine, keeping its plans, and finding the memory for a transform. */
+/* Keeping the engines' plans, and finding the memory for a transform. */
 #include "base/cache.h"
 #include "exec/evaluate.h"
 #include "exec/write.h"
-#include "ops/fft/engine.h"
+#include "ops/fft/choice.h"
 #include "runtime/process.h"
 #include "runtime/task.h"
 #include "runtime/transfer.h"
@@ -10,19 +10,6 @@
 #include <stdlib.h>
 
 enum { KEPT_PLANS = 128 };
-
-#ifdef CLUA_HAS_VKFFT
-static const clua_fft_engine *const vkfft = &clua_fft_vkfft;
-#else
-static const clua_fft_engine *const vkfft = NULL;
-#endif
-
-static const clua_fft_engine *choose_engine(const clua_context *context) {
-    if (context->settings.fft == CLUA_FFT_CLFFT) return &clua_fft_clfft;
-    if (context->settings.fft == CLUA_FFT_VKFFT) return vkfft;
-    if (clua_context_tuned_for_cpu(context)) return &clua_fft_lanes;
-    return vkfft ? vkfft : &clua_fft_clfft;
-}
 
 static void release_plan(void *value) {
     clua_fft_plan *plan = value;
@@ -161,7 +148,8 @@ static bool run(const void *details, clua_block *const *blocks, clua_error *erro
     if (!plan) return false;
     for (int k = 0; k < self->block_count; k++)
         if (!clua_queue_claim(plan->context->queue, &blocks[k]->last_use, error)) return false;
-    clua_fft_operands operands = {blocks[1], blocks[0], self->block_count > 2 ? blocks[2] : NULL, self->offset};
+    clua_fft_operands operands = {blocks[1], blocks[0], self->block_count > 2 ? blocks[2] : NULL,
+                                  self->offset};
     return plan->engine->run(plan, &operands, error);
 }
 
@@ -178,12 +166,12 @@ static bool perform(const transform *job, const clua_fft_plan *wanted, clua_erro
 bool clua_fft_transform(const clua_array *input, const clua_fft_request *request, clua_fft_verdict *verdict,
                         clua_array *result, clua_error *error) {
     clua_context *context = clua_array_context(input);
-    clua_fft_plan wanted = {
-        .engine = choose_engine(context), .context = context, .problem = describe(input, request)};
-    if (!wanted.engine) return clua_fail(error, "the setting fft is 'vkfft', but this build has no VkFFT");
+    clua_fft_plan wanted = {.context = context, .problem = describe(input, request)};
+    if (!clua_process_check(error) ||
+        !(wanted.engine = clua_fft_choose(context, wanted.problem.is_double, error)))
+        return false;
     *verdict = wanted.engine->judge(context, &wanted.problem);
     if (*verdict != CLUA_FFT_ACCEPTED) return true;
-    if (!clua_process_check(error)) return false;
 
     transform job = {.plan = find_plan(&wanted, error), .expendable = request->expendable};
     bool done = job.plan && stage_input(&job, input, error) && stage_output(&job, request->axis, error) &&

@@ -128,9 +128,11 @@ static bool submit(clua_context *context, const product *p, clua_error *error) {
                             .enqueue = enqueue,
                             .details = p,
                             .uses = uses,
-                            .use_count = p->scratch ? 4 : 3};
+                            .use_count = p->scratch ? 4 : 3,
+                            .work =
+                                clua_lead_kind(p->dtype, (p->is_batch ? p->count : 1) * p->m * p->n * p->k)};
     context->attached[CLUA_SLOT_BLAS] = (clua_attachment){context, forget_programs};
-    clua_foreign_call call = clua_queue_begin_foreign(context);
+    clua_foreign_call call = clua_queue_begin_foreign(context, command.work);
     bool submitted = clua_queue_submit(context, &command, error);
     clua_queue_end_foreign(context, call, "gemm", 0);
     context->stats.launches += submitted;
@@ -188,7 +190,8 @@ static bool multiply(const clua_array *a, const clua_array *b, const clua_array 
     /* For some sizes CLBlast's batched routine ignores offsets and strides, so it only gets whole arrays. */
     p.is_batch = batched && p.a.offset == 0 && p.b.offset == 0;
     clua_block *blocks[] = {p.c.block, p.a.block, p.b.block};
-    return clua_task_perform(clua_array_context(c), &(clua_task){run, &p, sizeof p, blocks, .count = 3}, error);
+    return clua_task_perform(clua_array_context(c), &(clua_task){run, &p, sizeof p, blocks, .count = 3},
+                             error);
 }
 
 static bool check_operands(const clua_array *a, const clua_array *b, clua_error *error) {

@@ -31,7 +31,8 @@ enum { KEYS, PLACES, TO_KEYS, TO_PLACES, COUNTS, BUFFERS };
 
 typedef struct {
     clua_context *context;
-    bool with_places, for_cpu, ptx;
+    clua_device_profile profile;
+    bool with_places, for_cpu, ptx, sweeps;
     size_t key_size, place_size, tile;
     clua_text preamble;
     pass pass;
@@ -59,9 +60,9 @@ static const char *bits_of_infinity(clua_dtype dtype) {
 
 /* The largest tile that local memory holds and registers keep up with, or 0 if the GPU shape cannot run. */
 static size_t choose_tile(const sorter *sort) {
-    const clua_device *device = &sort->context->device;
+    const clua_device_profile *device = &sort->profile;
     if (device->max_group_size < GPU_GROUP || device->local_memory < 32 << 10) return 0;
-    size_t room = device->local_memory - GPU_TABLES - 2 * GPU_GROUP * sort->place_size;
+    size_t room = (size_t)device->local_memory - GPU_TABLES - 2 * GPU_GROUP * sort->place_size;
     size_t element = sort->key_size + (sort->with_places ? sort->place_size : 0);
     return GPU_GROUP * smaller(room / element / GPU_GROUP, sort->ptx ? 24 : 16);
 }
@@ -77,8 +78,8 @@ static bool write_preamble(sorter *sort, clua_dtype dtype, clua_error *error) {
         clua_text_format(text, "#define SHORT_ROW %d\n#define MAX_DIGITS %d\n", CPU_SHORT_ROW,
                          1 << CPU_WIDE_DIGIT);
     } else {
-        clua_text_format(text, "#define SHORT_ROW %d\n#define ITEMS %zu\n#define PTX %d\n", GPU_SHORT_ROW,
-                         sort->tile / GPU_GROUP, sort->ptx);
+        clua_text_format(text, "#define SHORT_ROW %d\n#define ITEMS %zu\n#define PTX %d\n#define SWEEPS %d\n",
+                         GPU_SHORT_ROW, sort->tile / GPU_GROUP, sort->ptx, sort->sweeps);
         clua_text_add(text, clua_embedded_find("kernels/skeletons/teams.cl"));
     }
     return clua_text_check(text, error);
@@ -86,16 +87,18 @@ static bool write_preamble(sorter *sort, clua_dtype dtype, clua_error *error) {
 
 static bool launch(sorter *sort, const char *name, uint64_t groups, clua_error *error) {
     const char *file = sort->for_cpu ? "kernels/skeletons/sort_cpu.cl" : "kernels/skeletons/sort_gpu.cl";
-    cl_kernel kernel = clua_kernel_fetch(sort->context, file, sort->preamble.data, name, error);
-    if (!kernel) return false;
-    clua_last_use *uses[BUFFERS];
+    const clua_built *built = clua_kernel_fetch(sort->context, file, sort->preamble.data, name, error);
     size_t group = sort->for_cpu ? 1 : GPU_GROUP;
+    if (!built || !clua_context_admit(sort->context, built->needs, group, error)) return false;
+    cl_kernel kernel = built->handle;
+    clua_last_use *uses[BUFFERS];
     clua_launch launch = {.kernel = kernel,
                           .dimensions = 1,
                           .global = {groups * group},
                           .group = {group},
                           .uses = uses,
-                          .name = name};
+                          .name = name,
+                          .work = clua_lead_kind(0, sort->pass.rows * sort->pass.length)};
     cl_int status = clSetKernelArg(kernel, BUFFERS, sizeof sort->pass, &sort->pass);
     for (cl_uint k = 0; k < BUFFERS && status == CL_SUCCESS; k++) {
         clua_block *block = sort->buffers[k];
@@ -182,7 +185,7 @@ static bool run_pass(sorter *sort, bool sweeps, clua_error *error) {
 
 static bool sort_long_rows(sorter *sort, clua_block *result, clua_error *error) {
     pass *pass = &sort->pass;
-    bool sweeps = sort->ptx && pass->length < SWEEP_LIMIT;
+    bool sweeps = sort->sweeps && pass->length < SWEEP_LIMIT;
     bool wide = sort->for_cpu && sort->key_size >= 4 && pass->length >= CPU_CHUNK;
     pass->digit_bits = wide ? CPU_WIDE_DIGIT : 8;
     pass->passes = clua_divide_up(8 * sort->key_size, pass->digit_bits);
@@ -224,17 +227,16 @@ static sorter plan(const request *rows, clua_block *keys) {
                  .flip = rows->descending ? ~sign : sign},
         .buffers = {[KEYS] = keys},
     };
-    bool for_gpu = !clua_context_tuned_for_cpu(sort.context);
-    sort.ptx = for_gpu && sort.context->device.takes_ptx && sort.place_size == 4;
-    sort.tile = for_gpu ? choose_tile(&sort) : 0;
+    sort.profile = clua_context_profile(sort.context);
+    sort.ptx = sort.profile.inline_ptx && sort.place_size == 4;
+    sort.tile = sort.profile.cpu_shapes ? 0 : choose_tile(&sort);
     sort.for_cpu = sort.tile == 0;
+    sort.sweeps = !sort.for_cpu && sort.ptx && sort.profile.ptx_orders_memory;
     if (sort.for_cpu) sort.tile = CPU_CHUNK;
     return sort;
 }
 
-/* The blocks are the result and the keys. */
-static bool run(const void *details, clua_block *const *blocks, clua_error *error) {
-    const request *rows = details;
+static bool sort_rows(const request *rows, clua_block *const *blocks, clua_error *error) {
     sorter sort = plan(rows, blocks[1]);
     bool short_rows = sort.pass.length <= (sort.for_cpu ? CPU_SHORT_ROW : GPU_SHORT_ROW);
     bool done = write_preamble(&sort, rows->dtype, error) &&
@@ -244,13 +246,25 @@ static bool run(const void *details, clua_block *const *blocks, clua_error *erro
     return done;
 }
 
+/* The blocks are the result and the keys. A replay cannot be repeated, so this plans again by itself when a
+ * kernel turns out not to fit. */
+static bool run(const void *details, clua_block *const *blocks, clua_error *error) {
+    const clua_context *context = blocks[0]->context;
+    for (int halvings = -1; halvings < context->group_halvings + context->local_halvings;) {
+        halvings = context->group_halvings + context->local_halvings;
+        if (sort_rows(details, blocks, error)) return true;
+    }
+    return false;
+}
+
 static bool sort_into(const clua_array *array, bool descending, bool with_places, clua_block *result,
                       clua_error *error) {
     clua_array rows;
     if (!clua_array_contiguous(array, &rows, error)) return false;
     request wanted = {rows.dtype, rows.layout, descending, with_places};
     clua_block *blocks[] = {result, rows.storage->block};
-    bool done = clua_task_perform(result->context, &(clua_task){run, &wanted, sizeof wanted, blocks, .count = 2}, error);
+    bool done = clua_task_perform(result->context,
+                                  &(clua_task){run, &wanted, sizeof wanted, blocks, .count = 2}, error);
     clua_array_release(&rows);
     return done;
 }

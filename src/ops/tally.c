@@ -64,7 +64,7 @@ static tally_plan plan_gpu(const clua_device_profile *profile, int64_t size, clu
     tally_plan plan = {.on_chip = table <= ON_CHIP_BYTES && profile->local_memory >= ON_CHIP_BYTES};
     plan.skeleton =
         (clua_skeleton){"tally_gpu.cl", .helper = "tally_add.cl", .group_size = clua_group_size(profile, 0),
-                        .unroll = 4, .defines = holes_for(dtype, plan.on_chip, profile->inline_ptx)};
+                        .unroll = 4, .defines = holes_for(dtype, plan.on_chip, profile->ptx_adds_doubles)};
     plan.part = choose_part(profile, size, GPU_PARTS_A_UNIT, plan.on_chip ? 16 * bins : 0);
     int64_t room = plan.on_chip ? ON_CHIP_BYTES : clua_clamp(size / 16 * bytes, 0, GPU_TABLE_BYTES);
     plan.copies = count_copies(table, room, GPU_COPIES);

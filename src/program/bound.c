@@ -3,6 +3,7 @@
 #include "runtime/task.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* The details are this, then each argument, followed by its bytes if it has any. */
 typedef struct {
@@ -62,7 +63,8 @@ typedef struct {
 } setting;
 
 /* A view that is passed twice has one window, since OpenCL leaves overlapping ones undefined. */
-static const cl_mem *open_window(setting *self, const clua_block *block, cl_buffer_region region, clua_error *error) {
+static const cl_mem *open_window(setting *self, const clua_block *block, cl_buffer_region region,
+                                 clua_error *error) {
     for (size_t k = 0; k < self->window_count; k++)
         if (self->windows[k].block == block && self->windows[k].region.origin == region.origin &&
             self->windows[k].region.size == region.size)
@@ -82,7 +84,8 @@ static bool set_argument(setting *self, size_t k, const argument *given, clua_er
     if (given->kind == BLOCK) {
         clua_block *block = *self->blocks++;
         self->uses[self->use_count++] = &block->last_use;
-        bytes = (const void *)(given->window.size ? open_window(self, block, given->window, error) : &block->memory);
+        bytes = (const void *)(given->window.size ? open_window(self, block, given->window, error)
+                                                  : &block->memory);
         if (!bytes) return false;
     } else if (given->kind == IMAGE) {
         if (!given->image->image.memory) return clua_fail(error, "an image that was recorded has been freed");
@@ -92,8 +95,16 @@ static bool set_argument(setting *self, size_t k, const argument *given, clua_er
     cl_int status = clSetKernelArg(self->kernel->handle, (cl_uint)k, size, bytes);
     if (status == CL_SUCCESS) return true;
     char call[CLUA_MAX_NAME + 64];
-    snprintf(call, sizeof call, "clSetKernelArg for parameter '%s'", self->kernel->signature->parameters[k].name);
+    snprintf(call, sizeof call, "clSetKernelArg for parameter '%s'",
+             self->kernel->signature->parameters[k].name);
     return clua_status_check(status, call, error);
+}
+
+/* A number among the arguments may well count the turns of a loop. */
+static uint64_t with_work_of(uint64_t work, const argument *given) {
+    uint64_t number = 0;
+    if (given->kind == BYTES && given->size <= sizeof number) memcpy(&number, given + 1, given->size);
+    return clua_lead_kind(work, number);
 }
 
 static bool run(const void *details, clua_block *const *blocks, clua_error *error) {
@@ -103,12 +114,13 @@ static bool run(const void *details, clua_block *const *blocks, clua_error *erro
     setting self;
     self.kernel = kernel, self.blocks = blocks, self.use_count = self.window_count = 0;
     const argument *given = (const argument *)(head + 1);
+    clua_launch launch = head->launch;
     bool ok = true;
     for (size_t k = 0; k < kernel->signature->count && ok; k++) {
         ok = set_argument(&self, k, given, error);
+        launch.work = with_work_of(launch.work, given);
         given = (const argument *)(const void *)((const char *)(given + 1) + room_for(given));
     }
-    clua_launch launch = head->launch;
     launch.kernel = kernel->handle, launch.name = kernel->signature->name;
     launch.uses = self.uses, launch.use_count = self.use_count;
     ok = ok && clua_queue_launch(kernel->program->context, &launch, error);

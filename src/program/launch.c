@@ -26,8 +26,12 @@ static bool check_group(const clua_kernel *kernel, const clua_launch *launch, cl
                              group, launch->global[k], k + 1);
         items *= group;
     }
-    return items <= most ||
-           clua_fail(error, "a group of %zu work-items is more than the device's %zu", items, most);
+    if (items > most)
+        return clua_fail(error, "a group of %zu work-items is more than the device's %zu", items, most);
+    return items <= kernel->needs.largest_group ||
+           clua_fail(error,
+                     "a group of %zu work-items is more than the %zu that the device allows this kernel",
+                     items, kernel->needs.largest_group);
 }
 
 /* A kernel with reqd_work_group_size gets that group unasked. */
@@ -53,7 +57,7 @@ static bool check_sizes(const clua_kernel *kernel, clua_launch *launch, clua_err
 
 /* Some drivers crash rather than refuse. */
 static bool check_local_memory(const clua_kernel *kernel, const clua_argument *arguments, clua_error *error) {
-    cl_ulong bytes = kernel->local_bytes, most = kernel->program->context->device.local_memory;
+    cl_ulong bytes = kernel->needs.local_bytes, most = kernel->program->context->device.local_memory;
     for (size_t k = 0; k < kernel->signature->count && bytes <= most; k++)
         if (kernel->signature->parameters[k].space == CLUA_IN_LOCAL) bytes += arguments[k].size;
     return bytes <= most ||
@@ -85,7 +89,7 @@ static bool can_have_window(const clua_kernel *kernel, const clua_array *array) 
     cl_mem memory = array->storage->block->memory, parent = NULL;
     if (array->storage->shared && memory)
         clGetMemObjectInfo(memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), (void *)&parent, NULL);
-    return !parent && clua_array_byte_offset(array) % kernel->alignment == 0;
+    return !parent && clua_array_byte_offset(array) % kernel->program->context->device.alignment == 0;
 }
 
 static bool copy_in(const clua_array *array, clua_array *copy, clua_error *error) {
@@ -147,8 +151,8 @@ static bool enqueue(const clua_kernel *kernel, const clua_launch *launch, clua_a
         if (!argument->array)
             clua_bound_add_value(&bound, argument->image, argument->bytes, argument->size);
         else if ((ok = place(kernel, arguments, k, &window, error)))
-            clua_bound_add_block(&bound, (argument->copy ? argument->copy : argument->array)->storage->block, window,
-                                 kernel->signature->parameters[k].written);
+            clua_bound_add_block(&bound, (argument->copy ? argument->copy : argument->array)->storage->block,
+                                 window, kernel->signature->parameters[k].written);
     }
     ok = ok && clua_bound_perform(&bound, error);
     clua_bound_free(&bound);

@@ -60,15 +60,42 @@ static bool spell_out_handles(clua_program *program, const char *options, clua_e
     return done && program->handle;
 }
 
+/* Builds `source` with its kernels' parameters described, and notes their signatures. */
+static cl_program build_described(clua_program *program, const char *source, const char *options,
+                                  clua_error *error) {
+    clua_text own = {0};
+    clua_text_format(&own, "%s -cl-kernel-arg-info", options);
+    cl_program built =
+        clua_text_check(&own, error) ? clua_build_compile(program->context, source, own.data, error) : NULL;
+    bool done = built && clua_signatures_describe(program->context, built, source, own.data,
+                                                  &program->signatures, error);
+    if (built && !done) clReleaseProgram(built);
+    clua_text_free(&own);
+    return done ? built : NULL;
+}
+
+/* NVIDIA's assembler rejects the description of a kernel that has no parameters. So the program is built with
+ * no description, and the signatures come from a twin in which such kernels have one. */
+static bool compile_with_twin(clua_program *program, const char *options, clua_error *error) {
+    clua_text padded = {0};
+    clua_text_free(&program->signatures);
+    program->handle = clua_build_compile(program->context, program->source.data, options, error);
+    bool ready = program->handle && clua_signatures_pad(program->handle, &padded, error);
+    clua_text_add(&padded, program->source.data);
+    cl_program twin = ready && clua_text_check(&padded, error)
+                          ? build_described(program, padded.data, options, error)
+                          : NULL;
+    if (twin) clReleaseProgram(twin);
+    clua_text_free(&padded);
+    return twin != NULL;
+}
+
 static bool compile(clua_program *program, const char *options, clua_error *error) {
-    clua_context *context = program->context;
-    program->handle = clua_build_compile(context, program->source.data, options, error);
-    if (!program->handle ||
-        !clua_signatures_describe(context, program->handle, program->source.data, options,
-                                  &program->signatures, error) ||
-        !spell_out_handles(program, options, error))
-        return false;
-    context->stats.compiles++;
+    program->handle = build_described(program, program->source.data, options, error);
+    bool built =
+        program->handle || (strstr(error->message, "ptxas") && compile_with_twin(program, options, error));
+    if (!built || !spell_out_handles(program, options, error)) return false;
+    program->context->stats.compiles++;
     return true;
 }
 
@@ -96,7 +123,7 @@ static bool build(clua_program *program, bool cached, clua_error *error) {
     if (!clua_text_check(&program->source, error) || !clua_text_check(&program->options, error)) return false;
     clua_text options = {0};
     const char *given = program->options.data;
-    clua_text_format(&options, "%s -cl-kernel-arg-info%s", given, strstr(given, "-Werror") ? "" : " -w");
+    clua_text_format(&options, "%s%s", given, strstr(given, "-Werror") ? "" : " -w");
     clua_build_announce(program->context, true);
     bool done =
         clua_text_check(&options, error) && (cached ? build_cached : compile)(program, options.data, error);
@@ -158,23 +185,18 @@ static bool refuse_name(const clua_program *program, const char *name, clua_erro
     return false;
 }
 
-static bool read_limits(clua_kernel *kernel, cl_device_id device, clua_error *error) {
-    cl_uint bits = 0;
+static bool read_limits(clua_kernel *kernel, const clua_device *device, clua_error *error) {
     size_t largest[16] = {0};
-    cl_int status = clGetKernelWorkGroupInfo(kernel->handle, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+    cl_int status = clGetKernelWorkGroupInfo(kernel->handle, device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                              sizeof kernel->required_group, kernel->required_group, NULL);
     if (!status)
-        status = clGetKernelWorkGroupInfo(kernel->handle, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof(cl_ulong),
-                                          &kernel->local_bytes, NULL);
-    if (!status)
-        status = clGetDeviceInfo(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof(cl_ulong),
+        status = clGetDeviceInfo(device->id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof(cl_ulong),
                                  &kernel->constant_limit, NULL);
     if (!status)
-        status = clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof largest, largest, NULL);
-    if (!status) status = clGetDeviceInfo(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits, NULL);
+        status = clGetDeviceInfo(device->id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof largest, largest, NULL);
     memcpy(kernel->largest_group, largest, sizeof kernel->largest_group);
-    kernel->alignment = bits / 8 ? bits / 8 : 1;
-    return clua_status_check(status, "asking for the kernel's limits", error);
+    return clua_status_check(status, "asking for the kernel's limits", error) &&
+           clua_device_ask_kernel(device, kernel->handle, &kernel->needs, error);
 }
 
 bool clua_kernel_create(clua_program *program, const char *name, clua_kernel *result, clua_error *error) {
@@ -190,7 +212,7 @@ bool clua_kernel_create(clua_program *program, const char *name, clua_kernel *re
                           .handle = clCreateKernel(program->handle, signature->symbol, &status)};
     if (!clua_status_check(status, "clCreateKernel", error)) return false;
     program->references++;
-    bool done = read_limits(&kernel, program->context->device.id, error);
+    bool done = read_limits(&kernel, &program->context->device, error);
     if (done)
         *result = kernel;
     else

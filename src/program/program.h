@@ -34,9 +34,8 @@ typedef struct {
     cl_kernel handle;
     size_t required_group[3]; /* zeros unless the source fixes it */
     size_t largest_group[3];
-    cl_ulong local_bytes;    /* what the kernel declares itself */
+    clua_kernel_needs needs;
     cl_ulong constant_limit; /* the most bytes behind a constant pointer */
-    size_t alignment;        /* in bytes, of the offsets at which a pointer can start */
 } clua_kernel;
 
 bool clua_kernel_create(clua_program *program, const char *name, clua_kernel *result, clua_error *error);

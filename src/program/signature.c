@@ -76,11 +76,22 @@ static bool describe_parameter(cl_kernel kernel, cl_uint index, clua_parameter *
     return true;
 }
 
-static bool describe_parameters(cl_kernel kernel, const char *name, clua_text *list, clua_error *error) {
-    cl_uint count;
-    if (!clua_status_check(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
-                           "clGetKernelInfo", error))
-        return false;
+#define PADDING "clua_padding"
+
+typedef bool visitor(cl_kernel kernel, const char *name, cl_uint count, clua_text *text, clua_error *error);
+
+static bool pad_parameters(cl_kernel kernel, const char *name, cl_uint count, clua_text *macros,
+                           clua_error *error) {
+    (void)kernel;
+    if (count == 0) clua_text_format(macros, "#define %s(none) %s(int " PADDING ")\n", name, name);
+    return clua_text_check(macros, error);
+}
+
+static bool describe_parameters(cl_kernel kernel, const char *name, cl_uint count, clua_text *list,
+                                clua_error *error) {
+    char first[CLUA_MAX_NAME + 1] = "";
+    if (count == 1 && !read_name(kernel, 0, CL_KERNEL_ARG_NAME, first, error)) return false;
+    if (strcmp(first, PADDING) == 0) count = 0;
     if (count > CLUA_MAX_PARAMETERS)
         return clua_fail(error, "kernel '%s' has %u parameters, and the limit is %d", name, count,
                          CLUA_MAX_PARAMETERS);
@@ -97,19 +108,23 @@ static bool describe_parameters(cl_kernel kernel, const char *name, clua_text *l
     return clua_text_check(list, error);
 }
 
-static bool describe_kernel(cl_program program, const char *name, clua_text *list, clua_error *error) {
+static bool visit_kernel(cl_program program, const char *name, visitor *visit, clua_text *list,
+                         clua_error *error) {
     if (strlen(name) > CLUA_MAX_NAME)
         return clua_fail(error, "the name of kernel '%.60s...' is longer than %d characters", name,
                          CLUA_MAX_NAME);
     cl_int status;
     cl_kernel kernel = clCreateKernel(program, name, &status);
     if (!clua_status_check(status, "clCreateKernel", error)) return false;
-    bool done = describe_parameters(kernel, name, list, error);
+    cl_uint count = 0;
+    status = clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    bool done =
+        clua_status_check(status, "clGetKernelInfo", error) && visit(kernel, name, count, list, error);
     clReleaseKernel(kernel);
     return done;
 }
 
-static bool describe_kernels(cl_program program, clua_text *list, clua_error *error) {
+static bool visit_kernels(cl_program program, visitor *visit, clua_text *list, clua_error *error) {
     size_t count = 0, size = 0;
     cl_int status = clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL);
     if (!status && count) status = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
@@ -118,9 +133,13 @@ static bool describe_kernels(cl_program program, clua_text *list, clua_error *er
     if (!status && size) status = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
     bool done = clua_status_check(status, "clGetProgramInfo", error);
     for (char *name = strtok_r(names, ";", &rest); done && name; name = strtok_r(NULL, ";", &rest))
-        done = describe_kernel(program, name, list, error);
+        done = visit_kernel(program, name, visit, list, error);
     free(names);
     return done;
+}
+
+bool clua_signatures_pad(cl_program program, clua_text *macros, clua_error *error) {
+    return visit_kernels(program, pad_parameters, macros, error);
 }
 
 /* A pointer to a tagged struct or to a whole array takes anything, and may have no name to ask by. */
@@ -133,7 +152,7 @@ static bool needs_probe(const clua_parameter *parameter) {
 
 bool clua_signatures_describe(const clua_context *context, cl_program program, const char *source,
                               const char *options, clua_text *list, clua_error *error) {
-    if (!describe_kernels(program, list, error)) return false;
+    if (!visit_kernels(program, describe_parameters, list, error)) return false;
     clua_question *questions =
         clua_allocate(list->length / sizeof(clua_parameter) * sizeof *questions, error);
     if (!questions) return false;

@@ -29,6 +29,10 @@ typedef struct {
 bool clua_signatures_describe(const clua_context *context, cl_program program, const char *source,
                               const char *options, clua_text *list, clua_error *error);
 
+/* Appends macros that give a parameter to each of the program's kernels that has none. The signatures of a
+ * source that follows them leave that parameter out. */
+bool clua_signatures_pad(cl_program program, clua_text *macros, clua_error *error);
+
 /* The signature after `current`, or the first for NULL; NULL at the end. */
 clua_signature *clua_signatures_next(const clua_text *list, const clua_signature *current);
 

@@ -30,6 +30,7 @@ static bool add_driver(clua_text *text, const clua_device *device, clua_error *e
         const char *value = getenv(extra_options[k]);
         add_field(text, value ? value : "");
     }
+    clua_text_append(text, &device->extensions, sizeof device->extensions);
     cl_int status = clGetPlatformInfo(device->platform, CL_PLATFORM_VERSION, sizeof fact - 1, fact, NULL);
     add_field(text, fact);
     return clua_status_check(status, "clGetPlatformInfo", error);

@@ -4,7 +4,15 @@
 #include "runtime/process.h"
 #include "runtime/queue.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+
+/* The compute capabilities from which the kernels' inline PTX assembles. */
+enum { PTX_FROM = 50, DOUBLE_ATOMICS_FROM = 60, MEMORY_MODEL_FROM = 70 };
+
+static bool check_fit(const clua_device *device, clua_error *error) {
+    return !device->unfit || clua_fail(error, "cannot use the device '%s': %s", device->name, device->unfit);
+}
 
 /* A context without its OpenCL objects yet, which `clua_context_release` can already take apart. */
 static clua_context *begin(cl_device_id device, const clua_settings *settings, clua_error *error) {
@@ -12,7 +20,7 @@ static clua_context *begin(cl_device_id device, const clua_settings *settings, c
     if (!context) return NULL;
     context->references = 1;
     context->settings = *settings;
-    if (clua_device_describe(device, &context->device, error) &&
+    if (clua_device_describe(device, &context->device, error) && check_fit(&context->device, error) &&
         clua_status_check(clRetainDevice(device), "clRetainDevice", error))
         return context;
     free(context);
@@ -101,17 +109,38 @@ bool clua_context_tuned_for_cpu(const clua_context *context) {
     return context->settings.tuning == CLUA_TUNING_CPU;
 }
 
+bool clua_context_admit(clua_context *context, clua_kernel_needs needs, size_t group, clua_error *error) {
+    const clua_device *device = &context->device;
+    bool fits_memory = needs.local_bytes <= device->local_memory;
+    if (fits_memory && group <= needs.largest_group) return true;
+    int halvings = context->group_halvings + context->local_halvings;
+    while (fits_memory && device->max_group_size >> context->group_halvings > needs.largest_group)
+        context->group_halvings++;
+    if (!fits_memory && device->local_memory >> context->local_halvings) context->local_halvings++;
+    bool is_new = context->group_halvings + context->local_halvings > halvings;
+    clua_error_set(error, is_new,
+                   "a kernel needs a group of %zu and %" PRIu64
+                   " bytes of local memory, and the device allows it %zu and %" PRIu64,
+                   group, (uint64_t)needs.local_bytes, needs.largest_group, (uint64_t)device->local_memory);
+    error->retried = !is_new;
+    return false;
+}
+
 clua_device_profile clua_context_profile(const clua_context *context) {
     const clua_device *device = &context->device;
+    bool takes_ptx = device->capability >= PTX_FROM;
     uint64_t memory = clua_pool_limit(context);
     return (clua_device_profile){.is_cpu = device->is_cpu,
-                                 .inline_ptx = device->takes_ptx,
-                                 .groups_start_in_order = device->takes_ptx,
+                                 .inline_ptx = takes_ptx,
+                                 .ptx_adds_doubles = device->capability >= DOUBLE_ATOMICS_FROM,
+                                 .ptx_orders_memory = device->capability >= MEMORY_MODEL_FROM,
+                                 .groups_start_in_order = takes_ptx,
                                  .has_long_atomics = device->has_long_atomics,
-                                 .lanes = device->takes_ptx ? 32 : 1,
+                                 .lanes = takes_ptx ? 32 : 1,
                                  .compute_units = device->compute_units,
-                                 .max_group_size = (int64_t)device->max_group_size,
-                                 .local_memory = (int64_t)device->local_memory,
+                                 .max_group_size =
+                                     (int64_t)(device->max_group_size >> context->group_halvings),
+                                 .local_memory = (int64_t)(device->local_memory >> context->local_halvings),
                                  .max_parameter_size = (int64_t)device->max_parameter_size,
                                  .cpu_shapes = clua_context_tuned_for_cpu(context),
                                  .fast_math = context->settings.fast_math,

@@ -31,6 +31,7 @@ typedef enum {
     CLUA_SLOT_KERNELS,
     CLUA_SLOT_FAULTS,
     CLUA_SLOT_FFT,
+    CLUA_SLOT_FFT_PROOFS,
     CLUA_SLOT_BLAS,
     CLUA_SLOT_STAGING,
     CLUA_SLOT_SAMPLERS,
@@ -45,6 +46,7 @@ typedef struct clua_context {
     size_t references;
     cl_context handle;
     clua_device device;
+    int group_halvings, local_halvings; /* of the device's limits, for kernels that could not have them */
     clua_settings settings;
     clua_queue *queue; /* the default; the others follow it */
     clua_pool *pool;
@@ -56,7 +58,7 @@ typedef struct clua_context {
     uint64_t clock, walks; /* count the computed nodes that have been made, and the walks over them */
     clua_spares spare_nodes, spare_details, spare_storages;
     struct clua_recorder *recorder; /* NULL unless a function is being recorded */
-    uint64_t loop_step; /* a serial while the step of a loop is being traced, or else 0 */
+    uint64_t loop_step;             /* a serial while the step of a loop is being traced, or else 0 */
     clua_attachment attached[CLUA_SLOTS];
 } clua_context;
 
@@ -81,6 +83,10 @@ static inline void clua_context_add_weight(clua_context *context, uint64_t bytes
 
 /* Whether kernels take their CPU shape: the `tuning` setting, else the kind of device. */
 bool clua_context_tuned_for_cpu(const clua_context *context);
+
+/* Whether a kernel that has been built can run in groups of that size. If not, later profiles have lower
+ * limits, and the error invites the caller to repeat its work, as a lack of memory does. */
+bool clua_context_admit(clua_context *context, clua_kernel_needs needs, size_t group, clua_error *error);
 
 /* The device's facts, with the settings as they are now. */
 clua_device_profile clua_context_profile(const clua_context *context);

@@ -2,7 +2,10 @@
 #ifndef CLUA_RUNTIME_DEVICE_H
 #define CLUA_RUNTIME_DEVICE_H
 
+#include "base/digest.h"
 #include "runtime/status.h"
+
+enum { CLUA_MAX_PLATFORMS = 32 };
 
 typedef struct {
     cl_device_id id;
@@ -10,13 +13,16 @@ typedef struct {
     cl_device_type type;
     char name[256], platform_name[256], platform_vendor[256];
     bool is_cpu;
-    bool takes_ptx; /* inline, as NVIDIA's own driver does */
+    const char *unfit;      /* NULL, or why clua cannot use it */
+    int capability;         /* on NVIDIA's own driver, such as 75 for compute capability 7.5; else 0 */
+    clua_digest extensions; /* of their names */
     bool has_double;
     bool has_long_atomics;    /* cl_khr_int64_base_atomics */
     bool rounds_correctly;    /* CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT */
     bool compiles_for_binary; /* asked for a binary, the driver generates code that no launch uses */
     unsigned compute_units;
     size_t max_group_size, max_parameter_size;
+    size_t alignment; /* of a buffer's start, in bytes */
     cl_ulong memory, max_allocation, local_memory;
 } clua_device;
 
@@ -24,6 +30,8 @@ typedef struct {
 typedef struct {
     cl_device_id *ids;
     size_t count;
+    cl_platform_id idle[CLUA_MAX_PLATFORMS]; /* those with no device */
+    size_t idle_count;
 } clua_device_list;
 bool clua_device_list_all(clua_device_list *list, clua_error *error);
 
@@ -31,5 +39,13 @@ bool clua_device_list_all(clua_device_list *list, clua_error *error);
 const char *clua_device_kind(cl_device_type type);
 
 bool clua_device_describe(cl_device_id id, clua_device *device, clua_error *error);
+
+/* What one kernel allows and needs there. */
+typedef struct {
+    size_t largest_group;
+    cl_ulong local_bytes; /* that it declares itself */
+} clua_kernel_needs;
+bool clua_device_ask_kernel(const clua_device *device, cl_kernel kernel, clua_kernel_needs *needs,
+                            clua_error *error);
 
 #endif

@@ -8,6 +8,7 @@
 typedef struct {
     bool is_cpu;
     bool inline_ptx;
+    bool ptx_adds_doubles, ptx_orders_memory; /* red.add.f64; ld.relaxed and st.relaxed */
     bool groups_start_in_order;
     bool has_long_atomics;
     int lanes; /* how many neighbouring work-items can exchange registers, or 1 */

@@ -136,7 +136,8 @@ static cl_int enqueue_out(const void *details, cl_command_queue queue, cl_uint w
 
 static bool submit(const char *call, clua_enqueue *enqueue, image_copy job, clua_error *error) {
     if (job.image->context->recorder)
-        return clua_fail(error, "cl.compile cannot record a copy to or from an image: do it outside the function");
+        return clua_fail(error,
+                         "cl.compile cannot record a copy to or from an image: do it outside the function");
     if (!clua_block_check_real(job.block, error)) return false;
     clua_last_use *uses[] = {&job.image->last_use, &job.block->last_use};
     size_t size = size_of(job.image);

@@ -1,23 +1,22 @@
 #include "runtime/inventory.h"
 
-#include <glob.h>
+#include "runtime/advice.h"
+
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define VENDORS_FOLDER "/etc/OpenCL/vendors"
-
-typedef struct {
-    clua_device *devices;
-    size_t count;
-} inventory;
-
 /* The caller frees `devices`, after a failure too. */
-static bool take_inventory(inventory *all, clua_error *error) {
+static bool take_inventory(clua_inventory *all, clua_error *error) {
     clua_device_list list;
     if (!clua_device_list_all(&list, error)) return false;
-    *all = (inventory){clua_allocate(list.count * sizeof(clua_device), error), list.count};
+    all->devices = clua_allocate(list.count * sizeof(clua_device), error), all->count = list.count;
+    for (size_t k = 0; k < list.idle_count; k++) {
+        char name[256] = "";
+        clGetPlatformInfo(list.idle[k], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+        all->has_idle_pocl |= strstr(name, "Portable Computing Language") != NULL;
+        all->has_idle_rusticl |= strstr(name, "rusticl") != NULL;
+    }
     bool known = all->devices != NULL;
     for (size_t k = 0; known && k < list.count; k++)
         known = clua_device_describe(list.ids[k], &all->devices[k], error);
@@ -43,13 +42,15 @@ static bool is_word(const char *text, const char *word) {
     return strlen(text) == strlen(word) && contains(text, word);
 }
 
-static const clua_device *first_of_type(const inventory *all, cl_device_type type) {
-    for (size_t k = 0; k < all->count; k++)
-        if (all->devices[k].type & type) return &all->devices[k];
-    return NULL;
+/* One that clua can use, if there is any. */
+static const clua_device *first_of_type(const clua_inventory *all, cl_device_type type) {
+    const clua_device *found = NULL;
+    for (const clua_device *device = all->devices; device < all->devices + all->count; device++)
+        if (device->type & type && (!found || (found->unfit && !device->unfit))) found = device;
+    return found;
 }
 
-static const clua_device *first_on_platform(const inventory *all, const char *part) {
+static const clua_device *first_on_platform(const clua_inventory *all, const char *part) {
     for (const clua_device *device = all->devices; device < all->devices + all->count; device++)
         if (contains(device->platform_name, part) || contains(device->platform_vendor, part)) return device;
     return NULL;
@@ -60,10 +61,10 @@ static bool is_position(const char *selector) {
     return strlen(selector) <= 2 && strspn(selector, "0123456789") == strlen(selector);
 }
 
-static const clua_device *pick(const inventory *all, const char *selector) {
+static const clua_device *pick(const clua_inventory *all, const char *selector) {
     if (all->count == 0) return NULL;
     const clua_device *gpu = first_of_type(all, CL_DEVICE_TYPE_GPU);
-    if (!*selector) return gpu ? gpu : all->devices;
+    if (!*selector) return gpu && !gpu->unfit ? gpu : first_of_type(all, CL_DEVICE_TYPE_ALL);
     if (is_word(selector, "gpu")) return gpu;
     if (is_word(selector, "cpu")) return first_of_type(all, CL_DEVICE_TYPE_CPU);
     if (is_position(selector)) {
@@ -82,7 +83,7 @@ static bool is_alternative(const clua_device *device, const clua_device *first, 
            contains(device->name, selector);
 }
 
-static const clua_device *take_turn(const inventory *all, const clua_device *first, const char *selector,
+static const clua_device *take_turn(const clua_inventory *all, const clua_device *first, const char *selector,
                                     size_t turn) {
     for (size_t k = (size_t)(first - all->devices);; k = (k + 1) % all->count)
         if (is_alternative(&all->devices[k], first, selector) && turn-- == 0) return &all->devices[k];
@@ -91,86 +92,34 @@ static const clua_device *take_turn(const inventory *all, const clua_device *fir
 static void add_device(clua_text *text, const clua_device *device, size_t position, bool chosen) {
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a list with a count has its devices. */
     bool large = device->memory >= (cl_ulong)10 << 30;
-    clua_text_format(text, "%c %zu  %s  %s (%s), %u compute units, %" PRIu64 " %s\n", chosen ? '*' : ' ',
+    clua_text_format(text, "%c %zu  %s  %s (%s), %u compute units, %" PRIu64 " %s", chosen ? '*' : ' ',
                      position, clua_device_kind(device->type), device->name, device->platform_name,
                      device->compute_units, (uint64_t)device->memory >> (large ? 30 : 20),
                      large ? "GiB" : "MiB");
+    if (device->unfit) clua_text_format(text, "; it cannot be used: %s", device->unfit);
+    clua_text_add(text, "\n");
 }
 
-static const struct vendor {
-    const char *name, *platform, *library, *file;
-} vendors[] = {
-    {"NVIDIA", "NVIDIA", "libnvidia-opencl.so.1", "nvidia.icd"},
-    {"AMD", "Advanced Micro Devices", "libamdocl64.so", "amdocl64.icd"},
-    {"Intel", "Intel", "intel-opencl/libigdrcl.so", "intel.icd"},
-    {"PoCL", "pocl", "libpocl.so.2", "pocl.icd"},
-};
-
-/* `folder` is a pattern of `length` bytes. The library is only looked for: loading it would run its code. */
-static bool advise_on_folder(clua_text *text, const struct vendor *vendor, const char *folder, int length) {
-    char pattern[1024];
-    glob_t found = {0};
-    snprintf(pattern, sizeof pattern, "%.*s/%s", length, folder, vendor->library);
-    bool present = *folder == '/' && glob(pattern, 0, NULL, &found) == 0;
-    const char *path = present ? found.gl_pathv[0] : "";
-    present = present && !strpbrk(path, "'\n");
-    if (present)
-        clua_text_format(text,
-                         "%s's OpenCL library is installed, but the loader has no device from it. "
-                         "If it is not registered, run:\n"
-                         "  sudo mkdir -p " VENDORS_FOLDER "\n"
-                         "  echo '%s' | sudo tee " VENDORS_FOLDER "/%s\n"
-                         "or, without root, write that file in another folder and name the folder in "
-                         "OCL_ICD_VENDORS.\n",
-                         vendor->name, path, vendor->file);
-    globfree(&found);
-    return present;
-}
-
-/* `folders` are separated by colons. */
-static bool advise_on_folders(clua_text *text, const struct vendor *vendor, const char *folders) {
-    while (folders && *folders) {
-        size_t length = strcspn(folders, ":");
-        if (advise_on_folder(text, vendor, folders, (int)length)) return true;
-        folders += length + (folders[length] == ':');
-    }
-    return false;
-}
-
-static void add_advice(clua_text *text, const inventory *all) {
-    static const char usual[] =
-        "/usr/lib/*-linux-gnu*:/usr/lib64:/usr/lib:/usr/local/nvidia/lib*:/opt/rocm/lib";
-    if (all->count == 0)
-        clua_text_add(text, "no OpenCL device was found. Install a driver; on Debian and Ubuntu:\n"
-                            "  any CPU     sudo apt install pocl-opencl-icd\n"
-                            "  NVIDIA GPU  NVIDIA's driver (Debian: nvidia-opencl-icd)\n"
-                            "  AMD GPU     ROCm's OpenCL runtime, or mesa-opencl-icd\n"
-                            "  Intel GPU   sudo apt install intel-opencl-icd\n");
-    for (const struct vendor *vendor = vendors; vendor < vendors + CLUA_COUNT(vendors); vendor++) {
-        if (first_on_platform(all, vendor->platform)) continue;
-        if (!advise_on_folders(text, vendor, getenv("LD_LIBRARY_PATH")))
-            advise_on_folders(text, vendor, usual);
-    }
-}
-
-static bool write_report(const inventory *all, const char *selector, clua_text *text, clua_error *error) {
+static bool write_report(const clua_inventory *all, const char *selector, clua_text *text,
+                         clua_error *error) {
     const clua_device *chosen = pick(all, selector);
     if (all->count > 0 && !chosen) clua_text_format(text, "no device matches '%s'. There are:\n", selector);
     for (size_t k = 0; k < all->count; k++)
         add_device(text, &all->devices[k], k + 1, &all->devices[k] == chosen);
-    add_advice(text, all);
+    const clua_device *gpu = first_of_type(all, CL_DEVICE_TYPE_GPU);
+    if (!chosen || !gpu || gpu->unfit) clua_advise(text, all);
     return clua_text_check(text, error);
 }
 
 bool clua_device_report(const char *selector, clua_text *report, size_t *count, clua_error *error) {
-    inventory all = {0};
+    clua_inventory all = {0};
     bool written = take_inventory(&all, error) && write_report(&all, selector, report, error);
     *count = all.count;
     free(all.devices);
     return written;
 }
 
-static bool choose(const inventory *all, const char *selector, size_t turn, cl_device_id *id,
+static bool choose(const clua_inventory *all, const char *selector, size_t turn, cl_device_id *id,
                    clua_error *error) {
     const clua_device *chosen = pick(all, selector);
     if (chosen) {
@@ -185,7 +134,7 @@ static bool choose(const inventory *all, const char *selector, size_t turn, cl_d
 }
 
 bool clua_device_select(const char *selector, size_t turn, cl_device_id *id, clua_error *error) {
-    inventory all = {0};
+    clua_inventory all = {0};
     bool chosen = take_inventory(&all, error) && choose(&all, selector, turn, id, error);
     free(all.devices);
     return chosen;

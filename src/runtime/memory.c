@@ -1,6 +1,7 @@
 #define _DEFAULT_SOURCE /* for madvise */
 #include "runtime/memory.h"
 
+#include "base/integers.h"
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 enum { HUGE_PAGE = 2 << 20, LARGE = 2 * HUGE_PAGE };
 
 /* Large buffers start at different distances from a huge page's edge. Otherwise the same element of every
- * array would compete for one set of the processor's cache. A step keeps the alignment that OpenCL wants. */
+ * array would compete for one set of the processor's cache. */
 enum { STAGGER_STEP = 4096 + 256, STAGGERS = 16 };
 
 /* One thread copies several times more slowly than a GPU's bus carries. */
@@ -41,7 +42,8 @@ static void CL_CALLBACK free_pages(cl_mem memory, void *pages) {
 
 /* On a CPU the first touch of each small page costs more than the kernel that touches it. */
 static cl_mem create_on_huge_pages(const clua_context *context, size_t size, clua_error *error) {
-    size_t stagger = context->blocks_made % STAGGERS * STAGGER_STEP;
+    size_t stagger = context->blocks_made % STAGGERS *
+                     (size_t)clua_round_up(STAGGER_STEP, (int64_t)context->device.alignment);
     void *pages;
     if (posix_memalign(&pages, HUGE_PAGE, stagger + size) != 0) {
         clua_error_set(error, true, "out of host memory: %zu bytes wanted", size);

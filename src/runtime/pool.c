@@ -143,7 +143,7 @@ static uint64_t largest_block(const clua_context *context) {
     return context->device.max_allocation / SMALLEST_STEP * SMALLEST_STEP;
 }
 
-static bool check_size(const clua_context *context, size_t size, clua_error *error) {
+bool clua_pool_check_size(const clua_context *context, size_t size, clua_error *error) {
     if (!clua_process_check(error) || !check_limit(context, size, error)) return false;
     return size <= largest_block(context) ||
            clua_fail(error,
@@ -191,7 +191,7 @@ static clua_block *create_placeholder(clua_context *context, size_t size, clua_e
 }
 
 static clua_block *allocate(clua_context *context, size_t wanted, origin origin, clua_error *error) {
-    if (!check_size(context, wanted, error)) return NULL;
+    if (!clua_pool_check_size(context, wanted, error)) return NULL;
     size_t size = clua_block_size_for(wanted);
     clua_link *bin = bin_of(context->pool, size);
     if (size > largest_block(context)) size = largest_block(context);

@@ -46,6 +46,9 @@ clua_block *clua_block_retain(clua_block *block);
 /* NULL is ignored. Commands in flight may still be using the block: its next user is ordered after them. */
 void clua_block_release(clua_block *block);
 
+/* Whether there is room for a block of that size. */
+bool clua_pool_check_size(const clua_context *context, size_t size, clua_error *error);
+
 /* The bytes that the context may hold. */
 uint64_t clua_pool_limit(const clua_context *context);
 

@@ -6,17 +6,13 @@
 
 #include <stdlib.h>
 
-/* After this many commands the host sets a checkpoint and waits for the one before, so it never runs more
- * than twice as far ahead of the device. */
-enum { CHECKPOINT_INTERVAL = 256 };
-
 struct clua_queue {
     clua_context *context;
     clua_queue *next;
     cl_command_queue handle;
     bool closed;
-    unsigned commands; /* since the checkpoint */
-    cl_event checkpoint;
+    clua_lead lead;
+    cl_event checkpoint; /* ends the batch before the open one */
     clua_watch watch;
 };
 
@@ -115,16 +111,26 @@ bool clua_queue_claim(clua_queue *queue, clua_last_use *use, clua_error *error) 
     return true;
 }
 
-static bool keep_bounded(clua_queue *queue, clua_error *error) {
-    if (++queue->commands < CHECKPOINT_INTERVAL) return true;
+static bool end_batch(clua_queue *queue, clua_error *error) {
     cl_event previous = queue->checkpoint, next;
     if (!mark(queue, &next, error)) return false;
     queue->checkpoint = next;
-    queue->commands = 0;
-    if (!previous) return true;
-    cl_int status = clWaitForEvents(1, &previous);
-    clReleaseEvent(previous);
+    uint64_t since = clua_clock();
+    cl_int status = previous ? clWaitForEvents(1, &previous) : CL_SUCCESS;
+    if (previous) clReleaseEvent(previous);
+    clua_lead_advance(&queue->lead, since);
     return clua_status_check(status, "clWaitForEvents", error);
+}
+
+static bool keep_bounded(clua_queue *queue, uint64_t kind, clua_error *error) {
+    if (clua_lead_is_full(&queue->lead) && !end_batch(queue, error)) return false;
+    clua_lead_add(&queue->lead, kind);
+    return true;
+}
+
+static uint64_t kind_of(const clua_command *command) {
+    uint64_t code = command->kernel ? (uintptr_t)command->kernel : (uintptr_t)command->enqueue;
+    return clua_lead_kind(code * UINT32_MAX + command->work, command->bytes);
 }
 
 /* Drivers find a buffer's memory only when a command first uses it, and the pool may be holding what they
@@ -144,7 +150,7 @@ static bool enqueue(clua_queue *queue, const clua_command *command, cl_event *ev
  * each command leaves an event for the others to follow, and is flushed, as OpenCL demands of such events. */
 bool clua_queue_submit(clua_context *context, const clua_command *command, clua_error *error) {
     clua_queue *queue = command->order.queue ? command->order.queue : context->queue;
-    if (!clua_process_check(error) || !keep_bounded(queue, error)) return false;
+    if (!clua_process_check(error) || !keep_bounded(queue, kind_of(command), error)) return false;
     bool several = context->queue->next != NULL;
     for (size_t k = 0; several && k < command->use_count; k++)
         if (!follow(queue, command->uses[k], error)) return false;
@@ -198,17 +204,21 @@ bool clua_queue_launch(clua_context *context, const clua_launch *launch, clua_er
                             .order = launch->order,
                             .name = launch->name ? launch->name : "kernel",
                             .bytes = launch->bytes,
-                            .kernel = launch->kernel};
+                            .kernel = launch->kernel,
+                            .work = launch->work};
+    for (cl_uint k = 0; k < launch->dimensions; k++)
+        command.work = clua_lead_kind(command.work, launch->global[k]);
     if (!clua_queue_submit(context, &command, error)) return false;
     context->stats.launches++;
     return true;
 }
 
 /* The library's commands count towards the queue's bound. The next command reports a failure. */
-clua_foreign_call clua_queue_begin_foreign(clua_context *context) {
+clua_foreign_call clua_queue_begin_foreign(clua_context *context, uint64_t work) {
     clua_error ignored;
     clua_foreign_call none = {0};
-    if (clua_process_is_forked() || !keep_bounded(context->queue, &ignored) || !context->settings.profile)
+    if (clua_process_is_forked() || !keep_bounded(context->queue, work, &ignored) ||
+        !context->settings.profile)
         return none;
     clua_foreign_call call = {.time = clua_clock()};
     return mark(context->queue, &call.marker, &ignored) ? call : none;

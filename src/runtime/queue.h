@@ -2,6 +2,7 @@
 #ifndef CLUA_RUNTIME_QUEUE_H
 #define CLUA_RUNTIME_QUEUE_H
 
+#include "runtime/lead.h"
 #include "runtime/pool.h"
 
 /* Where and when a command runs. {0} means the default queue, at once, with no event. */
@@ -22,6 +23,7 @@ typedef struct {
     clua_order order;
     const char *name; /* for the profile, */
     uint64_t bytes;   /* as is the memory traffic, or 0 if unknown */
+    uint64_t work;    /* whatever else its time depends on, through `clua_lead_kind` */
 } clua_launch;
 
 /* Enqueues the kernel after earlier commands on its memory, counts it, and keeps the queue bounded. */
@@ -42,6 +44,7 @@ typedef struct {
     const char *name; /* for the profile, which leaves out a command with none, */
     uint64_t bytes;   /* as are these two */
     cl_kernel kernel;
+    uint64_t work; /* as a launch's */
 } clua_command;
 bool clua_queue_submit(clua_context *context, const clua_command *command, clua_error *error);
 
@@ -58,7 +61,7 @@ typedef struct {
     cl_event marker;
     uint64_t time;
 } clua_foreign_call;
-clua_foreign_call clua_queue_begin_foreign(clua_context *context);
+clua_foreign_call clua_queue_begin_foreign(clua_context *context, uint64_t work);
 void clua_queue_end_foreign(clua_context *context, clua_foreign_call call, const char *name, uint64_t bytes);
 
 cl_command_queue clua_queue_handle(const clua_queue *queue);

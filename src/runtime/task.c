@@ -16,14 +16,17 @@ bool clua_block_check_real(const clua_block *block, clua_error *error) {
     if (block->memory) return true;
     if (is_current(block))
         return clua_fail(error, "this needs an array's values, which are not known while cl.compile records");
-    return clua_fail(error, "this array was left behind when cl.compile recorded a function, and has no values: "
-                            "return it from the function, or assign it to an array that was made outside");
+    return clua_fail(error,
+                     "this array was left behind when cl.compile recorded a function, and has no values: "
+                     "return it from the function, or assign it to an array that was made outside");
 }
 
 static bool list_task(clua_recorder *recorder, const clua_task *task, clua_error *error) {
     if (recorder->task_count == MOST_TASKS)
-        return clua_fail(error, "cl.compile records at most %d launches: compile one turn of the loop", MOST_TASKS);
-    size_t count = (size_t)task->count, numbers_at = (task->size + sizeof(int) - 1) / sizeof(int) * sizeof(int);
+        return clua_fail(error, "cl.compile records at most %d launches: compile one turn of the loop",
+                         MOST_TASKS);
+    size_t count = (size_t)task->count,
+           numbers_at = (task->size + sizeof(int) - 1) / sizeof(int) * sizeof(int);
     char *memory = clua_allocate(numbers_at + count * (sizeof(int) + sizeof(bool)) + 1, error);
     if (!memory) return false;
     clua_listed_task listed = {task->run,

@@ -166,7 +166,8 @@ static bool is_tangled(const clua_planner *self, int entry) {
 
 clua_reason clua_choose_to_store(clua_planner *self, int entry) {
     const clua_node *node = clua_planner_node(self, entry);
-    if (!clua_node_is_computed(node) || node->dtype >= CLUA_DTYPES || node->dependence) return CLUA_APART_RESULT;
+    if (!clua_node_is_computed(node) || node->dtype >= CLUA_DTYPES || node->dependence)
+        return CLUA_APART_RESULT;
     if (is_tangled(self, entry)) return CLUA_APART_SIZE;
     if (node->kind == CLUA_NODE_VIEW) return CLUA_APART_RESULT;
     demand wanted = measure_demand(self, entry);

@@ -1,7 +1,8 @@
 #include "schedule/planner.h"
 
 static bool takes_buffer(const clua_node *node) {
-    return node->kind != CLUA_NODE_CONSTANT && node->kind != CLUA_NODE_POSITION && node->kind != CLUA_NODE_STATE;
+    return node->kind != CLUA_NODE_CONSTANT && node->kind != CLUA_NODE_POSITION &&
+           node->kind != CLUA_NODE_STATE;
 }
 
 clua_value *clua_use(clua_planner *self, int entry, clua_body *body, const clua_index *index) {

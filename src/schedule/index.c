@@ -42,7 +42,9 @@ static clua_variable *find_variable(clua_body *body, clua_variable wanted) {
     if (found) return found;
     wanted.id = body->variable_count++;
     wanted.next = body->variables;
-    wanted.weight = 1 + (wanted.base ? wanted.base->weight : wanted.operand ? clua_index_weight(wanted.operand) : 0);
+    wanted.weight = 1 + (wanted.base      ? wanted.base->weight
+                         : wanted.operand ? clua_index_weight(wanted.operand)
+                                          : 0);
     body->wide |= wanted.extent > NARROW_LIMIT;
     if (wanted.operand) {
         clua_extent extent = clua_index_extent(wanted.operand);

@@ -9,7 +9,8 @@ enum {
     CLUA_EARLIEST_CUT = 48,
     CLUA_LATEST_CUT = 144,
 
-    CLUA_FOLDED_PART = 8,     /* a plan stores all its folds at once, so several may fill only 1 / this of memory */
+    CLUA_FOLDED_PART =
+        8, /* a plan stores all its folds at once, so several may fill only 1 / this of memory */
     CLUA_LONGEST_TURN = 2048, /* of a loop inside a kernel, in nodes */
 
     /* Of one kernel. OpenCL promises 1024 bytes of arguments, and a call can add 66 pointers to these. */
@@ -21,7 +22,8 @@ enum {
     /* A reduction of no more elements is written out inside whatever uses it, up to that many nodes. */
     CLUA_SHORT_AXIS = 16,
     CLUA_MOST_UNROLLED = 512,
-    CLUA_FEW_ITEMS = 1 << 16, /* are not worth a kernel for each length, where a loop takes no more launches */
+    CLUA_FEW_ITEMS =
+        1 << 16, /* are not worth a kernel for each length, where a loop takes no more launches */
 
     /* An H100 issues about 76 instructions in the time that it writes and reads back 4 bytes, and a launch
      * takes as long as 10^8 of them. */

@@ -28,7 +28,8 @@ typedef enum {
     CLUA_STEP_REDUCE, /* its second body takes each result */
     CLUA_STEP_ROW,    /* the same, and its first body uses what its folds give for the row */
     CLUA_STEP_SCAN,   /* its second body takes the running fold at each position */
-    CLUA_STEP_LOOP,   /* its first body gives the states, and its second whether they go on, then the next ones */
+    CLUA_STEP_LOOP, /* its first body gives the states, and its second whether they go on, then the next ones
+                     */
     CLUA_STEP_KERNEL, /* a skeleton of src/ops/ takes the items */
 } clua_step_kind;
 
@@ -82,8 +83,8 @@ typedef struct {
     int *stored; /* for each entry, the buffer that holds it, or CLUA_NONE */
 } clua_plan;
 
-/* Each root gets a buffer, unless it is there for its effect. Of equal ones only the first's is written. The plan lives in the arena, and
- * borrows from the trace's nodes. */
+/* Each root gets a buffer, unless it is there for its effect. Of equal ones only the first's is written. The
+ * plan lives in the arena, and borrows from the trace's nodes. */
 const clua_plan *clua_plan_make(clua_arena *arena, const clua_trace *trace,
                                 const clua_device_profile *profile);
 

@@ -90,7 +90,8 @@ void clua_survey(clua_planner *self);
 /* Of computing one element from what is sure to be in memory. */
 int64_t clua_survey_cost(clua_planner *self, int entry);
 
-/* That computing it all would add to what the body reads, from memory or from what other bodies have asked for. */
+/* That computing it all would add to what the body reads, from memory or from what other bodies have asked
+ * for. */
 size_t clua_survey_bytes(clua_planner *self, int entry, const clua_body *body);
 
 /* How many nodes are computed at the same positions as this one. */

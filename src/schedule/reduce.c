@@ -172,12 +172,13 @@ clua_step clua_read_items(clua_planner *self, clua_step step, int first, const c
 static void shape_short(clua_planner *self, clua_step step) {
     clua_step_pack(self, &step, CPU_SHORT_WIDTH, 1);
     int group_size = step.run.cpu ? 1 : (clua_group_size(self->profile, 0) + 1) / 2;
-    step.skeleton = (clua_skeleton){"reduce_short.cl",
-                                    "reduce",
-                                    .group_size = group_size,
-                                    .numbers = {step.space.columns, step.space.length},
-                                    .number_count = 2,
-                                    .groups = clua_divide_up(step.space.columns, (int64_t)group_size * step.run.width)};
+    step.skeleton =
+        (clua_skeleton){"reduce_short.cl",
+                        "reduce",
+                        .group_size = group_size,
+                        .numbers = {step.space.columns, step.space.length},
+                        .number_count = 2,
+                        .groups = clua_divide_up(step.space.columns, (int64_t)group_size * step.run.width)};
     clua_planner_add_step(self, &step);
 }
 

@@ -12,6 +12,13 @@ local tracing = require "clua.functions.tracing"
 -- in all, this many results to spread over the device, and matrices whose every side is at least this long.
 local LEAST_WORK, LEAST_RESULTS, LEAST_SIDE = 1 << 22, 1 << 10, 8
 
+---On a smaller device CLBlast's kernels do not launch.
+---@param device clua.Device
+---@return boolean
+local function suits_clblast(device)
+  return device.max_work_group_size >= 64 and device.local_mem_size >= 32768
+end
+
 ---Both operands in the dtype that their product is computed in, and the dtype of the result.
 ---@param a any
 ---@param b any
@@ -50,7 +57,7 @@ local function multiply(a, b)
   local n = b.shape[3]
   local results = 1.0 * count * m * n
   if dtypes.is_inexact(a.dtype) and results * k >= LEAST_WORK and results >= LEAST_RESULTS
-    and math.min(m, n, k) >= LEAST_SIDE then
+    and math.min(m, n, k) >= LEAST_SIDE and suits_clblast(a.context.device) then
     return gemm(a, b)
   end
   return sum_of_products(a:reshape {count, m, k, 1}, b:reshape {count, 1, k, n}, 3)

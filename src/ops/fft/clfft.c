@@ -106,7 +106,7 @@ static clfftStatus enqueue(const clfft_plan *plan, const clua_fft_operands *oper
 }
 
 static bool run(clua_fft_plan *base, const clua_fft_operands *operands, clua_error *error) {
-    clua_foreign_call call = clua_queue_begin_foreign(base->context);
+    clua_foreign_call call = clua_queue_begin_foreign(base->context, (uintptr_t)base);
     pthread_mutex_lock(&library.lock);
     bool done =
         check_running(error) && check(enqueue((clfft_plan *)base, operands), "clfftEnqueueTransform", error);

@@ -86,15 +86,16 @@ static cl_int set_arguments(cl_kernel kernel, const lanes_plan *plan, const clua
 static bool run(clua_fft_plan *base, const clua_fft_operands *operands, clua_error *error) {
     const lanes_plan *plan = (lanes_plan *)base;
     const char *holes = base->problem.is_double ? "#define DOUBLE" : "";
-    cl_kernel kernel =
+    const clua_built *kernel =
         clua_kernel_fetch(base->context, "kernels/skeletons/fft_lanes.cl", holes, "fft", error);
-    clua_launch launch = {.kernel = kernel,
+    if (!kernel) return false;
+    clua_launch launch = {.kernel = kernel->handle,
                           .dimensions = 1,
                           .global = {plan->items},
                           .group = {1},
                           .name = "fft",
                           .bytes = clua_fft_traffic(&base->problem)};
-    return kernel && clua_status_check(set_arguments(kernel, plan, operands), "clSetKernelArg", error) &&
+    return clua_status_check(set_arguments(kernel->handle, plan, operands), "clSetKernelArg", error) &&
            clua_queue_launch(base->context, &launch, error);
 }
 

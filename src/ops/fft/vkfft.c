@@ -192,7 +192,8 @@ static VkFFTConfiguration configure(vkfft_plan *plan) {
         .device = &plan->base.context->device.id,
         .context = &plan->base.context->handle,
         .doublePrecision = problem->is_double,
-        .useLUT = plan->base.context->device.is_cpu,
+        /* Without a table it calls native_sin, which is known to be accurate enough only on NVIDIA. */
+        .useLUT = !plan->base.context->device.capability,
         .normalize = true,
         .makeForwardPlanOnly = !clua_fft_is_inverse(problem->kind),
         .makeInversePlanOnly = clua_fft_is_inverse(problem->kind),

@@ -1,0 +1,11 @@
+/* Which FFT engine a context uses. */
+#ifndef CLUA_OPS_FFT_CHOICE_H
+#define CLUA_OPS_FFT_CHOICE_H
+
+#include "ops/fft/engine.h"
+
+/* A library's engine must suit the device, and get a known transform right before its first use at each
+ * precision. One that does not gives way to the next, and the last is our own. */
+const clua_fft_engine *clua_fft_choose(clua_context *context, bool is_double, clua_error *error);
+
+#endif
