@@ -153,7 +153,8 @@ cl_program clua_build_generated(clua_context *context, const char *source, const
                                 clua_error *error) {
     clua_text expanded = {0}, quiet = {0};
     bool complete;
-    clua_text_format(&quiet, "-w %s", options ? options : "");
+    clua_text_format(&quiet, "-w %s%s", context->device.misses_copies ? "-DKEEP_LOOPS " : "",
+                     options ? options : "");
     bool ready = clua_source_expand(&(clua_source){source, "generated", NULL}, &expanded, &complete, error) &&
                  clua_text_check(&quiet, error);
     clua_build_announce(context, true);

@@ -76,6 +76,7 @@ static bool describe_platform(clua_device *device, clua_error *error) {
     if (status == CL_SUCCESS)
         status = clGetPlatformInfo(device->platform, CL_PLATFORM_VENDOR, sizeof device->platform_vendor,
                                    device->platform_vendor, NULL);
+    device->misses_copies = strstr(device->platform_name, "rusticl") != NULL;
     device->compiles_for_binary = strstr(device->platform_name, "Portable Computing Language") != NULL;
     return clua_status_check(status, "clGetPlatformInfo", error);
 }

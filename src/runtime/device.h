@@ -20,6 +20,8 @@ typedef struct {
     bool has_long_atomics;    /* cl_khr_int64_base_atomics */
     bool rounds_correctly;    /* CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT */
     bool compiles_for_binary; /* asked for a binary, the driver generates code that no launch uses */
+    bool misses_copies; /* Mesa drops a store to a struct that only a copy reads before the next store, as in
+                           unrolled loops */
     unsigned compute_units;
     size_t max_group_size, max_parameter_size;
     size_t alignment; /* of a buffer's start, in bytes */
