@@ -4,6 +4,20 @@ local support = require "spec.support"
 local same, fails = support.same, support.fails
 
 describe("cl.program", function()
+  it("may have kernels with no parameters", function()
+    local program = cl.program [[
+      typedef int number;
+      kernel void idle(void) {}
+      kernel void also_idle() {}
+      kernel void put(global number *a, number value) { *a = value; }]]
+    local a = cl.zeros(1, "int32")
+    program.idle(1):wait()
+    program.also_idle(1):wait()
+    program.put(1, a, 7)
+    assert.equal(7, a[1])
+    assert.has_error(function() program.idle(1, 5) end)
+  end)
+
   it("gives its kernels by name, even after they or it are freed", function()
     local p = cl.program "kernel void one(global int *x) { *x += 1; } kernel void build_log(global int *x) { *x *= 5; }"
     local x = cl.array({1}, "int32")
