@@ -3,6 +3,7 @@ local cl = require "clua"
 local support = require "spec.support"
 
 local LEAST, LEAST_NORMAL, OVERFLOW = 2.0 ^ -149, 2.0 ^ -126, 2.0 ^ 128
+local has_subnormals = cl.current().device.single_fp_config & 1 == 1
 
 -- The series avoids the cancellation near 0.
 local function tanh(x)
@@ -51,7 +52,8 @@ for _, tuning in ipairs {"cpu", "gpu"} do
         local got, worst, place = apply(x), 0, 0
         for k, value in ipairs(x:totable()) do
           local ulps = ulps_between(got[k], f.exact(value))
-          if ulps > worst then worst, place = ulps, value end
+          local is_subnormal = math.min(math.abs(value), math.abs(f.exact(value))) < LEAST_NORMAL * 1.001
+          if ulps > worst and (has_subnormals or not is_subnormal) then worst, place = ulps, value end
         end
         assert.is_true(worst <= f.ulps, ("%g ulp at %a"):format(worst, place))
       end)

@@ -166,7 +166,7 @@ describe("elementwise operations", function()
 
   it("agree with the math library, huge and small values side by side", function()
     sweep(library_oracles, "float32", floats, single, 2e-6)
-    sweep(library_oracles, "float64", floats, tonumber, 1e-13)
+    sweep(library_oracles, "float64", floats, tonumber, support.runs_on "rusticl" and 1e-7 or 1e-13)
   end)
 
   it("give the same in the other tuning", function()

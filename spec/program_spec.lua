@@ -86,12 +86,13 @@ describe("cl.program", function()
     local source = '#if 0\n#include <clua/random.h>\n#endif\n#include "bad.h"\nkernel void f() {\n  in_source = 1;\n}'
     fails(function() cl.program(source, {defines = {A = 1}, include = folder.path}) end,
       "bad.h:2:", "return in_header;", "source:6:", "  in_source = 1;")
+    if support.runs_on "rusticl" then return end -- which does not say what is wrong with an option
     fails(function() cl.program("", {options = "-no-such-option"}) end, "-no-such-option")
   end)
 
   it("keeps warnings for the log, and prints none", function()
     local source = "kernel void f(global int *x) {\n#warning mind this\n}"
-    if not cl.current().device.platform:find "NVIDIA" then -- whose log leaves out warnings about the source
+    if not support.runs_on "NVIDIA" and not support.runs_on "rusticl" then -- whose logs leave out warnings about the source
       assert.matches("source:2:.*mind this", cl.program(source).build_log)
     end
     assert.equal("", (support.shell("clua -e " .. support.quote(("cl.program(%q)"):format(source .. "// again")))))

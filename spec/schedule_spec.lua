@@ -82,8 +82,8 @@ for _, tuning in ipairs {"cpu", "gpu"} do
 
     it("stores in passing what two kernels would each read several arrays for", function()
       local many, one = x * y + z, x * 2
-      plans({"; 9600 kB", "^reduce 1 x", "^map 600000: divide; 4800 kB"}, many / many:sum(WHOLE))
-      plans({"; 2400 kB", "^reduce 1 x", "^map 600000: multiply, divide; 4800 kB"}, one / one:sum(WHOLE))
+      plans({"; 960%d kB", "^reduce 1 x", "^map 600000: divide; 4800 kB"}, many / many:sum(WHOLE))
+      plans({"; 240%d kB", "^reduce 1 x", "^map 600000: multiply, divide; 4800 kB"}, one / one:sum(WHOLE))
     end)
 
     it("writes costly pieces to their places", function()

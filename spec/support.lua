@@ -8,6 +8,11 @@ support.integer_dtypes = {"int8", "int16", "int32", "int64", "uint8", "uint16", 
 support.float_dtypes = {"float16", "float32", "float64"}
 support.complex_dtypes = {"complex64", "complex128"}
 
+-- Whether the current device's platform has that in its name.
+function support.runs_on(platform)
+  return cl.current().device.platform:find(platform, 1, true) ~= nil
+end
+
 local function near(got, want, tolerance)
   if type(got) == "userdata" or type(want) == "userdata" then
     local function parts(z) if type(z) == "userdata" then return z.re, z.im end return z, 0 end

@@ -23,9 +23,9 @@ static inline T TYPED(floor_divide)(T a, T b) {
     return quotient - (quotient * b != a && (a < 0) != (b < 0));
 }
 
-/* A negative power is the reciprocal, cut off. */
+/* A negative power is the reciprocal, cut off. Choosing between bytes there would crash Mesa's compiler. */
 static inline T TYPED(pow)(T base, T exponent) {
-    if (exponent < 0) return base == 1 || TYPED(is_minus_one)(base) ? (exponent & 1 ? base : 1) : 0;
+    if (exponent < 0) return (base == 1) + TYPED(is_minus_one)(base) * (1 - 2 * (exponent & 1));
     U result = 1, square = base;
     for (U rest = exponent; rest; rest >>= 1, square *= square)
         if (rest & 1) result *= square;

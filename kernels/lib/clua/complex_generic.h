@@ -75,8 +75,8 @@ static inline clua_complex CLUA_C(sqrt)(clua_complex z) {
     clua_real large = isinf(z.x) ? fabs(z.x) : sqrt((fabs(z.x) * scale + CLUA_C(abs)(z * scale)) / 2);
     large /= sqrt(scale);
     clua_real small = fabs(z.y) / (2 * large);
-    return z.x >= 0 ? (clua_complex)(large, copysign(small, z.y))
-                    : (clua_complex)(small, copysign(large, z.y));
+    clua_complex root = z.x >= 0 ? (clua_complex)(large, small) : (clua_complex)(small, large);
+    return signbit(z.y) ? CLUA_C(conj)(root) : root; /* Mesa gets copysign wrong here */
 }
 
 static inline clua_complex CLUA_C(rsqrt)(clua_complex z) {

@@ -79,6 +79,7 @@ local function spread(root)
     else
       variance = scatter(dtypes.cast(a, working), over) / freedom
     end
+    if count == 0 then variance = variance + 0 / 0 end -- Mesa's compiler makes zero of a literal zero over anything
     return shapes.reduced(dtypes.cast(root and cl.sqrt(variance) or variance, result), over.axis, options.keepdims)
   end
 end
