@@ -46,7 +46,7 @@ bool clua_array_create(clua_context *context, clua_block *block, clua_dtype dtyp
     if (!clua_array_check(context, dtype, shape, error)) return false;
     clua_storage *storage = clua_spares_take(&context->spare_storages, sizeof *storage, error);
     if (!storage) return false;
-    result->layout = clua_layout_row_major(shape);
+    clua_layout_set_row_major(&result->layout, shape);
     result->storage = storage, result->dtype = dtype, result->read_only = result->is_number = false;
     storage->references = 1;
     storage->context = clua_context_retain(context);

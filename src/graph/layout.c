@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 clua_shape_text clua_shape_format(const clua_shape *shape) {
     clua_shape_text out = {"("};
@@ -52,13 +53,19 @@ bool clua_shape_broadcast(clua_shape *shape, const clua_shape *other, clua_error
     return clua_shape_check(shape, error);
 }
 
-clua_layout clua_layout_row_major(const clua_shape *shape) {
-    clua_layout layout = {.shape = *shape};
+void clua_layout_set_row_major(clua_layout *layout, const clua_shape *shape) {
+    layout->shape = *shape, layout->offset = 0;
+    memset(layout->strides, 0, sizeof layout->strides);
     int64_t stride = 1;
     for (int axis = shape->ndim - 1; axis >= 0; axis--) {
-        layout.strides[axis] = stride;
+        layout->strides[axis] = stride;
         if (shape->lengths[axis]) stride *= shape->lengths[axis];
     }
+}
+
+clua_layout clua_layout_row_major(const clua_shape *shape) {
+    clua_layout layout;
+    clua_layout_set_row_major(&layout, shape);
     return layout;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     uint64_t added;     /* since the collector's last step */
     uint64_t survivors; /* of its last full collection */
     uint64_t fresh;     /* what the pool has had to create since then */
+    uint64_t objects;   /* how many have been made */
 } clua_weight;
 
 /* State that a higher layer keeps with the context. It is released before the pool and the queue, so it
