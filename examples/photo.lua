@@ -33,13 +33,14 @@ kernel void convolve(write_only image2d_t out, read_only image2d_t in, constant 
     write_imagef(out, HERE, sum);
 }
 
-float4 enlarged(read_only image2d_t coarse) { return read_imagef(coarse, smooth, convert_float2(HERE) / 2 + 0.5f); }
+/* A macro, since Mesa loses an image that is passed to a function. */
+#define ENLARGED(coarse) read_imagef(coarse, smooth, convert_float2(HERE) / 2 + 0.5f)
 
 /* The blend of the level below, and the mixed detail that each picture has beyond that level. */
 kernel void merge(write_only image2d_t out, read_only image2d_t below, read_only image2d_t left,
                   read_only image2d_t left_below, read_only image2d_t right, read_only image2d_t right_below) {
     const float4 a = read_imagef(left, exact, HERE), b = read_imagef(right, exact, HERE);
-    write_imagef(out, HERE, enlarged(below) + mix(b - enlarged(right_below), a - enlarged(left_below), a.w));
+    write_imagef(out, HERE, ENLARGED(below) + mix(b - ENLARGED(right_below), a - ENLARGED(left_below), a.w));
 }]]
 
 local BLUR, SHARPEN = cl.array {1 / 16, 4 / 16, 6 / 16, 4 / 16, 1 / 16}, cl.array {-0.125, 1.25, -0.125}

@@ -2,9 +2,6 @@ local cl = require "clua"
 local example = require "spec.example"
 local support = require "spec.support"
 
--- OpenCL leaves the precision of a sampler's filtering to the device.
-local COARSENESS = support.runs_on "rusticl" and 8 or 1
-
 local sum, tabulate = example.sum, example.tabulate
 
 local function clamp(x, low, high) return math.max(low, math.min(x, high)) end
@@ -18,9 +15,7 @@ end
 -- Asserts that each byte is within one of the fraction that is wanted there.
 local function shows(picture, fraction)
   local bytes = picture:totable()
-  tabulate(picture.shape, function(i, j, c)
-    assert.near(255 * clamp(fraction(i, j, c), 0, 1), bytes[i][j][c], COARSENESS)
-  end)
+  tabulate(picture.shape, function(i, j, c) assert.near(255 * clamp(fraction(i, j, c), 0, 1), bytes[i][j][c], 1) end)
 end
 
 describe("the photograph example", function()
@@ -67,8 +62,7 @@ describe("the photograph example", function()
       local base = each(b, function(i, j) return to_linear(b[i][j][c] / 255) end)
       local added = share(each(a, function(i, j) return to_linear(a[i][j][c] / 255) - base[i][j] end), mask, 3)
       planes[c] = convolve(each(a, function(i, j) return base[i][j] + added[i][j] end), {-0.125, 1.25, -0.125}, 1)
-      assert.near(sum({height, width}, function(i, j) return planes[c][i][j] end) / height / width, mean[c] + 0,
-        1e-4 * COARSENESS)
+      assert.near(sum({height, width}, function(i, j) return planes[c][i][j] end) / height / width, mean[c] + 0, 1e-4)
     end
     assert.same(left.shape, photo:picture().shape)
     shows(photo:picture(), function(i, j, c) return to_srgb(planes[c][i][j]) end)
