@@ -80,7 +80,8 @@ end
 ---@param name string
 ---@return number[]
 local function in_jax(name)
-  local pipe <close> = assert(io.popen(shell.command(options.python, folder .. "gradients.py", name, "" .. SIZES[name])))
+  local command = shell.command(options.python, folder .. "gradients.py", name, tostring(SIZES[name]))
+  local pipe <close> = assert(io.popen(command))
   local figures = {}
   for figure in pipe:lines "n" do figures[#figures + 1] = figure end
   return figures

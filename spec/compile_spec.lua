@@ -15,7 +15,8 @@ describe("a compiled function is recorded", function()
   it("once for each shape, dtype, sharing and other value", function()
     local f, runs = counted(function(x, y, k) return x * k + y end)
     local x, y = cl.array {1.0, 2}, cl.array {3.0, 4}
-    for _, call in ipairs {{x, y, 2}, {y, x, 2}, {x, x, 2}, {x, y, 2.0}, {x, y, 3}, {x, cl.array {1.0}, 3}, {y, y, 2}} do
+    for _, call in ipairs {{x, y, 2}, {y, x, 2}, {x, x, 2}, {x, y, 2.0}, {x, y, 3}, {x, cl.array {1.0}, 3},
+      {y, y, 2}} do
       same(call[1] * call[3] + call[2], f(table.unpack(call)))
     end
     assert.equal(5, runs())
@@ -43,7 +44,8 @@ describe("a compiled function is recorded", function()
     assert.equal(33, runs())
     f(1)
     assert.equal(34, runs())
-    local output = support.shell [[clua --profile -e "local f = cl.compile(cl.abs) for k = 1, 5 do f(cl.empty(0), nil) f(cl.empty {0, k}) end"]]
+    local output = support.shell [[clua --profile -e "local f = cl.compile(cl.abs)
+      for k = 1, 5 do f(cl.empty(0), nil) f(cl.empty {0, k}) end"]]
     assert.matches(":1: a compiled function was recorded 6 times\n", output)
   end)
 
@@ -59,7 +61,8 @@ describe("a compiled function returns", function()
   it("numbers, tables and other values as the function does", function()
     local Class, x = {}, cl.array {1.0, 5, 3}
     local f = cl.compile(function(a)
-      local result = setmetatable({mean = a:sum() / #a, top = a[a:argmax()], place = a:argmax(), root = cl.sqrt(a[1])}, Class)
+      local result = setmetatable({mean = a:sum() / #a, top = a[a:argmax()], place = a:argmax(),
+        root = cl.sqrt(a[1])}, Class)
       result.self = result
       return result, nil, "text", a
     end)
@@ -190,7 +193,8 @@ describe("while a function is recorded", function()
   it("whatever needs a value is refused", function()
     local x = cl.array {1.0, 2}
     for _, read in ipairs {tostring, cl.any, cl.nonzero, cl.unique, cl.histogram, x.totable, x.tobytes,
-      function(a) return a:sum():item() end, function(a) return a:sum() > 0 end, function() return x.buffer:read() end} do
+      function(a) return a:sum():item() end, function(a) return a:sum() > 0 end,
+      function() return x.buffer:read() end} do
       fails(function() cl.compile(function(a) read(a) end)(x) end, "cl.compile")
     end
   end)

@@ -41,7 +41,8 @@ describe("another device", function()
     local counts = (a % 3):bincount()
     local spectrum = cl.fft.fft(cl.ones(4099))
     local ones = cl.ones {160, 170}:eval()
-    print(a:sum(), a:sort()[4501], a[a:lt(10)].size, counts[2], cl.allclose(spectrum[{{1, 2}}], {4099, 0}, {atol = 0.01}),
+    print(a:sum(), a:sort()[4501], a[a:lt(10)].size, counts[2],
+          cl.allclose(spectrum[{{1, 2}}], {4099, 0}, {atol = 0.01}),
           ones:matmul(ones.T)[{3, 4}], cl.ndimage.correlate(ones, cl.ones {3, 3})[{5, 5}])]]
   local DONE = "40495500\t4500\t10\t3000\ttrue\t170.0\t9.0\n"
 

@@ -97,38 +97,40 @@ describe("cl.custom_grad", function()
   end)
 
   it("refuses a rule that does not fit", function()
-    local function with(rule) return function() cl.grad(function(a) return cl.custom_grad(cl.exp, rule)(a):sum() end)(x) end end
+    local function with(rule)
+      return function() cl.grad(function(a) return cl.custom_grad(cl.exp, rule)(a):sum() end)(x) end
+    end
     fails(with(function() return cl.ones(3) end), "argument 1 has shape (3)")
     fails(with(function() end), "nothing for argument 1")
   end)
 
   it("follows a custom rule into tables, and shares no memory with it", function()
-    local x, scratch = cl.array {1.0, 2, 3}, cl.zeros(3)
+    local v, scratch = cl.array {1.0, 2, 3}, cl.zeros(3)
     local f = cl.custom_grad(function(p) return p.w * 1 end, function(g)
       return {w = scratch:assign(g:assign(g * 10))}
     end)
     local by_a, by_b = cl.grad(function(a, b)
       return (f {w = a} + a):sum() + 2 * f {w = b}:sum()
-    end, {argnums = {1, 2}})(x, x)
+    end, {argnums = {1, 2}})(v, v)
     same({11, 11, 11}, by_a)
     same({20, 20, 20}, by_b)
     local wrong = cl.custom_grad(cl.exp, function() return cl.ones {3, 3} end)
-    fails(function() cl.grad(function(a) return wrong(a):sum() end)(x) end, "has shape (3, 3)")
+    fails(function() cl.grad(function(a) return wrong(a):sum() end)(v) end, "has shape (3, 3)")
   end)
 
   it("reads integer elements as Lua numbers", function()
     local labels = cl.array {1, 0, 1}
-    same({1, 0, 1}, cl.grad(function(x)
+    same({1, 0, 1}, cl.grad(function(v)
       local total = 0
-      for k = 1, #x do total = labels[k] == 1 and total + x[k] or total end
+      for k = 1, #v do total = labels[k] == 1 and total + v[k] or total end
       return total
     end)(cl.ones(3)))
   end)
 
   it("ignores what a step makes of elements that have stopped", function()
     local options = {times = 4, active = function(a) return a:gt(1.5) end}
-    same({1, 0.5, 0.125}, cl.grad(function(x)
-      return cl.iterate(function(a) return cl.sqrt(a - 1) end, {x}, options):sum()
+    same({1, 0.5, 0.125}, cl.grad(function(v)
+      return cl.iterate(function(a) return cl.sqrt(a - 1) end, {v}, options):sum()
     end)(cl.array {0.5, 2, 5}))
   end)
 end)

@@ -41,7 +41,8 @@ describe("the table of operations", function()
         local operands = name ~= "where" and operands_of(name, is_complex)
         if operands and not REFUSED[name] then cases[#cases + 1] = {name, cl[name], table.unpack(operands)} end
         if operands and REFUSED[name] then
-          support.fails(function() cl.grad(function(x) return cl[name](x, 1):sum() end)(line) end, "no rule for " .. name)
+          support.fails(function() cl.grad(function(x) return cl[name](x, 1):sum() end)(line) end,
+            "no rule for " .. name)
         end
       end
       assert.is_true(#cases > (is_complex and 25 or 50))
@@ -100,7 +101,9 @@ describe("a gradient goes through", function()
       cases[#cases + 1] = {name, function(a) return cl[name](a, {axis = {1, 3}}) end, cube}
     end
     for name in ("cumsum cumprod cummin cummax"):gmatch "%S+" do
-      cases[#cases + 1] = {name, function(a) return cl[name](a, 2)[1] + cl[name](a, {axis = 1, exclusive = true})[-1] end, grid}
+      cases[#cases + 1] = {name, function(a)
+        return cl[name](a, 2)[1] + cl[name](a, {axis = 1, exclusive = true})[-1]
+      end, grid}
     end
     check(cases)
   end)
@@ -174,7 +177,8 @@ describe("a gradient goes through", function()
     }
     for mode in ("reflect constant nearest mirror wrap"):gmatch "%S+" do
       local options = {mode = mode, cval = 0.7, origin = {-1, 1}}
-      cases[#cases + 1] = {mode, function(a, weights) return cl.ndimage.correlate(a, weights, options) end, grid, draw {2, 3}}
+      cases[#cases + 1] = {mode, function(a, weights) return cl.ndimage.correlate(a, weights, options) end,
+        grid, draw {2, 3}}
     end
     check(cases)
   end)

@@ -22,7 +22,8 @@ end)
 
 describe("Ctrl-C", function()
   it("ends a long save, and leaves the old file", function()
-    for name, shape in pairs {["a.csv"] = "{20000, 1000}", ["a.png"] = "{12000, 12000}", ["a.jpg"] = "{20000, 20000}"} do
+    local shapes = {["a.csv"] = "{20000, 1000}", ["a.png"] = "{12000, 12000}", ["a.jpg"] = "{20000, 20000}"}
+    for name, shape in pairs(shapes) do
       local folder <close> = support.folder()
       support.write(folder.path .. "/" .. name, "old")
       local script = ("cl.save('%s', cl.broadcast_to(cl.array({1}, 'uint8'), %s))"):format(name, shape)

@@ -40,7 +40,9 @@ describe("pending work", function()
     local x = cl.sin(sample {50, 16}):eval()
     local inside = (x * 0 + x:sum {axis = 2, keepdims = true}):eval()
     assert.equal(inside[{{}, 1}]:tobytes(), x:sum(2):tobytes())
-    assert.equal(0, cost(function() for n = 9, 15 do x:ravel()[{{1, 50 * n}}]:reshape {50, n}:sum(2):eval() end end).programs)
+    assert.equal(0, cost(function()
+      for n = 9, 15 do x:ravel()[{{1, 50 * n}}]:reshape {50, n}:sum(2):eval() end
+    end).programs)
   end)
 
   it("may be a scan with only a map after it, or very many equal results", function()

@@ -31,7 +31,10 @@ describe("device memory", function()
   it("that a table would need is refused before the table is read", function()
     cl.configure {memory_limit = "100M"}
     local row, rows = {}, {}
-    for k = 1, 1 << 13 do row[k], rows[k] = 0.5, row end
+    for k = 1, 1 << 13 do
+      row[k] = 0.5
+      rows[k] = row
+    end
     row[2] = "never reached"
     support.fails(function() cl.array(rows) end, "268435456 bytes wanted", "memory_limit")
   end)

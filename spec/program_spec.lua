@@ -92,7 +92,7 @@ describe("cl.program", function()
 
   it("keeps warnings for the log, and prints none", function()
     local source = "kernel void f(global int *x) {\n#warning mind this\n}"
-    if not support.runs_on "NVIDIA" and not support.runs_on "rusticl" then -- whose logs leave out warnings about the source
+    if not support.runs_on "NVIDIA" and not support.runs_on "rusticl" then -- whose logs leave out such warnings
       assert.matches("source:2:.*mind this", cl.program(source).build_log)
     end
     assert.equal("", (support.shell("clua -e " .. support.quote(("cl.program(%q)"):format(source .. "// again")))))

@@ -37,8 +37,8 @@ local BY_ROW = {axis = 2, keepdims = true}
 
 function cases.rows()
   local function centred(x) return (x - x:max(BY_ROW)) * 2 - (x - x:min(BY_ROW)):sum(BY_ROW) end
-  return centred(table2d), centred(sample {3, 1500}), centred(sample {37, 20}), table2d:cumsum(2):max(2), table2d:cummin(2) * 2,
-    sample {3, 600}:cumsum {axis = 2, exclusive = true}:sum(2)
+  return centred(table2d), centred(sample {3, 1500}), centred(sample {37, 20}), table2d:cumsum(2):max(2),
+    table2d:cummin(2) * 2, sample {3, 600}:cumsum {axis = 2, exclusive = true}:sum(2)
 end
 
 function cases.siblings()
@@ -57,7 +57,8 @@ function cases.rearrangements()
 end
 
 function cases.loops()
-  return cl.iterate(function(x, n) return x // 2 + bytes[n], n + 1 end, {line, 1}, {times = 9, active = function(x) return x:gt(60) end})
+  return cl.iterate(function(x, n) return x // 2 + bytes[n], n + 1 end, {line, 1},
+    {times = 9, active = function(x) return x:gt(60) end})
 end
 
 function cases.ordered_reductions()

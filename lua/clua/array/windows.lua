@@ -60,7 +60,8 @@ end
 function folds.reflect(g, axis, length, first)
   local period = sum_periods(g, axis, math.max(2 * length - 2, 1), first)
   if length <= 2 then return period end
-  return section(period, axis, {1, length}) + windows.shift(section(period, axis, {-1, length + 1, -1}), axis, length, -1)
+  return section(period, axis, {1, length})
+    + windows.shift(section(period, axis, {-1, length + 1, -1}), axis, length, -1)
 end
 
 function folds.edge(g, axis, length, first)

@@ -51,7 +51,7 @@ end
 ---@param backward function
 ---@return clua.Array
 local function attach(result, arguments, backward)
-  local places, arrays, last_g, gradients = trees.arrays(arguments), {}, nil, nil
+  local places, arrays, last_g, gradients = trees.arrays(arguments), {}, nil, {}
   for k, place in ipairs(places) do arrays[k] = place.array end
   arguments = table.pack(with_arrays(function(a) return a end, arguments)) -- the caller may change its tables
   local rule = {function(g) return g end}
@@ -66,7 +66,8 @@ local function attach(result, arguments, backward)
     end
     return gradient_at(gradients, {array = select(k - 1, ...), path = places[k - 1].path}, kept_result)
   end
-  local function copy(a) return core.alias(a:copy(), core.is_number(a)) end
+  ---@type function
+  local copy = function(a) return core.alias(a:copy(), core.is_number(a)) end
   return tape.primitive(copy, rule)(result, table.unpack(arrays))
 end
 

@@ -73,13 +73,15 @@ rules.pow = {
 ---@return clua.Array
 local function digamma(x)
   local is_reflected = x:lt(0.5)
-  local z, steps = cl.where(is_reflected, 1 - x, x), 0
-  for k = 0, 9 do steps = steps + 1 / (z + k) end
-  local w, series = 1 / (z + 10) ^ 2, 0
-  for _, coefficient in ipairs {-691 / 32760, 1 / 132, -1 / 240, 1 / 252, -1 / 120, 1 / 12} do
+  local z = cl.where(is_reflected, 1 - x, x)
+  local steps, w = 1 / z, 1 / (z + 10) ^ 2
+  for k = 1, 9 do steps = steps + 1 / (z + k) end
+  local series = w * (-691 / 32760)
+  for _, coefficient in ipairs {1 / 132, -1 / 240, 1 / 252, -1 / 120, 1 / 12} do
     series = (series + coefficient) * w
   end
-  local psi, angle = cl.log(z + 10) - 0.5 / (z + 10) - series - steps, PI * cl.where(is_reflected, x - cl.round(x), 0.25)
+  local psi = cl.log(z + 10) - 0.5 / (z + 10) - series - steps
+  local angle = PI * cl.where(is_reflected, x - cl.round(x), 0.25)
   return cl.where(is_reflected, psi - PI / cl.tan(angle), psi)
 end
 

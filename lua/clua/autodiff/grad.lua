@@ -65,7 +65,8 @@ end
 ---@return any value
 ---@return table<clua.Array, clua.Array> gradients of those that it depends on
 local function differentiate(f, arguments, leaves)
-  local value, result, readings, self = nil, nil, {}, nil
+  local readings = {}
+  local value, result, self
   do
     local opened, closer = tape.open(require "clua.autodiff.intercept")
     local _ <close> = closer
@@ -107,6 +108,7 @@ end
 ---@param positions integer[]
 ---@param arguments table as from table.pack
 ---@param with_value boolean
+---@return any
 ---@return any ...
 local function gradients_of(f, positions, arguments, with_value)
   local leaves, results, is_number = {}, {}, {}

@@ -56,7 +56,9 @@ end
 ---@param first any its first argument
 ---@return string
 local function title_of(name, first)
-  if check.is(first, "clua.snippet") then return (core.snippet_name(first):gsub("_" .. ("%x"):rep(16) .. "%w*$", "")) end
+  if check.is(first, "clua.snippet") then
+    return (core.snippet_name(first):gsub("_" .. ("%x"):rep(16) .. "%w*$", ""))
+  end
   return check.is(first, "clua.kernel") and tostring(first):gsub(":", "") or name
 end
 

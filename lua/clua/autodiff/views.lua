@@ -31,7 +31,9 @@ end
 ---@return clua.Array
 function views.reinterpret(flat, dtype)
   if flat.dtype == dtype then return flat end
-  if dtypes.is_complex(flat.dtype) then return cl.stack({core.ops.real(flat), core.ops.imag(flat)}, 2):reshape(2 * #flat) end
+  if dtypes.is_complex(flat.dtype) then
+    return cl.stack({core.ops.real(flat), core.ops.imag(flat)}, 2):reshape(2 * #flat)
+  end
   local pairs = flat[{{1, #flat // 2 * 2}}]:reshape {#flat // 2, 2}
   return cl.complex(pairs[{{}, 1}], pairs[{{}, 2}])
 end

@@ -49,8 +49,8 @@ local function conclude(recording, call)
   return table.unpack(results, 1, recording.results.n)
 end
 
----A recording takes each array to have memory of its own. Where that would lose a write or a view, the function is recorded
----again with that very memory.
+---A recording takes each array to have memory of its own. Where that would lose a write or a view, the function is
+---recorded again with that very memory.
 ---@param self clua.Compiled
 ---@param fixed? table<integer, true>
 ---@param ... any
@@ -69,7 +69,7 @@ local function run(self, fixed, ...)
     return run(self, fixed, ...)
   end
   if recording.gives_outputs then return table.unpack(outputs) end
-  return conclude(recording, {arrays = arrays, tables = tables, outputs = outputs, made = {}})
+  return conclude(recording, {arrays = arrays, tables = tables or {}, outputs = outputs, made = {}})
 end
 
 ---@param f any

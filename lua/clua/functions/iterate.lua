@@ -45,7 +45,8 @@ end
 ---@return clua.Array[]
 local function plain_turn(self, states)
   local nexts, active = apply(self, states)
-  for k = 1, active and #states or 0 do nexts[k] = cl.where(active, nexts[k], states[k]) end
+  if not active then return nexts end
+  for k = 1, #states do nexts[k] = cl.where(active, nexts[k], states[k]) end
   return nexts
 end
 
@@ -132,7 +133,7 @@ local function check_states(given)
   end
   for k = 1, count do
     local dtype = math.type(given[k]) == "float" and "float64" or check.is(given[k], "clua.complex") and "complex128"
-    states[k] = is_double and dtype and cl.full_like(beside, given[k], {dtype = dtype, shape = {}})
+    states[k] = beside and is_double and dtype and cl.full_like(beside, given[k], {dtype = dtype, shape = {}})
       or check.array(given[k], beside)
   end
   return states

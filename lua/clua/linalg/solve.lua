@@ -68,7 +68,8 @@ local function refuse_singular(systems)
   local singular = systems:diagonal {axis1 = 2, axis2 = 3}:eq(0)
   if tracing.recorded then
     local regular = template("kernels/lib/regular.cl", {}, {name = "check_regular", cost = 1, faults = true})
-    return core.run(regular, singular, shapes.positions(systems.context, singular.shape, 1, 1), #systems)
+    core.run(regular, singular, shapes.positions(systems.context, singular.shape, 1, 1), #systems)
+    return
   end
   if not singular:any() then return end
   if #systems == 1 then check.fail "the matrix is singular" end
@@ -100,7 +101,7 @@ end
 
 local solve
 solve = tape.primitive(eliminate, {
-  function(g, x, a) return -solve(shapes.adjoint(a), g):matmul(shapes.adjoint(x)) end,
+  function(g, x, a) return cl.negative(solve(shapes.adjoint(a), g):matmul(shapes.adjoint(x))) end,
   function(g, _, a) return solve(shapes.adjoint(a), g) end,
   keeps = {{0, 1}, {1}},
 })

@@ -83,7 +83,8 @@ static finding try_engine(clua_context *context, const clua_fft_engine *engine, 
     context->recorder = recorder, context->settings.profile = profile, context->stats.launches = launches;
     engine->release(plan);
     free(plan);
-    return !ran ? UNTRIED : is_known_spectrum(&data, is_double) ? RIGHT : WRONG;
+    if (!ran) return error->out_of_memory ? UNTRIED : WRONG;
+    return is_known_spectrum(&data, is_double) ? RIGHT : WRONG;
 }
 
 static bool is_candidate(const clua_context *context, const struct library *library) {
