@@ -25,6 +25,12 @@ typedef struct {
     uint64_t objects;   /* how many have been made */
 } clua_weight;
 
+/* The last count of a pending graph's nodes, and the walk that marked them. */
+typedef struct {
+    uint64_t walk;
+    int count;
+} clua_census;
+
 /* State that a higher layer keeps with the context. It is released before the pool and the queue, so it
  * may hold blocks, but never a reference to the context. */
 typedef enum {
@@ -57,6 +63,7 @@ typedef struct clua_context {
     clua_link peers;       /* for the owner of the settings to list its contexts by */
     clua_link pending;     /* the storages that have a node, the oldest first */
     uint64_t clock, walks; /* count the computed nodes that have been made, and the walks over them */
+    clua_census census;
     clua_spares spare_nodes, spare_details, spare_storages;
     struct clua_recorder *recorder; /* NULL unless a function is being recorded */
     uint64_t loop_step;             /* a serial while the step of a loop is being traced, or else 0 */

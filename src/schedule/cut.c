@@ -86,9 +86,26 @@ static clua_node *heaviest_argument(const clua_node *root) {
     return heaviest->dtype >= CLUA_DTYPES ? heaviest_argument(heaviest) : heaviest;
 }
 
+static void correct_bulks(const history *past, clua_census *census) {
+    *census = (clua_census){past->walk, census->count + past->count};
+    for (int k = 0; k < past->count; k++) past->births[k].node->bulk = (uint32_t)census->count;
+}
+
+/* Estimates run high, so a growing graph is due many times before it is too large. The nodes of the last
+ * count still bear its mark, and only the others need a visit to show that all of them together are few. */
+static bool is_surely_small(history *past, clua_node *root) {
+    clua_census *census = &root->context->census;
+    past->count = 0, past->walk = census->walk;
+    bool is_small = census->count > 0 && root->folded * CLUA_FOLDED_PART <= 1 && recall(past, root) &&
+                    census->count + past->count <= CLUA_MOST_PENDING;
+    if (is_small) correct_bulks(past, census);
+    return is_small;
+}
+
 int clua_cut_find(clua_node *root, clua_node *frontier[CLUA_LATEST_CUT]) {
     history past;
-    past.count = 0;
+    if (is_surely_small(&past, root)) return 0;
+    root->context->census.count = past.count = 0;
     past.walk = ++root->context->walks;
     if (!recall(&past, root)) {
         frontier[0] = heaviest_argument(root);
@@ -100,7 +117,7 @@ int clua_cut_find(clua_node *root, clua_node *frontier[CLUA_LATEST_CUT]) {
         float share = clua_node_folded_share(past.births[k].node);
         folded += share, largest = share > largest ? share : largest;
     }
-    for (int k = 0; k < past.count; k++) past.births[k].node->bulk = (uint32_t)past.count;
+    correct_bulks(&past, &root->context->census);
     root->folded = folded;
     frontier[0] = root;
     return folded * CLUA_FOLDED_PART > 1 && folded > 1.5F * largest && clua_node_folded_share(root) == 0 &&
