@@ -94,12 +94,14 @@ static bool prepare(workshop *shop, execution *self, clua_error *error) {
 }
 
 /* Lua's dead temporaries look alive, so the arrays that hold a node say nothing of who will ask again.
- * Pending work outside the trace does, and so does having asked before. */
+ * Pending work outside the trace does, and so does having asked before. A recording can keep everything, since
+ * its replays hold a block only until its last use. */
 static void find_wanted(execution *self) {
     const clua_trace *trace = self->trace;
+    bool is_free = trace->entries[0].node->context->recorder != NULL;
     for (int k = trace->count - 1; k >= 0; k--) {
         const clua_entry *entry = &trace->entries[k];
-        self->wanted[k] |= entry->users > entry->edges;
+        self->wanted[k] |= is_free || entry->users > entry->edges;
         if (self->executable->stored[k] != CLUA_NONE) {
             self->wanted[k] |= entry->node->asks > 1 || clua_node_is_fold(entry->node);
             continue;
