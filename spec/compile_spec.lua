@@ -46,7 +46,7 @@ describe("a compiled function is recorded", function()
     assert.equal(34, runs())
     local output = support.shell [[clua --profile -e "local f = cl.compile(cl.abs)
       for k = 1, 5 do f(cl.empty(0), nil) f(cl.empty {0, k}) end"]]
-    assert.matches(":1: a compiled function was recorded 6 times\n", output)
+    assert.matches(":2: a compiled function was recorded 6 times\n", output)
   end)
 
   it("never if the setting is eager", function()
