@@ -13,7 +13,7 @@ typedef struct {
     lua_Hook before;
 } clua_hook_watch;
 
-/* No Lua error may come between these two. The second returns `succeeded`, unless the hook raises. */
+/* Both may raise the hook's error, and no other may come between them. The second returns `succeeded`. */
 void clua_hook_watch_begin(lua_State *L, clua_hook_watch *watch);
 bool clua_hook_watch_end(lua_State *L, bool succeeded);
 

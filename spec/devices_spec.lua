@@ -62,6 +62,13 @@ describe("another device", function()
     assert.matches("^1 3 9 3\n", run(limited, "SORT_FIRST = true " .. script))
   end)
 
+  it("does without the libraries where their kernels allow too small a group", function()
+    local script = [[
+      local ones = cl.ones {160, 170}:eval()
+      io.write(cl.fft.fft(cl.ones(4096)):real()[1], " ", ones:matmul(ones.T)[{3, 4}])]]
+    assert.matches("4096 170$", run("PRETEND_KERNEL_GROUP=32 CLUA_TUNING=gpu", script))
+  end)
+
   it("gets buffers at its own alignment", function()
     local script = [[
       local arrays = {}

@@ -39,6 +39,13 @@ describe("device memory", function()
     support.fails(function() cl.array(rows) end, "268435456 bytes wanted", "memory_limit")
   end)
 
+  it("is not refused for a table of floats that starts with an integer", function()
+    cl.configure {memory_limit = "6M"}
+    local values = {0}
+    for k = 2, 1 << 20 do values[k] = 0.5 end
+    assert.equal(4 * MB, cl.array(values).nbytes)
+  end)
+
   it("is counted, pooled, reused and trimmed", function()
     cl.buffer(MB):free()
     assert.same({0, MB, MB}, {cl.stats().live_bytes, cl.stats().pooled_bytes, cl.stats().peak_bytes})

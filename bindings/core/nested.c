@@ -20,8 +20,8 @@ typedef struct {
     unsigned char *out;
 } walk;
 
-/* Follows the first entries down, and gives the dtype of the one that it ends at. */
-static clua_shape find_shape(lua_State *L, int index, clua_dtype *first) {
+/* Follows the first entries down. */
+static clua_shape find_shape(lua_State *L, int index, bool *starts_with_number) {
     clua_shape shape = {0};
     lua_pushvalue(L, index);
     while (clua_is_table(L, -1)) {
@@ -35,10 +35,7 @@ static clua_shape find_shape(lua_State *L, int index, clua_dtype *first) {
         if (shape.ndim == CLUA_MAX_AXES) clua_raise(L, "an array has at most %d axes", CLUA_MAX_AXES);
         shape.lengths[shape.ndim++] = inner->layout.shape.lengths[axis];
     }
-    clua_scalar value;
-    *first = inner                             ? inner->dtype
-             : clua_test_scalar(L, -1, &value) ? clua_default_dtype(L, value.kind)
-                                               : CLUA_BOOL;
+    *starts_with_number = lua_type(L, -1) == LUA_TNUMBER;
     lua_pop(L, 1);
 
     /* Tables that share their rows can promise more than any walk would finish. */
@@ -142,8 +139,7 @@ clua_dtype clua_default_dtype(lua_State *L, clua_kind kind) {
 
 static walk survey(lua_State *L, int index) {
     refuse_named_keys(L, index);
-    clua_dtype first;
-    walk self = {.shape = find_shape(L, index, &first),
+    walk self = {.shape = find_shape(L, index, &(bool){false}),
                  .promotion.prefers_doubles = clua_current_settings(L)->prefers_doubles};
     take_all(L, &self, index);
     clua_error error;
@@ -172,14 +168,14 @@ static void check_room(lua_State *L, const clua_context *context, const clua_sha
     while (!clua_pool_check_size(context, bytes, &error)) clua_recover(L, &error);
 }
 
-/* A long table takes a while even to survey, so its first entry stands for the rest. */
+/* A long table takes a while even to survey. Lua's numbers become no narrower dtype than float32 unasked. */
 static void refuse_early(lua_State *L, int index, const clua_context *context, clua_dtype dtype) {
     enum { LONG_TABLE = 1 << 20 };
-    clua_dtype first;
-    clua_shape shape = find_shape(L, index, &first);
-    if (clua_shape_size(&shape) >= LONG_TABLE)
+    bool starts_with_number;
+    clua_shape shape = find_shape(L, index, &starts_with_number);
+    if (starts_with_number && clua_shape_size(&shape) >= LONG_TABLE)
         check_room(L, context ? context : clua_current_context(L), &shape,
-                   dtype == CLUA_DTYPES ? first : dtype);
+                   dtype == CLUA_DTYPES ? CLUA_FLOAT32 : dtype);
 }
 
 static clua_array *push_from_table(lua_State *L, int index, clua_context *context, clua_dtype dtype) {

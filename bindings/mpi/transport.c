@@ -43,7 +43,6 @@ static const mpi_world *check_world(lua_State *L) {
     int ended = 0;
     MPI_Finalized(&ended);
     if (world->failure || ended) fail(L, ended ? "MPI has been finalized" : world->failure);
-    if (!world_allows_thread(world)) fail(L, WORLD_WRONG_THREAD);
     return world;
 }
 

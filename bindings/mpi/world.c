@@ -66,25 +66,27 @@ static bool describe(void) {
            !MPI_Op_create(keep_greatest, true, &world.greatest);
 }
 
-bool world_allows_thread(const mpi_world *joined) {
-    int is_main = 0;
-    return joined->thread_level >= MPI_THREAD_SERIALIZED || (!MPI_Is_thread_main(&is_main) && is_main);
+static bool allows_thread(void) {
+    int started = 0, ended = 0, level = MPI_THREAD_SINGLE, is_main = 0;
+    if (MPI_Initialized(&started) || !started || MPI_Finalized(&ended) || ended) return true;
+    return (!MPI_Query_thread(&level) && level >= MPI_THREAD_SERIALIZED) ||
+           (!MPI_Is_thread_main(&is_main) && is_main);
 }
 
 static void join(void) {
     int ended = 0;
     if (MPI_Finalized(&ended) || ended)
         world.failure = "MPI has been finalized";
-    else if (!start() || MPI_Query_thread(&world.thread_level))
-        world.failure = "MPI could not be started";
-    else if (!world_allows_thread(&world))
-        world.failure = WORLD_WRONG_THREAD;
-    else if (!describe())
+    else if (!start() || !describe())
         world.failure = "MPI could not be started";
 }
 
 const mpi_world *world_join(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static const mpi_world refused = {
+        .failure =
+            "MPI has granted less than MPI_THREAD_SERIALIZED, so only the thread that started it can use it"};
+    if (!allows_thread()) return &refused;
     pthread_once(&once, join);
     return &world;
 }

@@ -3,7 +3,6 @@
 #define CLUA_MPI_WORLD_H
 
 #include <mpi.h>
-#include <stdbool.h>
 
 /* Every collective call begins by comparing a label of this size, padded with zeros, between the ranks. A
  * rank that is exiting gives an empty one, so that the others fail instead of waiting for it. */
@@ -13,16 +12,11 @@ typedef struct {
     const char *failure; /* NULL, or why there is nothing else here */
     MPI_Comm ranks; /* a copy of MPI_COMM_WORLD that returns errors, and that no host's message crosses */
     int rank, size, local_rank;
-    int thread_level;       /* that MPI has granted */
     MPI_Op least, greatest; /* of floats and doubles; unlike MPI_MIN and MPI_MAX, they keep NaN */
 } mpi_world;
 
-/* Starts MPI on the first call, unless a host has. */
+/* Starts MPI on the first call, unless a host has. A thread that the granted level rules out gets a failure.
+ */
 const mpi_world *world_join(void);
-
-/* Whether the thread level lets this thread call MPI. */
-bool world_allows_thread(const mpi_world *joined);
-#define WORLD_WRONG_THREAD \
-    "MPI was started with less than MPI_THREAD_SERIALIZED, so only the thread that started it can use it"
 
 #endif

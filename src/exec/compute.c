@@ -94,8 +94,8 @@ static bool prepare(workshop *shop, execution *self, clua_error *error) {
 }
 
 /* Lua's dead temporaries look alive, so the arrays that hold a node say nothing of who will ask again.
- * Pending work outside the trace does, and so does having asked before. A recording can keep everything, since
- * its replays hold a block only until its last use. */
+ * Pending work outside the trace does, and so does having asked before. A recording can keep everything,
+ * since its replays hold a block only until its last use. */
 static void find_wanted(execution *self) {
     const clua_trace *trace = self->trace;
     bool is_free = trace->entries[0].node->context->recorder != NULL;

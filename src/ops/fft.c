@@ -176,6 +176,8 @@ bool clua_fft_transform(const clua_array *input, const clua_fft_request *request
     transform job = {.plan = find_plan(&wanted, error), .expendable = request->expendable};
     bool done = job.plan && stage_input(&job, input, error) && stage_output(&job, request->axis, error) &&
                 stage_scratch(&job, error) && perform(&job, &wanted, error);
+    if (!done && clua_fft_dismiss(&wanted, error) && !(job.plan && job.plan->works_in_place))
+        error->out_of_memory = true, error->retried = false; /* so that the caller repeats it */
     clua_block_release(job.scratch);
     clua_array_release(&job.input);
     return clua_array_deliver(done, &job.output, result);

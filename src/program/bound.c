@@ -2,6 +2,7 @@
 
 #include "runtime/task.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -101,10 +102,18 @@ static bool set_argument(setting *self, size_t k, const argument *given, clua_er
 }
 
 /* A number among the arguments may well count the turns of a loop. */
-static uint64_t with_work_of(uint64_t work, const argument *given) {
-    uint64_t number = 0;
-    if (given->kind == BYTES && given->size <= sizeof number) memcpy(&number, given + 1, given->size);
-    return clua_lead_kind(work, number);
+static uint64_t with_work_of(uint64_t work, const argument *given, const clua_ctype *type) {
+    union {
+        uint64_t integer;
+        float single;
+        double real;
+    } number = {0};
+    if (given->kind != BYTES || given->size > sizeof number) return work;
+    memcpy(&number, given + 1, given->size);
+    if (type->dtype != CLUA_FLOAT32 && type->dtype != CLUA_FLOAT64)
+        return clua_lead_kind(work, number.integer);
+    double magnitude = fabs(type->dtype == CLUA_FLOAT32 ? number.single : number.real);
+    return clua_lead_kind(work, (uint64_t)fmin(magnitude, 0x1p62));
 }
 
 static bool run(const void *details, clua_block *const *blocks, clua_error *error) {
@@ -118,7 +127,7 @@ static bool run(const void *details, clua_block *const *blocks, clua_error *erro
     bool ok = true;
     for (size_t k = 0; k < kernel->signature->count && ok; k++) {
         ok = set_argument(&self, k, given, error);
-        launch.work = with_work_of(launch.work, given);
+        launch.work = with_work_of(launch.work, given, &kernel->signature->parameters[k].type);
         given = (const argument *)(const void *)((const char *)(given + 1) + room_for(given));
     }
     launch.kernel = kernel->handle, launch.name = kernel->signature->name;

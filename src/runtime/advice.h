@@ -4,8 +4,8 @@
 
 #include "runtime/inventory.h"
 
-/* Appends whole lines: the causes that show in the environment, what to install if none does, and how to
- * register each vendor's library that is present but unknown to the loader. */
+/* Appends whole lines: the causes that show in the environment, what to install if the loader has no driver,
+ * and how to register each vendor's library that is present but unknown to the loader. */
 void clua_advise(clua_text *text, const clua_inventory *all);
 
 #endif

@@ -42,18 +42,24 @@ static bool is_word(const char *text, const char *word) {
     return strlen(text) == strlen(word) && contains(text, word);
 }
 
-/* One that clua can use, if there is any. */
+/* The earlier, unless clua can use only the later. */
+static const clua_device *better(const clua_device *earlier, const clua_device *later) {
+    return !earlier || (earlier->unfit && !later->unfit) ? later : earlier;
+}
+
 static const clua_device *first_of_type(const clua_inventory *all, cl_device_type type) {
     const clua_device *found = NULL;
     for (const clua_device *device = all->devices; device < all->devices + all->count; device++)
-        if (device->type & type && (!found || (found->unfit && !device->unfit))) found = device;
+        if (device->type & type) found = better(found, device);
     return found;
 }
 
 static const clua_device *first_on_platform(const clua_inventory *all, const char *part) {
+    const clua_device *found = NULL;
     for (const clua_device *device = all->devices; device < all->devices + all->count; device++)
-        if (contains(device->platform_name, part) || contains(device->platform_vendor, part)) return device;
-    return NULL;
+        if (contains(device->platform_name, part) || contains(device->platform_vendor, part))
+            found = better(found, device);
+    return found;
 }
 
 /* Longer numbers are parts of names, such as "4090". */
@@ -105,7 +111,7 @@ static bool write_report(const clua_inventory *all, const char *selector, clua_t
     const clua_device *chosen = pick(all, selector);
     if (all->count > 0 && !chosen) clua_text_format(text, "no device matches '%s'. There are:\n", selector);
     for (size_t k = 0; k < all->count; k++)
-        add_device(text, &all->devices[k], k + 1, &all->devices[k] == chosen);
+        add_device(text, &all->devices[k], k + 1, &all->devices[k] == chosen && !chosen->unfit);
     const clua_device *gpu = first_of_type(all, CL_DEVICE_TYPE_GPU);
     if (!chosen || !gpu || gpu->unfit) clua_advise(text, all);
     return clua_text_check(text, error);

@@ -58,7 +58,10 @@ local function multiply(a, b)
   local results = 1.0 * count * m * n
   if dtypes.is_inexact(a.dtype) and results * k >= LEAST_WORK and results >= LEAST_RESULTS
     and math.min(m, n, k) >= LEAST_SIDE and suits_clblast(a.context.device) then
-    return gemm(a, b)
+    -- CLBlast sizes its groups by the device's limit, and a kernel's may be lower.
+    local worked, result = pcall(gemm, a, b)
+    if worked then return result end
+    if not tostring(result):find "CL_INVALID_WORK_GROUP_SIZE" then error(result, 0) end
   end
   return sum_of_products(a:reshape {count, m, k, 1}, b:reshape {count, 1, k, n}, 3)
 end

@@ -5,6 +5,7 @@
 #include <complex.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef CLUA_HAS_VKFFT
 #define VKFFT (&clua_fft_vkfft)
@@ -109,4 +110,15 @@ const clua_fft_engine *clua_fft_choose(clua_context *context, bool is_double, cl
         if (*found != WRONG) return *found == RIGHT ? libraries[k].engine : NULL;
     }
     return &clua_fft_lanes;
+}
+
+bool clua_fft_dismiss(const clua_fft_plan *wanted, const clua_error *error) {
+    findings *found = wanted->context->attached[CLUA_SLOT_FFT_PROOFS].state;
+    for (size_t k = 0; k < CLUA_COUNT(libraries); k++) {
+        if (libraries[k].engine != wanted->engine || !strstr(error->message, "CL_INVALID_WORK_GROUP_SIZE"))
+            continue;
+        (*found)[k][wanted->problem.is_double] = WRONG;
+        return true;
+    }
+    return false;
 }

@@ -102,6 +102,22 @@ static cl_program build_kernel(const char *source, cl_int *status) {
     return hold(program, release_program, status, "clBuildProgram");
 }
 
+/* VkFFT sizes its groups by the device's limit, and not by the kernel's. */
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status) {
+    const clua_device *device = &from->context->device;
+    cl_kernel kernel = hold(clCreateKernel(program, name, status), release_kernel, status, "clCreateKernel");
+    if (!kernel) return NULL;
+    size_t group[3] = {0};
+    clua_kernel_needs needs;
+    *status = clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof group,
+                                       group, NULL);
+    if (!*status && !clua_device_ask_kernel(device, kernel, &needs, from->error))
+        from->failed = true, *status = CL_INVALID_KERNEL;
+    if (!*status && group[0] * group[1] * group[2] > needs.largest_group)
+        *status = CL_INVALID_WORK_GROUP_SIZE;
+    return note(*status, "VkFFT's kernel") == CL_SUCCESS ? kernel : NULL;
+}
+
 /* While planning, VkFFT fills its tables on a queue of its own. */
 static cl_int launch_kernel(cl_command_queue queue, cl_kernel kernel, const size_t *global,
                             const size_t *group) {
@@ -130,8 +146,7 @@ static cl_int launch_kernel(cl_command_queue queue, cl_kernel kernel, const size
 #define clCreateCommandQueue(handle, device, properties, status)                          \
     hold(clCreateCommandQueue(handle, device, properties, status), release_queue, status, \
          "clCreateCommandQueue")
-#define clCreateKernel(program, name, status) \
-    hold(clCreateKernel(program, name, status), release_kernel, status, "clCreateKernel")
+#define clCreateKernel create_kernel
 #define clReleaseCommandQueue drop
 #define clReleaseKernel drop
 #define clReleaseMemObject drop
