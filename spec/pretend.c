@@ -7,7 +7,6 @@
  *   PRETEND_KERNEL_GROUP                                    every kernel's largest group, which is enforced
  *   PRETEND_IDLE                                            part of the name of kernels that do nothing
  */
-#define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_ext.h>
 #include <dlfcn.h>
@@ -15,7 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define REAL(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
+/* Not RTLD_NEXT, which does not see a library that came with a Lua module. */
+#define REAL(name) ((__typeof__(name) *)dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), #name))
 
 static cl_ulong number(const char *variable, cl_ulong otherwise) {
     const char *text = getenv(variable);
