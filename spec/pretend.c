@@ -83,13 +83,13 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const cl_event *after, cl_event *event) {
     char name[256] = "";
     cl_ulong local_bytes = 0, items = 1;
-    clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
+    REAL(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
     clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes, NULL);
     for (cl_uint k = 0; group && k < dimensions; k++) items *= group[k];
     if (items > number("PRETEND_KERNEL_GROUP", items)) return CL_INVALID_WORK_GROUP_SIZE;
     if (local_bytes > number("PRETEND_LOCAL_MEMORY", local_bytes)) return CL_OUT_OF_RESOURCES;
     const char *idle = getenv("PRETEND_IDLE");
-    if (idle && strstr(name, idle)) return clEnqueueMarkerWithWaitList(queue, count, after, event);
+    if (idle && strstr(name, idle)) return REAL(clEnqueueMarkerWithWaitList)(queue, count, after, event);
     return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, group, count, after,
                                         event);
 }
