@@ -51,7 +51,8 @@ describe("a built program", function()
   it("is not saved in part, after PoCL's own cache was deleted", function()
     local folder <close> = support.folder()
     local program = ("env POCL_CACHE_DIR=%s/pocl clua"):format(quote(folder.path))
-    assert.equal("1\t1\n", run(folder, "add(1) report() os.execute 'rm -r pocl'", program))
+    -- PoCL itself may crash at the end of this.
+    assert.matches("^1\t1\n", run(folder, "add(1) report() os.execute 'rm -r pocl'", program))
     assert.equal("1\t1\n", run(folder, "add(1) report()", program))
   end)
 

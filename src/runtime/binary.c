@@ -30,7 +30,7 @@ static bool abandoned;
 /* PoCL packs a binary from files in its own cache. If that was deleted since the build, the binary lacks the
  * program's bitcode, and would abort every process that loads it. */
 static bool is_whole(const unsigned char *binary, size_t size) {
-    static const char magic[] = "poclbin", bitcode[] = "program.bc";
+    static const char magic[] = "poclbin", bitcode[] = "BC\xC0\xDE";
     if (size < sizeof magic || memcmp(binary, magic, sizeof magic - 1) != 0) return true;
     for (size_t k = 0; k + sizeof bitcode - 1 <= size; k++)
         if (memcmp(binary + k, bitcode, sizeof bitcode - 1) == 0) return true;
