@@ -26,7 +26,7 @@ typedef finding findings[CLUA_COUNT(libraries)][2];
 
 /* The signal is RATIO^j, whose transform is a geometric sum. It is long enough to go through local memory. */
 enum { LENGTH = 256 };
-#define RATIO CMPLX(0.6, 0.79)
+#define RATIO (0.6 + 0.79 * I)
 
 typedef union {
     float complex singles[LENGTH];
@@ -45,8 +45,7 @@ static line known_signal(bool is_double) {
 
 static bool is_known_spectrum(const line *spectrum, bool is_double) {
     for (int k = 0; k < LENGTH; k++) {
-        double complex wanted =
-            (1 - cpow(RATIO, LENGTH)) / (1 - RATIO * cexp(CMPLX(0, -2 * M_PI * k / LENGTH)));
+        double complex wanted = (1 - cpow(RATIO, LENGTH)) / (1 - RATIO * cexp(-2 * M_PI * k / LENGTH * I));
         double complex got = is_double ? spectrum->doubles[k] : spectrum->singles[k];
         if (!(cabs(got - wanted) < (is_double ? 1e-9 : 1e-2))) return false;
     }
