@@ -112,10 +112,12 @@ const clua_fft_engine *clua_fft_choose(clua_context *context, bool is_double, cl
 }
 
 bool clua_fft_dismiss(const clua_fft_plan *wanted, const clua_error *error) {
+    if (!strstr(error->message, "CL_INVALID_WORK_GROUP_SIZE") &&
+        !strstr(error->message, "CL_INVALID_PROGRAM"))
+        return false;
     findings *found = wanted->context->attached[CLUA_SLOT_FFT_PROOFS].state;
     for (size_t k = 0; k < CLUA_COUNT(libraries); k++) {
-        if (libraries[k].engine != wanted->engine || !strstr(error->message, "CL_INVALID_WORK_GROUP_SIZE"))
-            continue;
+        if (libraries[k].engine != wanted->engine) continue;
         (*found)[k][wanted->problem.is_double] = WRONG;
         return true;
     }

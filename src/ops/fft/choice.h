@@ -8,7 +8,7 @@
  * precision. One that does not gives way to the next, and the last is our own. */
 const clua_fft_engine *clua_fft_choose(clua_context *context, bool is_double, clua_error *error);
 
-/* After a failure. If that was a library's group being too large for its kernel, the library is not chosen
+/* After a failure. If a library's kernel did not build, or its group was too large, the library is not chosen
  * again, and this returns true. */
 bool clua_fft_dismiss(const clua_fft_plan *wanted, const clua_error *error);
 
