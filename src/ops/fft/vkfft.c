@@ -172,10 +172,15 @@ typedef struct {
     uint64_t scratch_size;
 } vkfft_plan;
 
+enum { LARGEST_RADIX = 13 };
+
 /* A real transform that does not fit in local memory is done at half its length, which must then be even.
- * Bluestein's method pads to at most four times the length. */
+ * Bluestein's method pads to at most four times the length. Its real form is wrong on PoCL 7.1, so it is used
+ * only on NVIDIA's driver, where it is known to be right. */
 static clua_fft_verdict judge(const clua_context *context, const clua_fft_problem *problem) {
     if (!clua_fft_is_real(problem->kind)) return CLUA_FFT_ACCEPTED;
+    if (!context->device.capability && !clua_fft_is_smooth(problem->length, LARGEST_RADIX))
+        return CLUA_FFT_NEEDS_COMPLEX;
     bool fits = 4 * (uint64_t)problem->length * clua_fft_complex_size(problem) < context->device.local_memory;
     if (problem->length % 2 == 1 && !fits) return CLUA_FFT_NEEDS_COMPLEX;
     return problem->inner > 1 ? CLUA_FFT_NEEDS_ROWS : CLUA_FFT_ACCEPTED;
