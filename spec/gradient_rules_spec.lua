@@ -23,6 +23,7 @@ describe("the table of operations", function()
   local REFUSED = {nextafter = true}
   local DOMAINS = {acosh = {1.1, 3}, gamma = {-2.9, 4}, lgamma = {-2.9, 4}}
   for name in ("log log2 log10 sqrt rsqrt pow"):gmatch "%S+" do DOMAINS[name] = {0.2, 3} end
+  if ORDER == 2 then DOMAINS.fmod = {0.2, 3} end -- a tiny divisor puts its jumps within a step
 
   -- Operands for the operation, or nothing if it gives no such numbers from them.
   local function operands_of(name, is_complex)
