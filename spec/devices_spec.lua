@@ -1,21 +1,19 @@
 -- Devices that are not at hand, through spec/pretend.c, and the advice on getting one.
+local scratch = require "spec.scratch"
 local support = require "spec.support"
 local quote = support.quote
 
 describe("another device", function()
-  local folder
+  local folder = scratch.folder()
 
   setup(function()
-    folder = support.folder()
-    assert.same({"", 0}, {support.shell(("cc -shared -fPIC spec/pretend.c -o %s/pretend.so"):format(folder.path))})
+    assert.same({"", 0}, {support.shell("cc -shared -fPIC spec/pretend.c -o " .. folder:path "pretend.so")})
   end)
 
-  teardown(function() local _ <close> = folder end)
-
   local function run(environment, script)
-    local preload = 'LD_PRELOAD="$LD_PRELOAD %s/pretend.so" ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0"'
+    local preload = support.preloading(folder:path "pretend.so")
     local arguments = script and "-e " .. quote(script) or "--devices"
-    return (support.shell(("%s %s clua %s"):format(preload:format(folder.path), environment, arguments)))
+    return (support.shell(("%s %s clua %s"):format(preload, environment, arguments)))
   end
 
   it("that clua cannot use is refused by name", function()
@@ -31,7 +29,7 @@ describe("another device", function()
   end)
 
   it("with other extensions has its own entries in the disk cache", function()
-    local cache = ("CLUA_CACHE_DIR=%s/cache "):format(folder.path)
+    local cache = ("CLUA_CACHE_DIR=%s/cache "):format(folder.root.path)
     local script = "cl.program 'kernel void f(global int *a) { *a = 1; }' io.write(cl.stats().compiles)"
     assert.same({"1", "0", "1"}, {run(cache, script), run(cache, script), run(cache .. "PRETEND_EXTENSIONS=x", script)})
   end)
@@ -92,8 +90,8 @@ describe("another device", function()
   end)
 
   it("that is a GPU leaves nothing to advise", function()
-    support.write(folder.path .. "/libamdocl64.so", "")
-    local library = ("LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH "):format(folder.path)
+    folder:write("libamdocl64.so", "")
+    local library = ("LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH "):format(folder.root.path)
     assert.matches("AMD's OpenCL library is installed", run(library .. "PRETEND_TYPE=2"), 1, true)
     assert.not_matches("library is installed", run(library .. "PRETEND_TYPE=4"), 1, true)
   end)
@@ -104,6 +102,7 @@ describe("another device", function()
     assert.matches("HOME puts under '/dev/null/home'. If it cannot, set POCL_CACHE_DIR", advice, 1, true)
     assert.not_matches("apt install", advice, 1, true)
     assert.matches("RUSTICL_ENABLE", run("PRETEND_PLATFORM=rusticl " .. unwritable), 1, true)
-    assert.matches(("OCL_ICD_VENDORS is '%s'"):format(folder.path), run("OCL_ICD_VENDORS=" .. folder.path), 1, true)
+    local empty = folder.root.path
+    assert.matches(("OCL_ICD_VENDORS is '%s'"):format(empty), run("OCL_ICD_VENDORS=" .. empty), 1, true)
   end)
 end)

@@ -4,7 +4,7 @@ local scratch = require "spec.scratch"
 local support = require "spec.support"
 local fails, quote = support.fails, support.quote
 
-local PRELOAD = 'LD_PRELOAD="$LD_PRELOAD ./guard.so" ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0"'
+local PRELOAD = support.preloading "./guard.so"
 
 describe("misuse of every function, method, field and operator", function()
   local folder, root = scratch.folder(), lfs.currentdir()

@@ -33,8 +33,8 @@ describe("clua.mpi", function()
       int MPI_Query_thread(int *level) { return *level = 0; }
       int MPI_Is_thread_main(int *is_main) { return *is_main = 0; }]])
     support.shell(("cd %s; cc -shared -fPIC single.c -o single.so"):format(folder.path))
-    local preload = 'LD_PRELOAD="$LD_PRELOAD %s/single.so" ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0"'
-    assert.matches("only the thread that started it", (cluster.run(1, "mpi.barrier()", preload:format(folder.path))))
+    local preload = support.preloading(folder.path .. "/single.so")
+    assert.matches("only the thread that started it", (cluster.run(1, "mpi.barrier()", preload)))
   end)
 
   it("ends the job when one rank has an uncaught error", function()

@@ -1,5 +1,4 @@
 -- When programs reach the disk cache. PoCL's wait, and other drivers' are saved at once.
-local cl = require "clua"
 local support = require "spec.support"
 
 local quote = support.quote
@@ -31,7 +30,7 @@ describe("a built program", function()
     assert.equal("2\t1\n", run(folder, "add(1) add(1) report()"))
   end)
 
-  if not cl.current().device.platform:find "Portable Computing Language" then return end
+  if not support.runs_on "Portable Computing Language" then return end
 
   it("is not saved on PoCL before its context is destroyed", function()
     local folder <close> = support.folder()

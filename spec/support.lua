@@ -105,6 +105,11 @@ function support.shell(command)
   return output, select(3, pipe:close())
 end
 
+-- Goes before a command, to load a library ahead of all others. ASan would insist on being first.
+function support.preloading(path)
+  return ('LD_PRELOAD="$LD_PRELOAD %s" ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0"'):format(path)
+end
+
 -- Starts a command whose only device is Oclgrind's simulated one, which prints every access out of bounds. It cannot
 -- run what optimising and inlining make: 128-bit integers, and marks of aliasing. It comes before ASan, and leaks.
 support.oclgrind = [[CLUA_DEVICE=1 ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0:detect_leaks=0" ]]
