@@ -42,8 +42,8 @@ bool clua_shape_equal(const clua_shape *a, const clua_shape *b);
 bool clua_shape_broadcast(clua_shape *shape, const clua_shape *other, clua_error *error);
 
 clua_layout clua_layout_row_major(const clua_shape *shape);
-void clua_layout_set_row_major(clua_layout *layout,
-                               const clua_shape *shape); /* spares every operator a copy */
+/* The same in place, which spares every operator a copy. */
+void clua_layout_set_row_major(clua_layout *layout, const clua_shape *shape);
 bool clua_layout_equal(const clua_layout *a, const clua_layout *b);
 
 /* Row-major without gaps, at any offset. */

@@ -17,8 +17,7 @@ typedef struct {
 bool clua_device_select(const char *selector, size_t turn, cl_device_id *id, clua_error *error);
 
 /* Appends whole lines: the devices, with a star at the one that `selector` picks, and advice if none
- * is picked or none is a GPU. `*count` receives the
- * number of devices. */
+ * is picked or none is a GPU. `*count` receives the number of devices. */
 bool clua_device_report(const char *selector, clua_text *report, size_t *count, clua_error *error);
 
 #endif

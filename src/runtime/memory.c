@@ -2,6 +2,7 @@
 #include "runtime/memory.h"
 
 #include "base/integers.h"
+
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
