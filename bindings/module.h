@@ -35,6 +35,7 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(iteration)      \
     X(view)           \
     X(snippet)        \
+    X(algorithm)      \
     X(matmul)         \
     X(signal)         \
     X(value)          \

@@ -24,7 +24,7 @@ local function add_keys(names, value, methods_only)
   local seen = {}
   while value ~= nil and not seen[value] do
     seen[value] = true
-    for key, member in next, type(value) == "table" and value or {} do
+    for key, member in pairs(type(value) == "table" and value or {}) do
       local is_name = type(key) == "string" and key:find "^[%a_][%w_]*$"
       if is_name and (type(member) == "function" or not methods_only) then names[key] = true end
     end

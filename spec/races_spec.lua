@@ -3,8 +3,9 @@ local support = require "spec.support"
 describe("under a race detector", function()
   it("every kernel runs clean, and gives the same in both shapes", function()
     local cache <close> = support.folder()
-    local command = "CLUA_CACHE_DIR=%s %s --data-races --check-api clua spec/races.lua"
-    local output, status = support.shell(command:format(support.quote(cache.path), support.oclgrind))
+    local command = "CLUA_CACHE_DIR=%s %s --data-races --check-api clua spec/races.lua %s"
+    local subjects = support.shell "ls spec/races":gsub("sample%.lua", ""):gsub("%.lua\n", " "):gsub("\n", "")
+    local output, status = support.shell(command:format(support.quote(cache.path), support.oclgrind, subjects))
     assert.same({"", 0}, {(output:gsub("%d+ warnings? generated%.\n", "")), status})
 
     -- A program's debugging information names its files. The probe is never launched.

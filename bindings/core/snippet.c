@@ -57,7 +57,7 @@ static clua_operand check_table_operand(lua_State *L, int index) {
     return operand;
 }
 
-static clua_operand check_operand(lua_State *L, int index) {
+clua_operand clua_check_operand(lua_State *L, int index) {
     clua_scalar value;
     if (lua_istable(L, index)) return check_table_operand(L, index);
     if (!clua_test_scalar(L, index, &value)) return (clua_operand){.array = clua_check_array(L, index)};
@@ -71,7 +71,7 @@ void clua_check_call(lua_State *L, int snippet, int first, int last, clua_checke
     checked->call = (clua_call){check_snippet(L, snippet), checked->operands, count};
     checked->context = NULL;
     for (int k = 0; k < count; k++) {
-        checked->operands[k] = check_operand(L, first + k);
+        checked->operands[k] = clua_check_operand(L, first + k);
         if (checked->operands[k].array) checked->context = clua_array_context(checked->operands[k].array);
     }
 }

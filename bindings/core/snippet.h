@@ -5,6 +5,9 @@
 #include "exec/call.h"
 #include "function.h"
 
+/* It borrows from the stack. */
+clua_operand clua_check_operand(lua_State *L, int index);
+
 /* A call together with its operands, which borrow from the stack. */
 typedef struct {
     clua_call call;

@@ -231,6 +231,42 @@ function core.scan(fold, dtype, axis, exclusive, ...) end
 ---@param outputs clua.core.Operand[]
 function core.scan_into(fold, inputs, sink, outputs) end
 
+---An argument of a kernel of kernels/algorithms/:
+--- - a number is as for a snippet, so a bare integer is a `long`;
+--- - `{read = a}` arrives as `global const T *`, at contiguous elements that start a block, copied if need be;
+--- - `{write = a}` arrives as `global T *`, which may also be read. `a` must be such an array already;
+--- - an array arrives as two parameters, its whole memory and a `long` offset, and `{update = a}` as the same, to be
+---   written. Pass whichever of its strides the kernel needs.
+---@alias clua.core.Argument clua.core.Operand
+
+---Launches a kernel, as clua.base.kernels describes it. It takes up to 32 arguments.
+---@param files string
+---@param holes string
+---@param name string
+---@param groups integer|integer[]
+---@param group integer|integer[]
+---@param ... clua.core.Argument
+function core.launch(files, holes, name, groups, group, ...) end
+
+---The facts of src/runtime/device_profile.h.
+---@class clua.core.Profile
+---@field is_cpu boolean
+---@field cpu_shapes boolean
+---@field fast_math boolean
+---@field inline_ptx boolean
+---@field ptx_adds_doubles boolean
+---@field has_long_atomics boolean
+---@field matrix_units integer
+---@field lanes integer
+---@field compute_units integer
+---@field max_group_size integer
+---@field local_memory integer
+---@field memory integer
+
+---@param context clua.Context
+---@return clua.core.Profile
+function core.profile(context) end
+
 ---One of OpenCL C's types.
 ---@class clua.core.CType
 ---@field name string a built-in type's own name; empty for a struct

@@ -5,6 +5,7 @@
 #include "runtime/build.h"
 #include "runtime/process.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,7 +45,7 @@ static clua_built *add(const clua_context *context, clua_cache *cache, cl_progra
     clua_built *kernel = clua_allocate(sizeof *kernel, error);
     if (!kernel) return NULL;
     cl_int status = CL_SUCCESS;
-    *kernel = (clua_built){1, .handle = clCreateKernel(program, name, &status)};
+    *kernel = (clua_built){1, .handle = clCreateKernel(program, name, &status), .program = program};
     if (clua_status_check(status, "clCreateKernel", error) &&
         clua_device_ask_kernel(&context->device, kernel->handle, &kernel->needs, error))
         return clua_cache_insert(cache, key, key_size, kernel, error) ? kernel : NULL;
@@ -91,27 +92,43 @@ bool clua_kernels_obtain(clua_context *context, const clua_kernel_text *const *t
     return ok;
 }
 
-static clua_built *add_embedded(clua_context *context, clua_cache *cache, const clua_text *key,
-                                const char *file, const char *defines, const char *name, clua_error *error) {
+static cl_program build_embedded(clua_context *context, const char *files, const char *defines,
+                                 clua_error *error) {
     clua_text source = {0};
-    clua_text_format(&source, "%s\n#line 1 \"%s\"\n%s", defines, file, clua_embedded_find(file));
+    clua_text_add(&source, defines);
+    for (int length; (length = (int)strcspn(files, " ")); files += length + (files[length] == ' ')) {
+        char file[128];
+        snprintf(file, sizeof file, "%.*s", length, files);
+        clua_text_format(&source, "\n#line 1 \"%s\"\n%s", file, clua_embedded_find(file));
+    }
     cl_program program = build(context, &source, error);
     clua_text_free(&source);
+    return program;
+}
+
+/* The first kernel of a program is also filed under the start of its key, which leaves out its name. */
+static clua_built *add_embedded(clua_context *context, clua_cache *cache, const clua_text *key,
+                                const char *files, const char *defines, const char *name, clua_error *error) {
+    size_t program_key_size = key->length - strlen(name);
+    const clua_built *sibling = clua_cache_find(cache, key->data, program_key_size);
+    if (sibling) return add(context, cache, sibling->program, name, key->data, key->length, error);
+    cl_program program = build_embedded(context, files, defines, error);
     if (!program) return NULL;
     clua_built *kernel = add(context, cache, program, name, key->data, key->length, error);
     clReleaseProgram(program);
-    return kernel;
+    return kernel && clua_cache_insert(cache, key->data, program_key_size, retain(kernel), error) ? kernel
+                                                                                                  : NULL;
 }
 
-const clua_built *clua_kernel_fetch(clua_context *context, const char *file, const char *defines,
+const clua_built *clua_kernel_fetch(clua_context *context, const char *files, const char *defines,
                                     const char *name, clua_error *error) {
     clua_cache *cache = cache_of(context, error);
     clua_text key = {0};
-    clua_text_format(&key, "%s %s %s", file, name, defines);
+    clua_text_format(&key, "%s %s %s", files, defines, name);
     clua_built *kernel = NULL;
     if (cache && clua_text_check(&key, error)) {
         kernel = clua_cache_find(cache, key.data, key.length);
-        if (!kernel) kernel = add_embedded(context, cache, &key, file, defines, name, error);
+        if (!kernel) kernel = add_embedded(context, cache, &key, files, defines, name, error);
     }
     clua_text_free(&key);
     return kernel;

@@ -9,6 +9,7 @@
 typedef struct {
     size_t references;
     cl_kernel handle;
+    cl_program program; /* which the handle keeps alive */
     clua_kernel_needs needs;
 } clua_built;
 
@@ -20,10 +21,9 @@ void clua_built_release(clua_built *kernel);
 bool clua_kernels_obtain(clua_context *context, const clua_kernel_text *const *texts, int count,
                          const clua_kernel_text **spare, clua_built **kernels, clua_error *error);
 
-/* A kernel of an embedded file, with the text `defines` put before it. It is borrowed until the next is
- * built.
- */
-const clua_built *clua_kernel_fetch(clua_context *context, const char *file, const char *defines,
+/* A kernel of embedded files, whose paths have spaces between them, with the text `defines` put first. The
+ * files are built once for all their kernels. It is borrowed until the next is fetched. */
+const clua_built *clua_kernel_fetch(clua_context *context, const char *files, const char *defines,
                                     const char *name, clua_error *error);
 
 #endif

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* The compute capabilities from which the kernels' inline PTX assembles. */
-enum { PTX_FROM = 50, DOUBLE_ATOMICS_FROM = 60, MEMORY_MODEL_FROM = 70 };
+enum { PTX_FROM = 50, DOUBLE_ATOMICS_FROM = 60, MEMORY_MODEL_FROM = 70, MATRIX_UNITS_FROM = 80 };
 
 static bool check_fit(const clua_device *device, clua_error *error) {
     return !device->unfit || clua_fail(error, "cannot use the device '%s': %s", device->name, device->unfit);
@@ -130,19 +130,20 @@ clua_device_profile clua_context_profile(const clua_context *context) {
     const clua_device *device = &context->device;
     bool takes_ptx = device->capability >= PTX_FROM;
     uint64_t memory = clua_pool_limit(context);
-    return (clua_device_profile){.is_cpu = device->is_cpu,
-                                 .inline_ptx = takes_ptx,
-                                 .ptx_adds_doubles = device->capability >= DOUBLE_ATOMICS_FROM,
-                                 .ptx_orders_memory = device->capability >= MEMORY_MODEL_FROM,
-                                 .groups_start_in_order = takes_ptx,
-                                 .has_long_atomics = device->has_long_atomics,
-                                 .lanes = takes_ptx ? 32 : 1,
-                                 .compute_units = device->compute_units,
-                                 .max_group_size =
-                                     (int64_t)(device->max_group_size >> context->group_halvings),
-                                 .local_memory = (int64_t)(device->local_memory >> context->local_halvings),
-                                 .max_parameter_size = (int64_t)device->max_parameter_size,
-                                 .cpu_shapes = clua_context_tuned_for_cpu(context),
-                                 .fast_math = context->settings.fast_math,
-                                 .memory = memory > INT64_MAX ? INT64_MAX : (int64_t)memory};
+    return (clua_device_profile){
+        .is_cpu = device->is_cpu,
+        .inline_ptx = takes_ptx,
+        .ptx_adds_doubles = device->capability >= DOUBLE_ATOMICS_FROM,
+        .ptx_orders_memory = device->capability >= MEMORY_MODEL_FROM,
+        .groups_start_in_order = takes_ptx,
+        .has_long_atomics = device->has_long_atomics,
+        .matrix_units = device->capability >= MATRIX_UNITS_FROM ? device->capability : 0,
+        .lanes = takes_ptx ? 32 : 1,
+        .compute_units = device->compute_units,
+        .max_group_size = (int64_t)(device->max_group_size >> context->group_halvings),
+        .local_memory = (int64_t)(device->local_memory >> context->local_halvings),
+        .max_parameter_size = (int64_t)device->max_parameter_size,
+        .cpu_shapes = clua_context_tuned_for_cpu(context),
+        .fast_math = context->settings.fast_math,
+        .memory = memory > INT64_MAX ? INT64_MAX : (int64_t)memory};
 }

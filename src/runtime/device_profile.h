@@ -11,7 +11,8 @@ typedef struct {
     bool ptx_adds_doubles, ptx_orders_memory; /* red.add.f64; ld.relaxed and st.relaxed */
     bool groups_start_in_order;
     bool has_long_atomics;
-    int lanes; /* how many neighbouring work-items can exchange registers, or 1 */
+    int matrix_units; /* the compute capability that `mma` assembles for, from 80; else 0 */
+    int lanes;        /* how many neighbouring work-items can exchange registers, or 1 */
     int64_t compute_units, max_group_size, local_memory, max_parameter_size;
 
     /* These follow the settings. */

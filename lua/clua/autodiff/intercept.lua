@@ -19,7 +19,7 @@ end
 local EXEMPT = set_of [[shape dtype ndim size itemsize nbytes context offset strides __len T slice restride buffer sub
   asarray eval explain plan is_pending promote broadcast_shape integers describe raise __lt __le snippet_name]]
 local TAKE_VALUES_AWAY = set_of "item totable tobytes __pairs read image"
-local WRITE = set_of "run scan_into __call write fill copy_from assign"
+local WRITE = set_of "run launch scan_into __call write fill copy_from assign"
 
 local OPERATORS = {__add = "add", __sub = "subtract", __mul = "multiply", __div = "divide", __pow = "pow",
   __mod = "remainder", __idiv = "floor_divide", __unm = "negative"}
@@ -53,9 +53,11 @@ end
 
 ---What to call the operation in an error.
 ---@param name string
----@param first any its first argument
+---@param ... any its arguments
 ---@return string
-local function title_of(name, first)
+local function title_of(name, ...)
+  if name == "launch" then return (select(3, ...)) end
+  local first = ...
   if check.is(first, "clua.snippet") then
     return (core.snippet_name(first):gsub("_" .. ("%x"):rep(16) .. "%w*$", ""))
   end
@@ -92,7 +94,7 @@ local function without_rule(name, call, ...)
   if check.is_array(results[1]) and dtypes.is_inexact(results[1].dtype) then made[#made + 1] = results[1] end
   for _, a in ipairs(made) do
     tape.track(self, a, tape.refusal("cl.grad has no rule for %s: give it one with cl.custom_grad, or hide it with "
-      .. "cl.stop_gradient", title_of(name, (...))))
+      .. "cl.stop_gradient", title_of(name, ...)))
   end
   return table.unpack(results, 1, results.n)
 end

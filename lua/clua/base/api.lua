@@ -18,7 +18,7 @@ function api.publisher(...)
   return setmetatable({}, {
     __newindex = function(_, name, body)
       local gated = core.wrap(name, body)
-      for _, target in ipairs(targets) do target[name] = gated end
+      for _, target in ipairs(targets) do rawset(target, name, gated) end
     end,
   })
 end
@@ -28,6 +28,29 @@ end
 function api.namespace(name)
   cl[name] = cl[name] or {}
   return api.publisher(cl[name])
+end
+
+---Makes the namespace `cl[name]`, which every file of lua/clua/<name>/ fills when it is first looked into. Start-up
+---then pays nothing for it.
+---@param name string
+function api.defer(name)
+  local namespace, waiting = {}, {}
+  local function require_all()
+    for _, path in ipairs(core.embedded_paths(("lua/clua/%s/"):format(name))) do
+      require((path:match "^lua/(.*)%.lua$":gsub("/", ".")))
+    end
+  end
+  local function filled()
+    setmetatable(namespace, nil)
+    local loaded, problem = pcall(require_all)
+    if loaded then return namespace end
+    setmetatable(namespace, waiting)
+    error(problem, 0)
+  end
+  function waiting.__index(_, key) return filled()[key] end
+  function waiting.__newindex(_, key, value) filled()[key] = value end
+  function waiting.__pairs() return next, filled() end
+  cl[name] = setmetatable(namespace, waiting)
 end
 
 api.functions = api.publisher(cl)

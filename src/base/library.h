@@ -1,0 +1,26 @@
+/* Shared libraries that are loaded at first use, so that no host links them and start-up does not pay for
+ * them. */
+#ifndef CLUA_BASE_LIBRARY_H
+#define CLUA_BASE_LIBRARY_H
+
+#include "base/error.h"
+
+typedef struct {
+    const char *file, *package; /* its soname, and Debian's package */
+    const char *names;          /* of its functions, each ending with a NUL, and then another NUL */
+    void *functions;            /* a struct with a pointer for each name, in their order */
+    bool is_loaded;
+} clua_library;
+
+/* Defines `name`, a struct of the functions that `LIST(X)` names as their header declares them, and
+ * `name_library`, which fills it. */
+#define CLUA_LIBRARY(name, file, package, LIST)       \
+    static struct { LIST(CLUA_LIBRARY_MEMBER) } name; \
+    static clua_library name##_library = {file, package, LIST(CLUA_LIBRARY_NAME), &(name), false}
+#define CLUA_LIBRARY_MEMBER(function) __typeof__(function) *(function);
+#define CLUA_LIBRARY_NAME(function) #function "\0"
+
+/* Loads it for good, unless that has been done. Any thread may call this. The error names the package. */
+bool clua_library_load(clua_library *library, clua_error *error);
+
+#endif
