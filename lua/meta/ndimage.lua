@@ -6,6 +6,13 @@ local cl = require "clua"
 
 cl.ndimage = {}
 
+---A bool array with `rank` axes of length 3. It marks the centre, and the neighbours that are one step from it along at
+---most `connectivity` axes.
+---@param rank integer
+---@param connectivity integer
+---@return clua.Array
+function cl.ndimage.generate_binary_structure(rank, connectivity) end
+
 ---Weighted sums around each element, in the dtype of `a`. The weights span up to 3 axes. Options: `mode` (`reflect`,
 ---`constant`, `nearest`, `mirror`, `wrap`), `cval` (0), `origin` (0; shifts the weights), `axes` (all).
 ---@param a clua.Array
