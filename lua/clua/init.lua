@@ -26,4 +26,9 @@ require "clua.figures.plot"
 require "clua.figures.progress"
 require "clua.opencl.timeit"
 
-for name in ("linalg ndimage optimize signal sparse"):gmatch "%S+" do require "clua.base.api".defer(name) end
+-- The rest load at first use, and cost start-up nothing.
+local api = require "clua.base.api"
+
+for name in ("linalg ndimage optimize signal sparse"):gmatch "%S+" do api.defer(name) end
+
+api.promise("clua.array.rearrange", api.methods, "sliding_window_view")

@@ -100,3 +100,16 @@ function cl.view(a, dtype) end
 ---@param dtype string
 ---@return clua.Array
 function Array:view(dtype) end
+
+---A read-only view of every window of that shape. The windows' own axes come last. Option: `axis` (a number or a list,
+---with one for each length of the window; all).
+---@param a clua.Array|any[]
+---@param window_shape integer|integer[]
+---@param options? table|integer
+---@return clua.Array
+function cl.sliding_window_view(a, window_shape, options) end
+
+---@param window_shape integer|integer[]
+---@param options? table|integer
+---@return clua.Array
+function Array:sliding_window_view(window_shape, options) end

@@ -10,17 +10,43 @@ local core = require "clua.core"
 
 local api = {}
 
+---For each table, the names that `api.promise` has put in it: false until their file gives the function.
+---@type table<table, table<string, function|false>>
+local promised = {}
+
 ---A table whose every new field is published in each of the targets.
 ---@param ... table
 ---@return table<string, function>
 function api.publisher(...)
   local targets = {...}
   return setmetatable({}, {
+    home = targets[1],
     __newindex = function(_, name, body)
-      local gated = core.wrap(name, body)
-      for _, target in ipairs(targets) do rawset(target, name, gated) end
+      local gated, promises = core.wrap(name, body), promised[targets[1]]
+      if promises and promises[name] ~= nil then
+        promises[name] = gated
+      else
+        for _, target in ipairs(targets) do rawset(target, name, gated) end
+      end
     end,
   })
+end
+
+---Publishes functions whose file is loaded when one of them is first called. The file defines them as any other does.
+---@param module string
+---@param publisher table<string, function> such as `api.methods`
+---@param names string separated by spaces
+function api.promise(module, publisher, names)
+  local home = getmetatable(publisher).home
+  local promises = promised[home] or {}
+  promised[home] = promises
+  for name in names:gmatch "%S+" do
+    publisher[name] = function(...)
+      if not promises[name] then require(module) end
+      return promises[name](...)
+    end
+    promises[name] = false
+  end
 end
 
 ---@param name string
