@@ -37,6 +37,7 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(snippet)        \
     X(algorithm)      \
     X(matmul)         \
+    X(lapack)         \
     X(signal)         \
     X(value)          \
     X(declaration)    \

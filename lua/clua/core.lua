@@ -137,6 +137,16 @@ function core.index(context, shape, strides, offset) end
 ---@return clua.Array
 function core.gemm(a, b) end
 
+---One of the routines of src/ops/lapack/routines.c, as src/ops/lapack.h describes it.
+---@param routine string
+---@param options {lower?: boolean, unit?: boolean, rcond?: number}
+---@param ... clua.Array
+function core.lapack(routine, options, ...) end
+
+---Whether LAPACK can be loaded.
+---@return boolean
+function core.has_lapack() end
+
 ---The Fourier transform along one axis, as clua.signal.dft describes it; or nil, and what the engine needs instead.
 ---@param a clua.Array
 ---@param kind clua.dft.Kind

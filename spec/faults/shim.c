@@ -143,8 +143,10 @@ void *__wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_bool b
                                 size_t offset, size_t size, cl_uint count, const cl_event *after,
                                 cl_event *event, cl_int *status) {
     if ((*status = opencl_status("clEnqueueMapBuffer"))) return NULL;
-    return __real_clEnqueueMapBuffer(queue, memory, blocking, flags, offset, size, count, after, event,
-                                     status);
+    void *address =
+        __real_clEnqueueMapBuffer(queue, memory, blocking, flags, offset, size, count, after, event, status);
+    if (address && event) ledger_take(*event, "clEnqueueMapBuffer");
+    return address;
 }
 
 /* clang-format off */

@@ -11,7 +11,7 @@ typedef struct {
     int32_t kind;
 } fault_record;
 
-enum { FAULT_INDEX = 1, FAULT_BIN, FAULT_SINGULAR };
+enum { FAULT_INDEX = 1, FAULT_BIN, FAULT_SINGULAR, FAULT_INDEFINITE, FAULT_UNCONVERGED, FAULT_NOT_FINITE };
 
 typedef struct {
     clua_block *block;
@@ -42,6 +42,11 @@ clua_block *clua_fault_arm(clua_context *context, clua_error *error) {
     return state->block;
 }
 
+static bool report_matrix(const fault_record *record, const char *complaint, clua_error *error) {
+    return clua_fail(error, "matrix %" PRId64 " of %" PRId64 " in a compiled %s", record->value,
+                     record->bound, complaint);
+}
+
 static bool report(const fault_record *record, clua_error *error) {
     switch (record->kind) {
     case FAULT_INDEX:
@@ -52,9 +57,11 @@ static bool report(const fault_record *record, clua_error *error) {
                          "bincount met the value %" PRId64
                          ", but under cl.compile it has only its minlength of %" PRId64 " bins",
                          record->value, record->bound);
-    default:
-        return clua_fail(error, "matrix %" PRId64 " of %" PRId64 " in a compiled solve or inv is singular",
-                         record->value, record->bound);
+    case FAULT_INDEFINITE: return report_matrix(record, "cholesky is not positive definite", error);
+    case FAULT_UNCONVERGED: return report_matrix(record, "factorisation does not converge", error);
+    case FAULT_NOT_FINITE:
+        return report_matrix(record, "factorisation is not finite: it has NaN or infinity in it", error);
+    default: return report_matrix(record, "solve or inv is singular", error);
     }
 }
 
