@@ -84,6 +84,14 @@ static int finish(lua_State *L) {
     return 0;
 }
 
+/* core.pause_recording(recording, pauses) */
+static int pause_or_resume(lua_State *L) {
+    clua_recording *self = clua_object_check(L, 1, &recording_class);
+    clua_use_recorder(L, lua_toboolean(L, 2) ? NULL : &self->recorder);
+    clua_recording_exchange(self);
+    return 0;
+}
+
 /* core.stop_recording(recording) */
 static int stop(lua_State *L) {
     clua_use_recorder(L, NULL);
@@ -136,9 +144,13 @@ static int replay(lua_State *L) {
 }
 
 void clua_open_recording(lua_State *L) {
-    static const clua_function private[] = {
-        {"recording", create, 0, 0},    {"start_recording", start, 2, 0}, {"finish_recording", finish, 2, 0},
-        {"stop_recording", stop, 1, 0}, {"replay", replay, 2, 0},         {0}};
+    static const clua_function private[] = {{"recording", create, 0, 0},
+                                            {"start_recording", start, 2, 0},
+                                            {"finish_recording", finish, 2, 0},
+                                            {"pause_recording", pause_or_resume, 2, 0},
+                                            {"stop_recording", stop, 1, 0},
+                                            {"replay", replay, 2, 0},
+                                            {0}};
     clua_class_register(L, &recording_class);
     clua_function_set_all(L, CLUA_PRIVATE, private);
 }

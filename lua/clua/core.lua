@@ -465,6 +465,11 @@ function core.start_recording(recording, arguments) end
 ---@param results clua.Array[]
 function core.finish_recording(recording, results) end
 
+---While a recording is paused, work runs at once. It may read only arrays from before the recording.
+---@param recording clua.core.Recording
+---@param pauses boolean true and false in turn
+function core.pause_recording(recording, pauses) end
+
 ---@param recording clua.core.Recording
 function core.stop_recording(recording) end
 

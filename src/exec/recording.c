@@ -92,6 +92,16 @@ bool clua_recording_finish(clua_recording *self, const clua_array *const *result
     return self->is_finished = clua_recording_plan_memory(self, error);
 }
 
+void clua_recording_exchange(clua_recording *self) {
+    for (int k = 0; k < self->port_count; k++) {
+        clua_port *port = &clua_recording_ports(self)[k];
+        if (!port->real || port->storage->pending) continue;
+        clua_block *held = port->storage->block;
+        port->storage->block = port->real;
+        port->real = held;
+    }
+}
+
 void clua_recording_stop(clua_recording *self) {
     for (int k = 0; k < self->port_count; k++) {
         clua_port *port = &clua_recording_ports(self)[k];

@@ -68,6 +68,9 @@ static inline bool clua_storage_enter(clua_storage *storage, clua_error *error) 
 bool clua_recording_finish(clua_recording *self, const clua_array *const *results, int count,
                            clua_error *error);
 
+/* Captured storages show what they held before the recording, until this is called again. */
+void clua_recording_exchange(clua_recording *self);
+
 /* Gives captured storages back what they held. It can run twice. */
 void clua_recording_stop(clua_recording *self);
 

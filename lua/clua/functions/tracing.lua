@@ -39,6 +39,24 @@ function tracing.set(name, value)
   return restorer
 end
 
+local Resumer = {}
+
+---@param paused {recorded: clua.Recording}
+function Resumer.__close(paused)
+  tracing.recorded = paused.recorded
+  core.pause_recording(paused.recorded.handle, false)
+end
+
+---Until the result is closed, work is done once and for all, and not at each replay. It may read only arrays from
+---before the recording, which never change.
+---@return table
+function tracing.pause_recording()
+  local paused = {recorded = tracing.recorded --[[@as clua.Recording]]}
+  core.pause_recording(paused.recorded.handle, true)
+  tracing.recorded = nil
+  return setmetatable(paused, Resumer)
+end
+
 ---What a function returns for a result of one element: a Lua value, or an array that stands for one. A boolean is
 ---always read, since `if` would take any array for true.
 ---@param a clua.Array
