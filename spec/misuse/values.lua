@@ -18,7 +18,7 @@ values.objects = lines [[
   cl.array {1.5, 2, 3}  cl.complex(1, 2)  cl.buffer(48)  cl.current().queue  cl.buffer(4):read {blocking = false}
   cl.current()  cl.devices()[1]  cl.image {shape = {2, 2}}  cl.sampler()  cl.local_memory(16)  cl.random.generator(1)
   cl.struct("S", {{"x", "float4"}, {"id", "int"}})  kept "program"  kept "program".f  kept "program".g  kept "ufunc"
-  kept "elementwise"  kept "reduction"  kept "scan"]]
+  kept "elementwise"  kept "reduction"  kept "scan"  kept "sparse"]]
 
 -- What many functions accept.
 values.plain = lines [[
@@ -56,6 +56,7 @@ values.vast = lines [[
 local makers = {}
 
 function makers.context() return cl.context() end
+function makers.sparse() return cl.sparse.diags {1.5, 2, 3} end
 function makers.ufunc() return cl.ufunc "float twice(float x) { return 2 * x; }" end
 function makers.elementwise() return cl.elementwise("float *x, int k", "x[i] = k;") end
 

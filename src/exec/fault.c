@@ -11,7 +11,15 @@ typedef struct {
     int32_t kind;
 } fault_record;
 
-enum { FAULT_INDEX = 1, FAULT_BIN, FAULT_SINGULAR, FAULT_INDEFINITE, FAULT_UNCONVERGED, FAULT_NOT_FINITE };
+enum {
+    FAULT_INDEX = 1,
+    FAULT_BIN,
+    FAULT_ROW_STARTS,
+    FAULT_SINGULAR,
+    FAULT_INDEFINITE,
+    FAULT_UNCONVERGED,
+    FAULT_NOT_FINITE
+};
 
 typedef struct {
     clua_block *block;
@@ -52,6 +60,11 @@ static bool report(const fault_record *record, clua_error *error) {
     case FAULT_INDEX:
         return clua_fail(error, "index %" PRId64 " in an index array is out of range for length %" PRId64,
                          record->value, record->bound);
+    case FAULT_ROW_STARTS:
+        return clua_fail(error,
+                         "row_starts of a compiled csr must go from 1 to %" PRId64
+                         " and not fall, but entry %" PRId64 " does not",
+                         record->bound, record->value);
     case FAULT_BIN:
         return clua_fail(error,
                          "bincount met the value %" PRId64

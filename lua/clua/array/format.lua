@@ -62,7 +62,7 @@ end
 ---@param value any
 ---@param dtype string
 ---@return string
-local function element_text(value, dtype)
+function format.element(value, dtype)
   local info = core.dtypes[dtype]
   if info.kind == "float" then return float_text(value, dtype) end
   if info.kind == "unsigned" then return unsigned_text(value) end
@@ -111,7 +111,7 @@ local function gather(a)
   ---@return table|string
   local function visit(part, axis)
     local length, texts = shape[axis], {}
-    if not length then return element_text(part, dtype) end
+    if not length then return format.element(part, dtype) end
     for k = 1, math.min(edge, length) do texts[k] = visit(part[k], axis + 1) end
     if length > 2 * edge then texts[#texts + 1] = GAP end
     for k = math.max(edge, #part - edge) + 1, #part do texts[#texts + 1] = visit(part[k], axis + 1) end
@@ -178,7 +178,7 @@ end
 ---@return string
 local function values_text(a)
   if a.size == 0 then return "{}" end
-  if a.ndim == 0 then return element_text(a:item(), a.dtype) end
+  if a.ndim == 0 then return format.element(a:item(), a.dtype) end
   local texts, widths = gather(a), {before = 0, after = 0}
   local line = a.ndim == 1 and "{" .. table.concat(texts, ", ") .. "}"
   if line and #line <= LINE then return line end

@@ -19,8 +19,9 @@ end
 ---An integer array beside `a`. Lua's whole floats count as integers.
 ---@param given any
 ---@param a? clua.Array
+---@param what? string
 ---@return clua.Array
-function pick.check_indices(given, a)
+function pick.check_indices(given, a, what)
   local indices = check.array(given, a)
   if a then check_context(indices, a) end
   local kind = core.dtypes[indices.dtype].kind
@@ -28,7 +29,7 @@ function pick.check_indices(given, a)
   if kind == "float" and not check.is_array(given) and indices:eq(cl.floor(indices)):all() then
     return cl.array(given, {dtype = "int64", context = indices.context})
   end
-  if indices.size > 0 then check.fail("indices must be integers, got %s", indices.dtype) end
+  if indices.size > 0 then check.fail("%s must be integers, got %s", what or "indices", indices.dtype) end
   return indices:astype("int64")
 end
 

@@ -5,6 +5,7 @@ local core = require "clua.core"
 
 ---@class clua.Class
 ---@field methods table<string, function> each function that is assigned here becomes a method
+---@field operators table<string, function> the same for metamethods, such as `__add`
 ---@field fields table<string, fun(object: any): any> the getter of each field
 ---@field new fun(state: table): any an object around its private state
 ---@field test fun(value: any): any the state, or nil if the value is of another type
@@ -16,8 +17,8 @@ local core = require "clua.core"
 ---@return clua.Class
 return function(name, callable)
   local states, methods, fields = setmetatable({}, {__mode = "k"}), {}, {}
-  local class = {methods = api.publisher(methods), fields = fields}
   local meta = {__name = name, __metatable = "clua." .. name}
+  local class = {methods = api.publisher(methods), operators = api.publisher(meta), fields = fields}
   core.methods[name], core.fields[name] = methods, fields
 
   function class.new(state)
