@@ -34,17 +34,21 @@ function cl.take_along_axis(a, indices, options) end
 function Array:take_along_axis(indices, options) end
 
 ---As `a[index] = a[index] + values`, but an index that is repeated adds each time. `index` is a mask, or indices along
----the first axis. The sums are the same on every run. Returns `a`.
+---the first axis. The sums are the same on every run. Returns `a`. Option: `ordered` (true). If it is false, floats
+---add one at a time in any order, which is several times faster. The last bits may then differ between runs, a long sum
+---is less accurate, and a GPU may flush float32 subnormals to zero.
 ---@param a clua.Array
 ---@param index clua.Array|any[]|integer
 ---@param values clua.Array|any[]|number
+---@param options? table
 ---@return clua.Array
-function cl.add_at(a, index, values) end
+function cl.add_at(a, index, values, options) end
 
 ---@param index clua.Array|any[]|integer
 ---@param values clua.Array|any[]|number
+---@param options? table
 ---@return clua.Array
-function Array:add_at(index, values) end
+function Array:add_at(index, values, options) end
 
 ---The indices of the elements that are not zero, in row-major order: one int64 array for each axis. It waits for the
 ---device, to learn how many there are.

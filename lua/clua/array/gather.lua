@@ -69,7 +69,7 @@ end
 ---@return clua.Array memory
 ---@return clua.Array bases where the axis starts in it, with `width` axes of length 1 in place of that axis
 ---@return integer stride
-local function address(a, axis, width)
+function gather.address(a, axis, width)
   local shape, strides, memory, first = a.shape, a.strides, gather.memory(a)
   local stride = table.remove(strides, axis)
   table.remove(shape, axis)
@@ -90,7 +90,7 @@ local function read(a, axis, width, indices, shape)
   local length = a.shape[axis]
   if shapes.size(shape) == 0 then return cl.empty(shape, {dtype = a.dtype, context = a.context}) end
   indices = usable(indices, length)
-  local memory <close>, bases, stride = address(a, axis, width)
+  local memory <close>, bases, stride = gather.address(a, axis, width)
   local locator = template("kernels/lib/pick/locate.cl", {},
     {name = "pick_locate", needs = resolver(), cost = 8, faults = true})
   local result = core.gather(memory, core.call(locator, "int64", bases, stride, length, indices))
@@ -195,7 +195,7 @@ end
 ---@param next any an array like `positions`, or an integer
 ---@param values clua.Array
 local function write(a, positions, next, values)
-  local memory <close>, bases, stride = address(a, 1, 1)
+  local memory <close>, bases, stride = gather.address(a, 1, 1)
   positions = gather.extend(positions, a.ndim - 1)
   if check.is_array(next) then next = next:reshape(positions.shape) end
   core.run(gather.snippet("scatter", a.dtype, {}), {write = memory}, bases, stride, #a, positions, next, values)
@@ -276,10 +276,13 @@ local function add(a, indices, values)
   write(a, positions, next, dtypes.cast(dtypes.cast(before, dtype) + sums, a.dtype))
 end
 
-gather.add = tape.primitive(add, {
+---@type clua.Rule
+gather.ADD_RULE = {
   function(g) return g end,
   [3] = function(g, _, _, indices) return gather.take(g, indices, 1) end,
   keeps = {[3] = {2}}, writes = true,
-})
+}
+
+gather.add = tape.primitive(add, gather.ADD_RULE)
 
 return gather

@@ -158,15 +158,19 @@ end
 ---@param a any
 ---@param index any
 ---@param values any
+---@param options any
 ---@return clua.Array
-function api.methods.add_at(a, index, values)
+function api.methods.add_at(a, index, values, options)
   if not check.is_array(a) then check.fail("expected an array to add to, got %s", core.describe(a)) end
+  local ordered = check.options(options, "ordered").ordered
+  local order_shows = (ordered == nil or check.flag(ordered, "ordered")) and dtypes.is_inexact(a.dtype)
+  local add = order_shows and gather.add or require "clua.array.unordered"
   values = pick.assignable(values, a)
   if check.is_array(index) and index.dtype == "bool" then
     check_mask(index, a)
-    write_masked(gather.add, a, index, values)
+    write_masked(add, a, index, values)
   else
-    pick.write_rows(gather.add, a, pick.check_indices(index, a), values, false)
+    pick.write_rows(add, a, pick.check_indices(index, a), values, false)
   end
   return a
 end
