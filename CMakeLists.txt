@@ -40,8 +40,9 @@ target_link_libraries(clua_objects PUBLIC OpenCL::OpenCL Threads::Threads m ${CM
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libpng libjpeg libzip)
 target_link_libraries(clua_objects PUBLIC PkgConfig::CODECS)
 
-pkg_check_modules(CLBLAST REQUIRED IMPORTED_TARGET clblast)
-target_link_libraries(clua_objects PUBLIC PkgConfig::CLBLAST)
+# These are loaded at first use, so only their headers count.
+pkg_check_modules(ALGEBRA REQUIRED clblast openblas lapacke)
+target_include_directories(clua_objects SYSTEM PUBLIC ${ALGEBRA_INCLUDE_DIRS})
 
 # Drivers call back into clua and keep threads running, so `dlclose` must not unload either.
 target_link_options(clua_objects INTERFACE LINKER:-z,nodelete)

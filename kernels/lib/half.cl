@@ -1,6 +1,20 @@
 /* float16 is stored as bits and computed as float, rounded after every operation. Written in integer
- * arithmetic, because that vectorises on a CPU and needs no extension. */
+ * arithmetic, because that vectorises on a CPU and needs no extension. NVIDIA's devices have instructions for
+ * it. */
 
+#ifdef CLUA_INLINE_PTX
+static inline float half_from_bits(ushort bits) {
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value;
+}
+
+static inline ushort half_to_bits(float x) {
+    ushort bits;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+    return bits;
+}
+#else
 static inline float half_from_bits(ushort bits) {
     const uint magnitude = bits & 0x7fffu;
     const float value = magnitude >= 0x7c00 ? as_float(magnitude << 13 | 0x7f800000)
@@ -19,6 +33,7 @@ static inline ushort half_to_bits(float x) {
                           : (magnitude - (112 << 23) + 0xfff + (magnitude >> 13 & 1)) >> 13;
     return bits | (as_uint(x) >> 16 & 0x8000);
 }
+#endif
 
 static inline float round_to_half(float x) {
     return half_from_bits(half_to_bits(x));

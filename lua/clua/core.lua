@@ -130,12 +130,19 @@ function core.tuning(context) end
 ---@return clua.Array
 function core.index(context, shape, strides, offset) end
 
----CLBlast's products of (count, m, k) and (count, k, n): any views but empty ones, of one float or complex dtype other
----than float16.
+---@alias clua.core.Multiplier "tiles"|"openblas"|"clblast"
+
+---Whether its library is installed.
+---@param multiplier clua.core.Multiplier
+---@return boolean
+function core.has_multiplier(multiplier) end
+
+---As src/ops/matmul.h describes it.
 ---@param a clua.Array
 ---@param b clua.Array
+---@param multiplier clua.core.Multiplier
 ---@return clua.Array
-function core.gemm(a, b) end
+function core.matmul(a, b, multiplier) end
 
 ---One of the routines of src/ops/lapack/routines.c, as src/ops/lapack.h describes it.
 ---@param routine string

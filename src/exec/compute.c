@@ -103,7 +103,7 @@ static void find_wanted(execution *self) {
         const clua_entry *entry = &trace->entries[k];
         self->wanted[k] |= is_free || entry->users > entry->edges;
         if (self->executable->stored[k] != CLUA_NONE) {
-            self->wanted[k] |= entry->node->asks > 1 || clua_node_is_fold(entry->node);
+            self->wanted[k] |= entry->node->asks > 1 || clua_node_accumulates(entry->node);
             continue;
         }
         for (int j = 0; j < entry->node->arity; j++)

@@ -29,7 +29,8 @@ static void translate(void *state) {
 static const char *label_of(const clua_step *step) {
     const clua_output *first = step->body->outputs;
     if (step->fold_count) return step->folds[0].snippet->name;
-    return first->index ? step->skeleton.kernel : clua_value_resolve(first->value)->snippet->name;
+    return first->index || step->right ? step->skeleton.kernel
+                                       : clua_value_resolve(first->value)->snippet->name;
 }
 
 static clua_prepared prepare(clua_arena *arena, const clua_kernel_text *text) {

@@ -233,6 +233,19 @@ clua_node *clua_node_scan(clua_node *items, clua_node *sink, clua_dtype dtype, c
     return with_folding(node, dtype, folding, error);
 }
 
+clua_node *clua_node_product(clua_node *left, clua_node *right, const clua_product *product,
+                             clua_error *error) {
+    int64_t size =
+        clua_divide_up(product->depth, product->part) * product->count * product->rows * product->columns;
+    clua_node *node =
+        with_detail(create_marked(CLUA_NODE_PRODUCT, size, (clua_node *[]){left, right}, 2, error), error);
+    if (!node) return NULL;
+    if (node->dtype == CLUA_FLOAT16) node->dtype = CLUA_FLOAT32;
+    node->folded += clua_node_folded_share(node);
+    memcpy(&node->detail->product, product, offsetof(clua_product, right_by_depth) + sizeof(bool));
+    return node;
+}
+
 static clua_node *create_effect(clua_node_kind kind, int64_t size, clua_node *const *arguments, int arity,
                                 clua_error *error) {
     clua_node *node = create_marked(kind, size, arguments, arity, error);
@@ -349,7 +362,7 @@ void clua_view_shorten(clua_node *view) {
 }
 
 float clua_node_folded_share(const clua_node *node) {
-    if (!clua_node_is_fold(node)) return 0;
+    if (!clua_node_accumulates(node)) return 0;
     float share = (float)clua_node_bytes(node) / (float)clua_pool_limit(node->context);
     return share >= 0x1p-12F ? share : 0;
 }

@@ -36,6 +36,8 @@ typedef enum {
     CLUA_NODE_REDUCE, /* of the items that its argument gives */
     CLUA_NODE_SCAN,   /* the same; a second argument is a sink, which gets each result instead */
 
+    CLUA_NODE_PRODUCT, /* of two stacks of matrices */
+
     CLUA_NODE_STORE,  /* writes values to targets: its arguments are one or two such pairs */
     CLUA_NODE_KERNEL, /* hands items to a skeleton of src/ops/, along with the targets that follow */
     CLUA_NODE_LOOP, /* whether an element goes on; then for each state its first value, its next, and a target
@@ -73,12 +75,20 @@ typedef struct {
     int64_t part; /* if not 0, a reduction of one axis gives a result for each part of this length */
 } clua_folding;
 
+/* The arguments are (count, rows, depth) and (count, depth, columns), each with its last two axes in
+ * whichever order its flag says. The result is (parts, count, rows, columns): a sum for each `part` of the
+ * depth. */
+typedef struct {
+    int64_t count, rows, columns, depth, part;
+    bool left_by_depth, right_by_depth; /* the depth comes last */
+} clua_product;
+
 enum { CLUA_MAX_SKELETON_NUMBERS = 6 };
 
 /* A file of kernels/skeletons/ and how to launch it. Its strings are static. */
 typedef struct {
     const char *file, *kernel;
-    const char *helper;  /* another file to put before it, or NULL */
+    const char *helper;  /* other files to put before it, with spaces between, or NULL */
     const char *defines; /* text for its own holes, or NULL */
     bool cpu;            /* its runs are a CPU's */
     bool any_order;      /* it may take the elements in the order of their memory */
@@ -94,6 +104,7 @@ typedef union {
     clua_window window;
     clua_seam seam;
     clua_folding folding;
+    clua_product product;
     clua_skeleton skeleton;
 } clua_detail;
 
@@ -173,6 +184,10 @@ clua_node *clua_node_reduce(clua_node *items, clua_dtype dtype, const clua_foldi
 clua_node *clua_node_scan(clua_node *items, clua_node *sink, clua_dtype dtype, const clua_folding *folding,
                           clua_error *error);
 
+/* The two have one float dtype, and are not empty. The sums of float16 are float32. */
+clua_node *clua_node_product(clua_node *left, clua_node *right, const clua_product *product,
+                             clua_error *error);
+
 clua_node *clua_node_store(clua_node *const *pairs, int arity, clua_error *error);
 clua_node *clua_node_kernel(const clua_skeleton *skeleton, clua_node *const *arguments, int arity,
                             clua_error *error);
@@ -204,7 +219,7 @@ static inline void clua_node_shorten(clua_node *node) {
     if (node->kind == CLUA_NODE_VIEW) clua_view_shorten(node);
 }
 
-/* The share of its context's memory that it fills if it is a fold, unless that is too small to count. */
+/* The share of its context's memory that it fills if it accumulates, unless that is too small to count. */
 float clua_node_folded_share(const clua_node *node);
 
 /* Of a node that has one: a memory node, a position or a view. */
@@ -224,6 +239,11 @@ static inline bool clua_node_is_whole_block(const clua_node *node) {
 
 static inline bool clua_node_is_fold(const clua_node *node) {
     return node->kind == CLUA_NODE_REDUCE || node->kind == CLUA_NODE_SCAN;
+}
+
+/* Whether it may go through far more elements than it gives, and so is worth keeping once it is stored. */
+static inline bool clua_node_accumulates(const clua_node *node) {
+    return clua_node_is_fold(node) || node->kind == CLUA_NODE_PRODUCT;
 }
 
 static inline size_t clua_node_element_size(const clua_node *node) {

@@ -24,6 +24,7 @@ static size_t detail_size(const clua_node *node) {
     case CLUA_NODE_JOIN: return sizeof(clua_seam);
     case CLUA_NODE_REDUCE:
     case CLUA_NODE_SCAN: return sizeof(clua_folding);
+    case CLUA_NODE_PRODUCT: return sizeof(clua_product);
     case CLUA_NODE_KERNEL: return sizeof(clua_skeleton);
     default: return sizeof(clua_layout);
     }

@@ -368,6 +368,13 @@ static void write_word_load(function *self, const clua_value *value) {
     say(", count);\n");
 }
 
+/* Whether the output is a product's operand that is simply loaded. It then keeps its bits, and its words stay
+ * whole in registers. */
+static bool is_passed_on(const function *self, const clua_output *output) {
+    return self->writer->step->right && self->body != self->writer->step->after &&
+           moves_words(self, clua_value_resolve(output->value));
+}
+
 static void write_heading(function *self) {
     clua_indexing *indexing = &self->indexing;
     for (int k = 0; k < self->count; k++)
@@ -469,7 +476,12 @@ static void write_function(function *self, const char *name, int first_output) {
     int loops = assign_stages(self);
     clua_begin_function(self->writer, name, self->is_row ? ", RowState *row, int slot" : "");
     write_heading(self);
-    for (self->stage = 0; self->stage < loops; self->stage++) write_loop(self, first_output);
+    const clua_output *first = self->body->outputs;
+    if (is_passed_on(self, first))
+        say("    run->out%d.words[0] = w%d.words[0];\n", first_output,
+            note_of(self, clua_value_resolve(first->value))->name);
+    else
+        for (self->stage = 0; self->stage < loops; self->stage++) write_loop(self, first_output);
     clua_close_run(&self->indexing);
 }
 

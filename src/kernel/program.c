@@ -43,10 +43,12 @@ static bool is_new_to_reader(program *self, const char *text) {
     return true;
 }
 
-/* The name is from kernels/ if it has a folder, and a skeleton's otherwise. */
+/* The name ends at any space. It is from kernels/ if it has a folder, and a skeleton's otherwise. */
 static void add_file(program *self, clua_text *to, const char *name) {
     char path[128];
-    snprintf(path, sizeof path, "kernels/%s%s", strchr(name, '/') ? "" : "skeletons/", name);
+    size_t length = strcspn(name, " ");
+    snprintf(path, sizeof path, "kernels/%s%.*s", memchr(name, '/', length) ? "" : "skeletons/", (int)length,
+             name);
     const char *text = clua_embedded_find(path);
     if (is_new_to_reader(self, text))
         clua_text_format(to, "\n#line 1 \"%s\"\n%s", path, text);
@@ -194,9 +196,8 @@ static void write_section(program *self, const clua_kernel_text *kernel, clua_te
         if (is_needed(&section_helpers[k], kernel->code)) add_file(self, to, section_helpers[k].file);
     clua_text_format(to, "\n#line 1 \"generated\"\n%s", kernel->code);
     if (step->kind == CLUA_STEP_REDUCE) add_file(self, to, "siblings.cl");
-    if (step->skeleton.helper && strncmp(step->skeleton.helper, "vendor/", 7) == 0)
-        add_file(self, to, "vendor/shuffle.cl");
-    if (step->skeleton.helper) add_file(self, to, step->skeleton.helper);
+    for (const char *at = step->skeleton.helper; at && *at; at += strcspn(at, " "), at += *at == ' ')
+        add_file(self, to, at);
     add_file(self, to, step->skeleton.file);
 }
 
@@ -230,6 +231,7 @@ static void add_renamed_section(program *self, int k) {
 
 static void write_program(program *self, const clua_device_profile *profile) {
     clua_text_format(self->source, "#pragma OPENCL FP_CONTRACT %s\n", profile->fast_math ? "ON" : "OFF");
+    if (profile->inline_ptx) clua_text_add(self->source, "#define CLUA_INLINE_PTX\n");
     add_libraries(self);
     for_snippets(self, FUNCTION, add_snippet);
     for_snippets(self, FUNCTION, undefine_macros);

@@ -8,6 +8,7 @@ void clua_drafts_free(clua_drafts *drafts) {
 
 /* A GPU finishes one result at a time. */
 static clua_run after_run(const clua_step *step) {
+    if (step->kind == CLUA_STEP_PRODUCT) return (clua_run){false, step->tiling.runs[2]};
     return step->run.cpu || step->kind == CLUA_STEP_SCAN ? step->run : (clua_run){false, 1};
 }
 
@@ -15,6 +16,14 @@ static int count_outputs(const clua_body *body) {
     int count = 0;
     for (const clua_output *output = body->outputs; output; output = output->next) count++;
     return count;
+}
+
+static void write_product_functions(clua_writer *self) {
+    const clua_step *step = self->step;
+    clua_write_computation(self, step->body, (clua_run){false, step->tiling.runs[0]}, "produce_run", 0);
+    clua_write_computation(self, step->right, (clua_run){false, step->tiling.runs[1]}, "produce_right", 1);
+    clua_write_computation(self, step->after, after_run(step), "finish_run", 2);
+    clua_write_stores(self, step->after, after_run(step), "deliver_run", 2);
 }
 
 static void write_functions(clua_writer *self) {
@@ -40,7 +49,9 @@ static void declare_run(const clua_step *step, clua_text *text) {
         clua_text_format(text, "    Item%s %s[RUN_WIDTH]%s;\n", clua_fold_tag(step->folds[k].snippet).text,
                          clua_items_name(k).text,
                          step->kind == CLUA_STEP_SCAN ? ", previous[RUN_WIDTH]" : "");
+    if (step->right) clua_text_add(text, "    Sum items[RUN_WIDTH];\n");
     int next = clua_declare_outputs(text, step->body, step->run, 0);
+    if (step->right) next = clua_declare_outputs(text, step->right, step->run, next);
     if (step->after) clua_declare_outputs(text, step->after, after_run(step), next);
     clua_text_format(text, "%s} ElementRun;\n", text->length == empty ? "    char nothing;\n" : "");
 }
@@ -79,6 +90,32 @@ static void fill_loop_holes(const clua_step *step, clua_text *text) {
     clua_text_add(text, "\n");
 }
 
+static void fill_product_holes(const clua_writer *self, clua_text *text) {
+    const clua_step *step = self->step;
+    const clua_tiling *tiling = &step->tiling;
+    const clua_dtype_info *type = &clua_dtypes[step->body->outputs->value->dtype];
+    clua_text_format(text, "typedef %s Operand;\ntypedef %s Sum;\ntypedef %s2 Sum2;\ntypedef %s4 Sum4;\n",
+                     type->stored, type->computed, type->computed, type->computed);
+    const struct {
+        const char *name;
+        int value;
+    } holes[] = {{"TILE_ROWS", tiling->rows},
+                 {"TILE_COLUMNS", tiling->columns},
+                 {"TILE_DEPTH", tiling->depth},
+                 {"PATCH_ROWS", tiling->patch_rows},
+                 {"PATCH_COLUMNS", tiling->patch_columns},
+                 {"STAGES", tiling->stages},
+                 {"PLANES", tiling->planes},
+                 {"MATRIX_UNITS", self->profile->matrix_units},
+                 {"LEFT_BY_DEPTH", step->product.left_by_depth},
+                 {"RIGHT_BY_DEPTH", step->product.right_by_depth},
+                 {"LEFT_RUN", tiling->runs[0]},
+                 {"RIGHT_RUN", tiling->runs[1]},
+                 {"RESULT_RUN", tiling->runs[2]}};
+    for (size_t k = 0; k < CLUA_COUNT(holes); k++)
+        clua_text_format(text, "#define %s %d\n", holes[k].name, holes[k].value);
+}
+
 static void fill_holes(const clua_writer *self, clua_text *text) {
     const clua_step *step = self->step;
     const clua_skeleton *skeleton = &step->skeleton;
@@ -87,6 +124,7 @@ static void fill_holes(const clua_writer *self, clua_text *text) {
     if (skeleton->unroll) clua_text_format(text, "#define RUN_UNROLL %d\n", skeleton->unroll);
     if (step->fold_count) fill_fold_holes(step, text);
     if (step->kind == CLUA_STEP_LOOP) fill_loop_holes(step, text);
+    if (step->kind == CLUA_STEP_PRODUCT) fill_product_holes(self, text);
     if (skeleton->defines) clua_text_add(text, skeleton->defines);
 }
 
@@ -111,10 +149,11 @@ const clua_kernel_text *clua_kernel_write(clua_arena *arena, clua_drafts *drafts
                         .step = result->step = step,
                         .profile = profile,
                         .result = result,
-                        .wide = step->body->wide || (step->after && step->after->wide),
+                        .wide = step->body->wide || (step->after && step->after->wide) ||
+                                (step->right && step->right->wide),
                         .buffers = CLUA_NEW(arena, int, 2 * plan->buffer_count + CLUA_MAX_EXTRAS),
                         .written = CLUA_NEW(arena, bool, 2 * plan->buffer_count + CLUA_MAX_EXTRAS)};
-    write_functions(&self);
+    (step->right ? write_product_functions : write_functions)(&self);
 
     clua_text *whole = &drafts->whole;
     fill_holes(&self, whole);

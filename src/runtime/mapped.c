@@ -66,6 +66,7 @@ static bool run(const void *details, clua_block *const *blocks, clua_error *erro
                      ok ? error : &(clua_error){0});
     }
     clua_queue_end_foreign(context, call, work->name, 0);
+    context->stats.launches += ok;
     if (!ok && has_begun) error->out_of_memory = false; /* what was updated must not be updated again */
     return ok;
 }

@@ -164,6 +164,18 @@ static bool is_tangled(const clua_planner *self, int entry) {
     return use != NULL;
 }
 
+/* Products read float16 as it lies, since they would spend longer on converting it than on multiplying. */
+static bool slows_product(clua_planner *self, int entry) {
+    const clua_node *node = clua_planner_node(self, entry);
+    for (const clua_value *use = self->sites[entry].uses; use; use = use->next_use) {
+        int64_t rereads = clua_product_rereads(self, use);
+        if (rereads && (rereads > CLUA_MOST_REREADS || node->dtype == CLUA_FLOAT16 ||
+                        clua_survey_cost(self, entry) > CLUA_COSTLIEST_OPERAND))
+            return fits_memory(self, node) || !outgrows_inputs(self, entry);
+    }
+    return false;
+}
+
 clua_reason clua_choose_to_store(clua_planner *self, int entry) {
     const clua_node *node = clua_planner_node(self, entry);
     if (!clua_node_is_computed(node) || node->dtype >= CLUA_DTYPES || node->dependence)
@@ -173,6 +185,7 @@ clua_reason clua_choose_to_store(clua_planner *self, int entry) {
     demand wanted = measure_demand(self, entry);
     bool is_mostly_used = wanted.elements >= (double)node->size / 4;
     if (wanted.overflows) return CLUA_APART_SIZE;
+    if (is_mostly_used && slows_product(self, entry)) return CLUA_APART_OPERAND;
     if (is_mostly_used && is_popular(self, entry)) return CLUA_APART_POPULAR;
     if (node->kind == CLUA_NODE_WINDOW || is_taken_apart(self, entry)) return CLUA_APART_RESULT;
     if (saves_traffic(self, entry) || saves_arithmetic(self, entry, wanted))

@@ -45,7 +45,7 @@ static uint64_t read_traffic(const clua_body *body) {
 }
 
 uint64_t clua_step_traffic(const clua_step *step) {
-    uint64_t bytes = 0;
+    uint64_t bytes = step->right ? read_traffic(step->right) : 0;
     for (const clua_body *body = step->body; body; body = body == step->body ? step->after : NULL) {
         bytes += read_traffic(body);
         for (const clua_output *output = body->outputs; output; output = output->next)
@@ -85,7 +85,11 @@ static void list_work(name_list *list, const clua_body *body) {
 
 static void describe_extent(const clua_step *step, clua_text *text) {
     clua_space space = step->space;
-    if (step->kind == CLUA_STEP_MAP || step->kind == CLUA_STEP_LOOP || step->kind == CLUA_STEP_KERNEL)
+    const clua_product *product = &step->product;
+    if (step->kind == CLUA_STEP_PRODUCT)
+        clua_text_format(text, "product %" PRId64 " x %" PRId64 " x %" PRId64, product->count * product->rows,
+                         product->depth, product->columns);
+    else if (step->kind == CLUA_STEP_MAP || step->kind == CLUA_STEP_LOOP || step->kind == CLUA_STEP_KERNEL)
         clua_text_format(text, "%s %" PRId64, step->skeleton.kernel, step->body->size);
     else
         clua_text_format(text, "%s %" PRId64 " x %" PRId64, step->skeleton.kernel,
@@ -105,6 +109,8 @@ void clua_step_describe(const clua_step *step, clua_text *text) {
         [CLUA_APART_WRITE] = "it writes to an array",
         [CLUA_APART_REDUCTION] = "the whole reduction must end before its use",
         [CLUA_APART_SCAN] = "the whole scan must end before its use",
+        [CLUA_APART_PRODUCT] = "the whole product must end before its use",
+        [CLUA_APART_OPERAND] = "computing it inside the product would cost more",
         [CLUA_APART_PARTS] = "it leaves partial results for the next",
         [CLUA_APART_REPEATED] = "computing it for each use would cost more",
         [CLUA_APART_BROADCAST] = "it is costly, and broadcast",
@@ -114,6 +120,8 @@ void clua_step_describe(const clua_step *step, clua_text *text) {
     };
     name_list list = {0};
     list_work(&list, step->body);
+    list_work(&list, step->right);
+    if (step->right) add_name(&list, "matmul");
     list_work(&list, step->after);
     describe_extent(step, text);
     clua_text_add(text, list.count ? ":" : ": copy");

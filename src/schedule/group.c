@@ -376,6 +376,46 @@ void clua_place_fold(clua_planner *self, int entry) {
     load_elsewhere(self, entry, group);
 }
 
+/* Products */
+
+static bool is_used_elsewhere(const clua_planner *self, int entry, const clua_group *group) {
+    const clua_value *use = self->sites[entry].uses;
+    while (use && use->body->group == group) use = use->next_use;
+    return use != NULL;
+}
+
+static clua_body *add_operand(clua_planner *self, clua_group *group, int operand) {
+    clua_body *body = add_body(self, group, clua_planner_node(self, operand)->size);
+    clua_body_write(body, clua_use(self, operand, body, body->position), CLUA_NONE, NULL);
+    return body;
+}
+
+/* A map over the results becomes its epilogue. The sums themselves are then stored only if they are likely to
+ * be asked for again, or cost little to store beside what they cost to compute. */
+void clua_place_product(clua_planner *self, int entry) {
+    const clua_node *node = clua_planner_node(self, entry);
+    const clua_site *site = &self->sites[entry];
+    clua_group *group = find_group(&(placement){self, entry, node->size, {1, 1}, .suits = suits_epilogue});
+    if (!group)
+        group = add_group(self, CLUA_STEP_MAP, site->is_root ? CLUA_APART_RESULT : CLUA_APART_PRODUCT,
+                          node->size);
+    clua_body *after = group->after = group->body;
+    group->body = add_operand(self, group, clua_trace_argument(self->trace, entry, 0));
+    group->right = add_operand(self, group, clua_trace_argument(self->trace, entry, 1));
+    group->step.kind = CLUA_STEP_PRODUCT, group->step.product = node->detail->product;
+    group->closed = true;
+
+    bool is_deep =
+        node->detail->product.depth >= CLUA_DEEP_PRODUCT && node->arguments[0]->dtype == node->dtype;
+    if (site->is_root || is_used_elsewhere(self, entry, group) || self->trace->entries[entry].popularity ||
+        is_deep)
+        write_entry(self, entry, clua_body_add(after, CLUA_VALUE_RESULT, node->dtype, 0), after->position);
+    for (clua_value *use = site->uses; use; use = use->next_use)
+        if (use->body == after) clua_value_define(use, CLUA_VALUE_RESULT, 0);
+    feed_consumers(self, entry, group);
+    load_elsewhere(self, entry, group);
+}
+
 /* Effects */
 
 static clua_layout target_layout(const clua_planner *self, int target) {

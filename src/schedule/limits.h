@@ -35,6 +35,12 @@ enum {
     CLUA_GPU_RUN = 4,
     CLUA_COSTLY_BODY = 20, /* beyond which its arithmetic hides the wait for its loads */
 
+    /* A product computes an operand again for each tile that it meets, and its matrix units wait meanwhile.
+     */
+    CLUA_MOST_REREADS = 2,
+    CLUA_COSTLIEST_OPERAND = 20,
+    CLUA_DEEP_PRODUCT = 512, /* storing its sums beside what follows from them adds little to its time */
+
     /* An array of more than the first, and so many times its largest input, is seldom worth its memory. */
     CLUA_SMALL_BYTES = 1 << 20,
     CLUA_GROWTH = 16,

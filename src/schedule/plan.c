@@ -44,6 +44,8 @@ static void visit(clua_planner *self, int entry) {
     clua_reason reason = CLUA_APART_RESULT;
     if (node->dtype == CLUA_VOID && site->is_root)
         clua_place_effect(self, entry);
+    else if (node->kind == CLUA_NODE_PRODUCT)
+        clua_place_product(self, entry);
     else if (site->is_long || clua_choose_loop(self, entry))
         clua_place_fold(self, entry);
     else if (site->is_root || (reason = clua_choose_to_store(self, entry)) != CLUA_APART_RESULT)
@@ -62,12 +64,13 @@ static void add_group(clua_planner *self, clua_group *group) {
     group->seen = self->walk;
     for (clua_edge *edge = group->producers; edge; edge = edge->next) add_group(self, edge->group);
     clua_step step = group->step;
-    step.body = group->body, step.after = group->after, step.folds = group->folds;
+    step.body = group->body, step.after = group->after, step.right = group->right, step.folds = group->folds;
     step.run.cpu = step.kind == CLUA_STEP_KERNEL ? step.skeleton.cpu : self->profile->cpu_shapes;
     switch (step.kind) {
     case CLUA_STEP_REDUCE: clua_shape_reduce(self, step, group->part); break;
     case CLUA_STEP_ROW: clua_shape_row(self, step); break;
     case CLUA_STEP_SCAN: clua_shape_scan(self, step); break;
+    case CLUA_STEP_PRODUCT: clua_shape_product(self, step); break;
     case CLUA_STEP_LOOP: clua_shape_loop(self, step); break;
     default: clua_shape_map(self, step); break;
     }

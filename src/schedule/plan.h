@@ -15,6 +15,8 @@ typedef enum {
     CLUA_APART_WRITE,
     CLUA_APART_REDUCTION,
     CLUA_APART_SCAN,
+    CLUA_APART_PRODUCT,
+    CLUA_APART_OPERAND,
     CLUA_APART_PARTS,
     CLUA_APART_REPEATED,
     CLUA_APART_BROADCAST,
@@ -30,7 +32,8 @@ typedef enum {
     CLUA_STEP_SCAN,   /* its second body takes the running fold at each position */
     CLUA_STEP_LOOP, /* its first body gives the states, and its second whether they go on, then the next ones
                      */
-    CLUA_STEP_KERNEL, /* a skeleton of src/ops/ takes the items */
+    CLUA_STEP_PRODUCT, /* its first body and `right` give the operands, and its second takes each sum */
+    CLUA_STEP_KERNEL,  /* a skeleton of src/ops/ takes the items */
 } clua_step_kind;
 
 typedef struct {
@@ -45,20 +48,31 @@ typedef struct {
     int64_t slabs, length, columns;
 } clua_space;
 
+/* How kernels/skeletons/product.cl shares out a product. */
+typedef struct {
+    int rows, columns, depth; /* of a group's tile */
+    int patch_rows, patch_columns;
+    int stages;
+    int planes;  /* of 16-bit numbers that the matrix units get for each element, or 0 */
+    int runs[3]; /* the widths for the left operand, the right and the result */
+} clua_tiling;
+
 enum { CLUA_MAX_EXTRAS = 2 };
 
 /* One launch. */
 typedef struct clua_step {
     clua_step_kind kind;
     clua_reason reason;
-    const clua_body *body, *after;
+    const clua_body *body, *after, *right;
     const clua_fold *folds; /* in a row kernel, each may use those after it */
     int fold_count;
     clua_space space;
+    clua_product product;
     bool folds_parts; /* its items are the few that another pass left, so a short build counts for most */
 
     clua_skeleton skeleton;
     clua_run run;
+    clua_tiling tiling;
     int team;                    /* in a row kernel: the work-items that share a row, */
     int64_t row_slots;           /* and how many of its elements each can keep */
     int extras[CLUA_MAX_EXTRAS]; /* buffers that the skeleton takes for itself */
@@ -90,6 +104,10 @@ const clua_plan *clua_plan_make(clua_arena *arena, const clua_trace *trace,
 
 /* The most work-items, up to 256 and a power of two, that can each keep `bytes` in local memory. */
 int clua_group_size(const clua_device_profile *profile, size_t bytes);
+
+/* The length of the parts that a product's depth is best cut into: enough of them to fill the device, and
+ * none so long that its sum loses accuracy. */
+int64_t clua_product_part(const clua_device_profile *profile, clua_dtype dtype, const clua_product *product);
 
 bool clua_step_commutes(const clua_step *step);
 

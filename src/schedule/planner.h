@@ -5,7 +5,7 @@
  *     choose.c   whether an entry is stored or computed wherever it is used
  *     group.c    which kernel stores it
  *     expand.c   what one use becomes, in terms of uses of the entry's arguments
- *     map.c, reduce.c, row.c, scan.c   last: the skeleton and the launch size for each group */
+ *     map.c, reduce.c, row.c, scan.c, product.c   last: the skeleton and the launch size for each group */
 #ifndef CLUA_SCHEDULE_PLANNER_H
 #define CLUA_SCHEDULE_PLANNER_H
 
@@ -22,7 +22,7 @@ typedef struct {
 /* What is known of an entry. */
 typedef struct {
     bool is_root;
-    bool is_long;       /* a fold that has a loop of its own, and so is always stored */
+    bool is_long;       /* a fold or product that has a loop of its own, and so is computed once */
     bool exposed;       /* reached other than through what is stored for its popularity */
     int leading;        /* the load or view, at the same positions, whose order is worth following */
     int reduction;      /* a long one that it derives from at the same positions, or CLUA_NONE */
@@ -40,7 +40,7 @@ typedef struct clua_edge {
 /* What becomes one launch, or several if its folds are cut into parts. */
 typedef struct clua_group {
     clua_step step;
-    clua_body *body, *after;
+    clua_body *body, *after, *right;
     clua_fold folds[CLUA_MOST_FOLDS];
     int64_t part; /* as a folding's */
     bool closed;  /* nothing else may join */
@@ -73,9 +73,10 @@ static inline bool clua_is_used_in(const clua_value *uses, const clua_body *body
 
 /* Whether the group would be past that share of a kernel's limits, with so many more buffers and values. */
 static inline bool clua_group_exceeds(const clua_group *group, double share, int buffers, int64_t values) {
-    const clua_body *body = group->body, *after = group->after;
-    return body->buffer_count + (after ? after->buffer_count : 0) + buffers > share * CLUA_MOST_BUFFERS ||
-           (double)(body->value_count + (after ? after->value_count : 0) + values) > share * CLUA_MOST_VALUES;
+    const clua_body *bodies[] = {group->body, group->after, group->right};
+    for (size_t k = 0; k < CLUA_COUNT(bodies); k++)
+        if (bodies[k]) buffers += bodies[k]->buffer_count, values += bodies[k]->value_count;
+    return buffers > share * CLUA_MOST_BUFFERS || (double)values > share * CLUA_MOST_VALUES;
 }
 
 /* plan.c */
@@ -131,6 +132,7 @@ bool clua_choose_pieces(clua_planner *self, int entry);
 
 void clua_place_map(clua_planner *self, int entry, clua_reason reason);
 void clua_place_fold(clua_planner *self, int entry);
+void clua_place_product(clua_planner *self, int entry);
 void clua_place_effect(clua_planner *self, int entry);
 
 /* expand.c */
@@ -159,6 +161,10 @@ void clua_shape_map(clua_planner *self, clua_step step);
 void clua_shape_loop(clua_planner *self, clua_step step);
 void clua_shape_row(clua_planner *self, clua_step step);
 void clua_shape_scan(clua_planner *self, clua_step step);
+void clua_shape_product(clua_planner *self, clua_step step);
+
+/* How many tiles compute each element of the use, if it is in a product's operand. Otherwise 0. */
+int64_t clua_product_rereads(const clua_planner *self, const clua_value *use);
 
 /* With a `part`, each part of that length gives a result. */
 void clua_shape_reduce(clua_planner *self, clua_step step, int64_t part);

@@ -66,7 +66,8 @@ static clua_skeleton shape_gpu(const clua_planner *self, clua_step *step) {
     step->team = team;
     step->row_slots = unroll * step->run.width;
     return (clua_skeleton){"row_gpu.cl",
-                           .helper = profile->lanes > 1 ? "vendor/row_lanes.cl" : "row_local.cl",
+                           .helper =
+                               profile->lanes > 1 ? "vendor/shuffle.cl vendor/row_lanes.cl" : "row_local.cl",
                            .group_size = group_size,
                            .unroll = (int)unroll,
                            .numbers = {space.slabs, space.length},

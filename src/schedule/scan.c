@@ -53,7 +53,7 @@ static scan_shape shape_gpu_rows(const clua_planner *self, clua_step *step) {
     bool looks_back = warps && fold->exact && self->profile->groups_start_in_order;
     step->skeleton =
         (clua_skeleton){"scan_rows_gpu.cl",
-                        .helper = warps ? "vendor/scan_warps.cl" : "scan_local.cl",
+                        .helper = warps ? "vendor/shuffle.cl vendor/scan_warps.cl" : "scan_local.cl",
                         .group_size = group_size,
                         .unroll = unroll,
                         .defines = looks_back ? "#define LOOK_BACK 1\n" : "#define LOOK_BACK 0\n",

@@ -114,7 +114,7 @@ int64_t clua_survey_length(clua_planner *self, int entry) {
 
 static bool is_long(clua_planner *self, int entry) {
     const clua_node *node = clua_planner_node(self, entry);
-    if (node->kind != CLUA_NODE_REDUCE) return node->kind == CLUA_NODE_SCAN;
+    if (node->kind != CLUA_NODE_REDUCE) return clua_node_accumulates(node);
     int64_t length = folded_length(node);
     if (length > CLUA_SHORT_AXIS || node->detail->folding.part) return true;
     return length * clua_survey_length(self, clua_trace_argument(self->trace, entry, 0)) > CLUA_MOST_UNROLLED;

@@ -1,25 +1,14 @@
--- Products of vectors and matrices: a fused multiply and sum, or CLBlast where that pays.
+-- Products of vectors and matrices, with NumPy's rules for their shapes.
 local api = require "clua.base.api"
 local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local multiply = require "clua.linalg.product"
 local shapes = require "clua.base.shapes"
-local tape = require "clua.autodiff.tape"
 local tracing = require "clua.functions.tracing"
 
--- CLBlast works in tiles, and takes seconds to compile. It gets a product only if that has this many multiplications
--- in all, this many results to spread over the device, and matrices whose every side is at least this long.
-local LEAST_WORK, LEAST_RESULTS, LEAST_SIDE = 1 << 22, 1 << 10, 8
-
----On a smaller device CLBlast's kernels do not launch.
----@param device clua.Device
----@return boolean
-local function suits_clblast(device)
-  return device.max_work_group_size >= 64 and device.local_mem_size >= 32768
-end
-
----Both operands in the dtype that their product is computed in, and the dtype of the result.
+---Both operands in the dtype of their product, and that dtype.
 ---@param a any
 ---@param b any
 ---@return clua.Array
@@ -28,42 +17,7 @@ end
 local function factors(a, b)
   a, b = dtypes.operands(a, b)
   local dtype = core.promote(a, b)
-  local working = dtype == "float16" and "float32" or dtype
-  return dtypes.cast(a, working), dtypes.cast(b, working), dtype
-end
-
----@param a clua.Array
----@param b clua.Array
----@param axis integer
----@return clua.Array
-local function sum_of_products(a, b, axis)
-  local over = {axis = axis, keepdims = true, dtype = a.dtype}
-  return a.dtype == "bool" and (a & b):any(over) or (a * b):sum(over)
-end
-
----As `core.gemm`.
-local gemm = tape.primitive(core.gemm, {
-  function(g, _, _, b) return g:matmul(shapes.adjoint(b)) end,
-  function(g, _, a) return shapes.adjoint(a):matmul(g) end,
-  keeps = {{2}, {1}},
-})
-
----The products of (count, m, k) and (count, k, n), in any shape of that size.
----@param a clua.Array
----@param b clua.Array
----@return clua.Array
-local function multiply(a, b)
-  local count, m, k = table.unpack(a.shape)
-  local n = b.shape[3]
-  local results = 1.0 * count * m * n
-  if dtypes.is_inexact(a.dtype) and results * k >= LEAST_WORK and results >= LEAST_RESULTS
-    and math.min(m, n, k) >= LEAST_SIDE and suits_clblast(a.context.device) then
-    -- CLBlast sizes its groups by the device's limit, and a kernel's may be lower.
-    local worked, result = pcall(gemm, a, b)
-    if worked then return result end
-    if not tostring(result):find "CL_INVALID_WORK_GROUP_SIZE" then error(result, 0) end
-  end
-  return sum_of_products(a:reshape {count, m, k, 1}, b:reshape {count, 1, k, n}, 3)
+  return dtypes.cast(a, dtype), dtypes.cast(b, dtype), dtype
 end
 
 ---@param a clua.Array
@@ -109,7 +63,7 @@ end
 ---@return any
 function api.methods.dot(left, right)
   local a, b, dtype = factors(left, right)
-  if a.ndim == 0 or b.ndim == 0 then return dtypes.cast(a * b, dtype) end
+  if a.ndim == 0 or b.ndim == 0 then return a * b end
   check_inner(a, b)
   if b.ndim <= 2 then return times_one(a, b, dtype) end
   local columns = b:moveaxis(-2, 1)
