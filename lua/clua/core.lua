@@ -154,7 +154,7 @@ function core.lapack(routine, options, ...) end
 ---@return boolean
 function core.has_lapack() end
 
----The Fourier transform along one axis, as clua.signal.dft describes it; or nil, and what the engine needs instead.
+---The Fourier transform along one axis, as clua.fft.dft describes it; or nil, and what the engine needs instead.
 ---@param a clua.Array
 ---@param kind clua.dft.Kind
 ---@param axis integer

@@ -1,4 +1,4 @@
-/* Fourier transforms along one axis. What an engine refuses, lua/clua/signal/dft.lua composes from what it
+/* Fourier transforms along one axis. What an engine refuses, lua/clua/fft/dft.lua composes from what it
  * takes. */
 #ifndef CLUA_OPS_FFT_H
 #define CLUA_OPS_FFT_H

@@ -1,9 +1,9 @@
--- cl.fft: NumPy's arguments and conventions, around clua.signal.dft.
+-- cl.fft: NumPy's arguments and conventions, around clua.fft.dft.
 local api = require "clua.base.api"
 local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
-local dft = require "clua.signal.dft"
+local dft = require "clua.fft.dft"
 local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
 
@@ -61,7 +61,7 @@ local function fit(a, shape, dtype)
   return padded, true
 end
 
----What to multiply the result of clua.signal.dft by.
+---What to multiply the result of clua.fft.dft by.
 ---@param norm string
 ---@param inverse boolean
 ---@param count number of points
