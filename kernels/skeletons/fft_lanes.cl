@@ -213,8 +213,8 @@ static void finish_inverse(global Bundle *signal, int n) {
     for (int t = 0; t < n; t++) signal[t] = (Bundle){signal[t].re * scale, 0 - signal[t].im * scale};
 }
 
-kernel void fft(global const Real *input, global Real *output, global Bundle *scratch,
-                global const Complex *roots, long offset, long outer, long n, long inner, long kind) {
+kernel void fft(global const Real *input, global Real *output, global const Complex *roots,
+                global Bundle *scratch, long offset, long outer, long n, long inner, long kind) {
     long item = get_global_id(0), items = get_global_size(0);
     long bundles = (outer * inner + LANES - 1) / LANES;
     global Bundle *signal = scratch + item * 2 * n;

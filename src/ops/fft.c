@@ -167,8 +167,7 @@ bool clua_fft_transform(const clua_array *input, const clua_fft_request *request
                         clua_array *result, clua_error *error) {
     clua_context *context = clua_array_context(input);
     clua_fft_plan wanted = {.context = context, .problem = describe(input, request)};
-    if (!clua_process_check(error) ||
-        !(wanted.engine = clua_fft_choose(context, wanted.problem.is_double, error)))
+    if (!clua_process_check(error) || !(wanted.engine = clua_fft_choose(context, &wanted.problem, error)))
         return false;
     *verdict = wanted.engine->judge(context, &wanted.problem);
     if (*verdict != CLUA_FFT_ACCEPTED) return true;

@@ -94,7 +94,12 @@ static bool is_candidate(const clua_context *context, const struct library *libr
            context->device.local_memory >= LEAST_LOCAL_MEMORY;
 }
 
-const clua_fft_engine *clua_fft_choose(clua_context *context, bool is_double, clua_error *error) {
+const clua_fft_engine *clua_fft_choose(clua_context *context, const clua_fft_problem *problem,
+                                       clua_error *error) {
+    bool is_double = problem->is_double;
+    if (context->settings.fft == CLUA_FFT_AUTO && !clua_context_tuned_for_cpu(context) &&
+        clua_fft_rows.judge(context, problem) == CLUA_FFT_ACCEPTED)
+        return &clua_fft_rows;
     if (context->settings.fft == CLUA_FFT_VKFFT && !libraries[0].engine) {
         clua_error_set(error, false, "the setting fft is 'vkfft', but this build has no VkFFT");
         return NULL;

@@ -40,7 +40,7 @@ struct clua_fft_engine {
     void (*release)(clua_fft_plan *plan); /* also after `prepare` has failed */
 };
 
-extern const clua_fft_engine clua_fft_clfft, clua_fft_vkfft, clua_fft_lanes;
+extern const clua_fft_engine clua_fft_clfft, clua_fft_vkfft, clua_fft_lanes, clua_fft_rows;
 
 static inline bool clua_fft_is_real(clua_fft_kind kind) {
     return kind == CLUA_FFT_FROM_REAL || kind == CLUA_FFT_TO_REAL;
