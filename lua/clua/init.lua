@@ -16,7 +16,6 @@ require "clua.custom.ufunc"
 require "clua.custom.elementwise"
 require "clua.custom.fold"
 require "clua.linalg.matrices"
-require "clua.fft.transforms"
 require "clua.functions.compile"
 require "clua.functions.iterate"
 require "clua.autodiff.grad"
@@ -29,6 +28,6 @@ require "clua.opencl.timeit"
 -- The rest load at first use, and cost start-up nothing.
 local api = require "clua.base.api"
 
-for name in ("linalg ndimage optimize signal sparse"):gmatch "%S+" do api.defer(name) end
+for name in ("fft linalg ndimage optimize signal sparse"):gmatch "%S+" do api.defer(name) end
 
 api.promise("clua.array.rearrange", api.methods, "sliding_window_view")

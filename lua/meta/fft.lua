@@ -81,6 +81,32 @@ function cl.fft.rfft2(a, options) end
 ---@return clua.Array
 function cl.fft.irfft2(a, options) end
 
+---The real spectrum of a signal with Hermitian symmetry, from its first half. Its options are those of `irfft`.
+---@param a clua.Array
+---@param options? table|integer a number is `n`
+---@return clua.Array
+function cl.fft.hfft(a, options) end
+
+---The inverse of `hfft`: the first half of the `ifft` of a real array. Its options are those of `rfft`.
+---@param a clua.Array
+---@param options? table|integer a number is `n`
+---@return clua.Array
+function cl.fft.ihfft(a, options) end
+
+---SciPy's discrete cosine transform along one axis, of up to 2^29 elements. Options: `type` (1 to 4; 2), `n`, `axis`
+---(-1), `norm`, and `orthogonalize` (true with the norm `ortho`), which weights the ends so that the matrix is
+---orthogonal.
+---@param a clua.Array
+---@param options? table|integer a number is `type`
+---@return clua.Array
+function cl.fft.dct(a, options) end
+
+---The inverse of `dct`, with the same options.
+---@param a clua.Array
+---@param options? table|integer a number is `type`
+---@return clua.Array
+function cl.fft.idct(a, options) end
+
 ---Rolls frequency zero to the middle. Option: `axes` (all).
 ---@param a clua.Array
 ---@param options? table|integer a number is `axes`

@@ -61,6 +61,12 @@ local function fit(a, shape, dtype)
   return padded, true
 end
 
+---@param norm any
+---@return string
+local function check_norm(norm)
+  return check.choice(norm == nil and "backward" or norm, "norm", "backward ortho forward")
+end
+
 ---What to multiply the result of clua.fft.dft by.
 ---@param norm string
 ---@param inverse boolean
@@ -98,7 +104,7 @@ end
 ---@param norm any
 ---@return clua.Array
 local function transform(a, kind, axes, lengths, norm)
-  norm = check.choice(norm == nil and "backward" or norm, "norm", "backward ortho forward")
+  norm = check_norm(norm)
   local real, complex = kind == "from_real" or kind == "to_real", dft.complex_dtype(a.dtype)
   if real and #axes == 0 then check.fail "a real transform needs at least one axis" end
   if kind == "from_real" and dtypes.is_complex(a.dtype) then check.fail("the array must be real, got %s", a.dtype) end
@@ -119,14 +125,23 @@ local function transform(a, kind, axes, lengths, norm)
   return unscaled * factor
 end
 
+---@param a clua.Array
+---@param kind clua.dft.Kind
+---@param options table with `n` and `axis`
+---@param norm any
+---@return clua.Array
+local function along_one_axis(a, kind, options, norm)
+  local lengths = options.n ~= nil and {check.integer(options.n, "n", 1)} or nil
+  return transform(a, kind, {check.axis(options.axis or -1, a.ndim)}, lengths, norm)
+end
+
 for name, kind in pairs {fft = "forward", ifft = "inverse", rfft = "from_real", irfft = "to_real"} do
   ---@param a any
   ---@param options any
   ---@return clua.Array
   fft[name] = function(a, options)
     a, options = check.array(a), check.options(options, "n axis norm", "n")
-    local lengths = options.n ~= nil and {check.integer(options.n, "n", 1)} or nil
-    return transform(a, kind, {check.axis(options.axis or -1, a.ndim)}, lengths, options.norm)
+    return along_one_axis(a, kind, options, options.norm)
   end
 
   for _, suffix in ipairs {"2", "n"} do
@@ -140,6 +155,25 @@ for name, kind in pairs {fft = "forward", ifft = "inverse", rfft = "from_real", 
       return transform(a, kind, chosen_axes(options.axes, count, a.ndim), lengths, options.norm)
     end
   end
+end
+
+-- A Hermitian signal's transform is the real transform that goes the other way, with the other's scaling.
+local OPPOSITE_NORMS = {backward = "forward", ortho = "ortho", forward = "backward"}
+
+---@param a any
+---@param options any
+---@return clua.Array
+function fft.hfft(a, options)
+  a, options = check.array(a), check.options(options, "n axis norm", "n")
+  return along_one_axis(cl.conj(a), "to_real", options, OPPOSITE_NORMS[check_norm(options.norm)])
+end
+
+---@param a any
+---@param options any
+---@return clua.Array
+function fft.ihfft(a, options)
+  a, options = check.array(a), check.options(options, "n axis norm", "n")
+  return along_one_axis(a, "from_real", options, OPPOSITE_NORMS[check_norm(options.norm)]):conj()
 end
 
 for name, direction in pairs {fftshift = 1, ifftshift = -1} do
