@@ -14,6 +14,8 @@ static void read_sizes(lua_State *L, int index, size_t sizes[3]) {
 }
 
 static clua_algorithm_argument check_argument(lua_State *L, int index) {
+    if (lua_type(L, index) == LUA_TSTRING)
+        return (clua_algorithm_argument){.bytes = lua_tostring(L, index), .size = lua_rawlen(L, index)};
     if (lua_istable(L, index) && clua_option_push(L, index, "update")) {
         const clua_array *array = clua_check_array(L, -1);
         lua_pop(L, 1);
@@ -21,7 +23,8 @@ static clua_algorithm_argument check_argument(lua_State *L, int index) {
     }
     clua_operand operand = clua_check_operand(L, index);
     return (clua_algorithm_argument){operand.array, operand.kind == CLUA_OPERAND_WRITE,
-                                     operand.kind == CLUA_OPERAND_ARRAY, operand.value, operand.dtype};
+                                     operand.kind == CLUA_OPERAND_ARRAY, operand.value,
+                                     .dtype = operand.dtype};
 }
 
 /* core.launch(files, holes, name, groups, group, ...) */
@@ -33,12 +36,16 @@ static int launch(lua_State *L) {
     read_sizes(L, GROUP, self.group);
     if (self.count > CLUA_MAX_ALGORITHM_ARGUMENTS) clua_raise(L, "%s has too many arguments", self.name);
     clua_context *context = NULL;
+    size_t struct_bytes = 0;
     for (int k = 0; k < self.count; k++) {
         const clua_array *array = (self.arguments[k] = check_argument(L, FIRST_ARGUMENT + k)).array;
         if (array && context && clua_array_context(array) != context)
             clua_raise(L, "the arrays are in different contexts; move one with to()");
         if (array) context = clua_array_context(array);
+        struct_bytes += self.arguments[k].size;
     }
+    if (struct_bytes > CLUA_MAX_ALGORITHM_STRUCTS)
+        clua_raise(L, "the structs of %s are too large", self.name);
     if (!context) clua_raise(L, "at least one argument must be an array");
     clua_error error = {0};
     while (!clua_algorithm_perform(context, &self, &error)) clua_recover(L, &error);

@@ -250,11 +250,12 @@ function core.scan_into(fold, inputs, sink, outputs) end
 
 ---An argument of a kernel of kernels/algorithms/:
 --- - a number is as for a snippet, so a bare integer is a `long`;
+--- - a string is a struct's bytes, of which a launch may have 512;
 --- - `{read = a}` arrives as `global const T *`, at contiguous elements that start a block, copied if need be;
 --- - `{write = a}` arrives as `global T *`, which may also be read. `a` must be such an array already;
 --- - an array arrives as two parameters, its whole memory and a `long` offset, and `{update = a}` as the same, to be
 ---   written. Pass whichever of its strides the kernel needs.
----@alias clua.core.Argument clua.core.Operand
+---@alias clua.core.Argument clua.core.Operand|string
 
 ---Launches a kernel, as clua.base.kernels describes it. It takes up to 32 arguments.
 ---@param files string

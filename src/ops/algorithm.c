@@ -11,16 +11,12 @@
 
 enum { MOST = CLUA_MAX_ALGORITHM_ARGUMENTS };
 
-/* The next block if `size` is 0. */
-typedef struct {
-    size_t size;
-    cl_double2 bytes;
-} parameter;
-
 /* The task's details are this, then the files, the holes and the name, each with its NUL. */
 typedef struct {
     clua_launch launch;
-    parameter parameters[2 * MOST];
+    size_t sizes[2 * MOST]; /* of each parameter in `values`, or 0 for the next block */
+    char values[MOST * sizeof(cl_double2) + CLUA_MAX_ALGORITHM_STRUCTS];
+    size_t values_size;
     cl_uint count;
 } bound_launch;
 
@@ -46,12 +42,12 @@ static bool run(const void *details, clua_block *const *blocks, clua_error *erro
     clua_launch launch = self->launch;
     launch.kernel = kernel->handle, launch.name = name, launch.uses = uses;
     cl_int status = CL_SUCCESS;
-    for (cl_uint k = 0; k < self->count && status == CL_SUCCESS; k++) {
-        const parameter *given = &self->parameters[k];
-        clua_block *block = given->size ? NULL : blocks[launch.use_count];
+    const char *value = self->values;
+    for (cl_uint k = 0; k < self->count && status == CL_SUCCESS; value += self->sizes[k++]) {
+        clua_block *block = self->sizes[k] ? NULL : blocks[launch.use_count];
         if (block) uses[launch.use_count++] = &block->last_use;
         status = block ? clSetKernelArg(launch.kernel, k, sizeof(cl_mem), (void *)&block->memory)
-                       : clSetKernelArg(launch.kernel, k, given->size, &given->bytes);
+                       : clSetKernelArg(launch.kernel, k, self->sizes[k], value);
     }
     return clua_status_check(status, "clSetKernelArg", error) && clua_queue_launch(context, &launch, error);
 }
@@ -88,10 +84,24 @@ static bool prepare(const clua_algorithm_launch *launch, clua_array *packed, clu
     return true;
 }
 
+static void add_value(bound_launch *self, const void *bytes, size_t size) {
+    memcpy(self->values + self->values_size, bytes, size);
+    self->values_size += self->sizes[self->count++] = size;
+}
+
 static void add_number(bound_launch *self, clua_scalar value, clua_dtype dtype) {
-    parameter *added = &self->parameters[self->count++];
-    added->size = clua_dtypes[dtype].size;
-    clua_scalar_store(value, dtype, &added->bytes);
+    cl_double2 bytes;
+    clua_scalar_store(value, dtype, &bytes);
+    add_value(self, &bytes, clua_dtypes[dtype].size);
+}
+
+/* Its fields are mostly lengths, which the kernel's time follows. */
+static void add_struct(bound_launch *self, const char *bytes, size_t size) {
+    add_value(self, bytes, size);
+    for (uint64_t field; size >= sizeof field; size -= sizeof field, bytes += sizeof field) {
+        memcpy(&field, bytes, sizeof field);
+        self->launch.work = clua_lead_kind(self->launch.work, field);
+    }
 }
 
 static bool perform(clua_context *context, const clua_algorithm_launch *launch, const clua_array *packed,
@@ -105,7 +115,10 @@ static bool perform(clua_context *context, const clua_algorithm_launch *launch, 
     for (int k = 0; k < launch->count; k++) {
         const clua_algorithm_argument *given = &launch->arguments[k];
         if (!given->array) {
-            add_number(&self, given->value, given->dtype);
+            if (given->bytes)
+                add_struct(&self, given->bytes, given->size);
+            else
+                add_number(&self, given->value, given->dtype);
             continue;
         }
         const clua_array *array = packed[k].storage ? &packed[k] : given->array;

@@ -5,15 +5,17 @@
 #include "graph/array.h"
 #include "graph/scalar.h"
 
-enum { CLUA_MAX_ALGORITHM_ARGUMENTS = 32 };
+enum { CLUA_MAX_ALGORITHM_ARGUMENTS = 32, CLUA_MAX_ALGORITHM_STRUCTS = 512 /* bytes, in all */ };
 
 typedef struct {
-    const clua_array *array; /* NULL for a number */
+    const clua_array *array; /* NULL for a number or a struct */
     bool is_written;
     bool is_view; /* it arrives as its whole memory and a `long` offset, not as a pointer to contiguous
                      elements */
     clua_scalar value;
     clua_dtype dtype;
+    const char *bytes; /* of a struct */
+    size_t size;
 } clua_algorithm_argument;
 
 typedef struct {
