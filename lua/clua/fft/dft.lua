@@ -58,7 +58,7 @@ end
 ---@param axis integer
 ---@param n integer
 ---@return clua.Array
-local function multiplicity(half, axis, n)
+function dft.multiplicity(half, axis, n)
   local k = shapes.positions(half.context, half.shape, axis)
   return cl.where(k:eq(0) | (2 * k):eq(n), 1, 2):astype(core.dtypes[half.dtype].real)
 end
@@ -66,9 +66,9 @@ end
 dft.transform = tape.primitive(transform, {function(g, _, _, kind, axis, n)
   if kind == "forward" then return dft.transform(g, "inverse", axis, n) * n end
   if kind == "inverse" then return dft.transform(g, "forward", axis, n) / n end
-  if kind == "from_real" then return dft.transform(g * (n / multiplicity(g, axis, n)), "to_real", axis, n, true) end
+  if kind == "from_real" then return dft.transform(g * (n / dft.multiplicity(g, axis, n)), "to_real", axis, n, true) end
   local half = dft.transform(g, "from_real", axis, n)
-  return half * (multiplicity(half, axis, n) / n)
+  return half * (dft.multiplicity(half, axis, n) / n)
 end, keeps = {}})
 
 ---exp(-2 pi i k / n) for a forward transform, and its conjugate for an inverse one.

@@ -1,0 +1,121 @@
+/* Runs filters in transposed direct form II, one after another, along the middle axis of a row-major array of
+ * shape (outer, length, inner). It comes after number.cl.
+ *
+ * Each line is cut into chunks of `count` samples, from sample `first` on, and the chunks are numbered line
+ * by line within each place along the axis. An item runs the plain loop over LANES of them, one to each lane
+ * of a vector. Their samples come and go through a tile of local memory, so that memory is read in runs.
+ *
+ * Holes: SECTIONS filters, each of that ORDER, whose coefficients are a row of b and then a; GROUP and SPAN,
+ * the samples of a chunk in the tile, both powers of two; LANES, 1 or 16. */
+#define STATES (SECTIONS * ORDER)
+#define WIDTH (2 * (ORDER + 1))
+#define CHUNKS (GROUP * LANES)
+#define SHARERS (GROUP < SPAN ? GROUP : SPAN) /* the items that move one chunk's samples */
+#define PITCH (CHUNKS + (GROUP > 1))          /* an odd one keeps them in different banks */
+
+#if LANES == 1
+typedef Number Vector;
+#define LOAD(from) (*(from))
+#define STORE(value, to) (*(to) = (value))
+#else
+typedef VECTOR_OF(REAL, 16) Vector;
+#define LOAD(from) vload16(0, from)
+#define STORE(value, to) vstore16(value, 0, to)
+#endif
+
+/* A GPU needs many loads under way at once. */
+#if GROUP > 1
+#define FOR_MOVES FOR_UNROLLED
+#else
+#define FOR_MOVES(k, count) for (int k = 0; k < (count); k++)
+#endif
+
+typedef struct {
+    local Number *samples;     /* [SPAN][PITCH] */
+    local const long *origins; /* of each chunk in memory; those past the last repeat it */
+    long step, done;
+    int chunks, width; /* how much of the tile is in use */
+} Tile;
+
+INLINE void move_sample(Tile tile, global const Number *input, global Number *output, bool loads, int chunk,
+                        int k) {
+    long at = tile.origins[chunk] + (tile.done + min(k, tile.width - 1)) * tile.step;
+    if (loads)
+        tile.samples[k * PITCH + chunk] = input[at];
+    else if (chunk < tile.chunks && k < tile.width)
+        output[at] = tile.samples[k * PITCH + chunk];
+}
+
+/* Neighbouring items take neighbours in memory: samples of one chunk, or, where `inner` is long, lines. */
+INLINE void move(Tile tile, global const Number *input, global Number *output, bool loads) {
+    int item = get_local_id(0);
+    if (abs(tile.step) >= 16) {
+        FOR_MOVES (k, SPAN)
+            for (int lane = 0; lane < LANES; lane++)
+                move_sample(tile, input, output, loads, item * LANES + lane, k);
+        return;
+    }
+    FOR_MOVES (turn, LANES * SHARERS)
+        for (int k = 0; k < SPAN; k += SHARERS)
+            move_sample(tile, input, output, loads, turn * (GROUP / SHARERS) + item / SHARERS,
+                        k + item % SHARERS);
+}
+
+INLINE Vector filter_sample(Vector x, Vector *state, const Number *coefficients) {
+    FOR_UNROLLED (section, SECTIONS) {
+        const Number *b = coefficients + section * WIDTH, *a = b + ORDER + 1;
+        Vector *z = state + section * ORDER, y = TIMES(b[0], x) + z[0];
+        FOR_UNROLLED (k, ORDER)
+            z[k] = (k + 1 < ORDER ? TIMES(b[k + 1], x) + z[k + 1] : TIMES(b[k + 1], x)) - TIMES(a[k + 1], y);
+        x = y;
+    }
+    return x;
+}
+
+/* `starts` and `ends` have a row of STATES for each chunk. Without starts the filters are at rest. */
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+cascade(global Number *restrict output, global const Number *restrict input,
+        global const Number *restrict sections, global const Number *starts, long starts_offset,
+        global Number *ends, long ends_offset, uchar has_output, uchar has_starts, uchar has_ends,
+        long chunks, long lines, long length, long inner, long first, long count, uchar backwards) {
+    local Number samples[SPAN * PITCH];
+    local long origins[CHUNKS];
+    long group_first = (long)get_group_id(0) * CHUNKS;
+    int own = get_local_id(0) * LANES;
+    for (int lane = 0; lane < LANES; lane++) {
+        long chunk = min(group_first + own + lane, chunks - 1), line = chunk % lines;
+        long sample = first + chunk / lines * count;
+        origins[own + lane] =
+            (line / inner * length + (backwards ? length - 1 - sample : sample)) * inner + line % inner;
+    }
+    Tile tile = {samples, origins, backwards ? -inner : inner, 0, min(chunks - group_first, (long)CHUNKS)};
+
+    Number coefficients[SECTIONS * WIDTH], parts[LANES];
+    Vector state[STATES];
+    FOR_UNROLLED (k, SECTIONS * WIDTH) coefficients[k] = sections[k];
+    FOR_UNROLLED (k, STATES) {
+        for (int lane = 0; lane < LANES; lane++)
+            parts[lane] = has_starts && own + lane < tile.chunks
+                              ? starts[starts_offset + (group_first + own + lane) * STATES + k]
+                              : 0;
+        state[k] = LOAD(parts);
+    }
+
+    for (; tile.done < count; tile.done += SPAN) {
+        tile.width = min(count - tile.done, (long)SPAN);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        move(tile, input, output, true);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int k = 0; k < tile.width; k++)
+            STORE(filter_sample(LOAD(samples + k * PITCH + own), state, coefficients),
+                  samples + k * PITCH + own);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (has_output) move(tile, input, output, false);
+    }
+
+    FOR_UNROLLED (k, STATES) {
+        STORE(state[k], parts);
+        for (int lane = 0; has_ends && lane < LANES && own + lane < tile.chunks; lane++)
+            ends[ends_offset + (group_first + own + lane) * STATES + k] = parts[lane];
+    }
+}
