@@ -210,6 +210,14 @@ describe("add_at", function()
     same(want, a:add_at(indices + 1, values))
   end)
 
+  it("adds in any order if it may, and a bad index touches nothing", function()
+    local a, unordered = cl.array {1.0, 2, 3}, {ordered = false}
+    same({31, 2, 8}, a:add_at({1, -1, 1}, {10, 5, 20}, unordered))
+    fails(function() a:add_at({4, 2, 1 << 40}, {1, 1, 1}, unordered):totable() end, "out of range for length 3")
+    same({31, 3, 8}, a)
+    fails(function() a:add_at(1, 1, {ordered = 0}) end, "add_at: ordered must be true or false")
+  end)
+
   it("adds rows to a view, and wraps integers", function()
     local a = cl.array({{100, 0}, {0, 0}}, "int8")
     a.T:add_at({1, 2, 1}, {{20, 1}, {3, 4}, {20, -2}})

@@ -1,4 +1,5 @@
 local cl = require "clua"
+local ragged = require "spec.ragged"
 local support = require "spec.support"
 local same, fails, sample = support.same, support.fails, support.sample
 local sparse = cl.sparse
@@ -12,27 +13,6 @@ end
 
 local function parts(matrix)
   return {matrix.values:totable(), matrix.columns:totable(), matrix.row_starts:totable()}
-end
-
--- A matrix of 700 columns whose rows have those lengths, and its product with a list of rows in plain Lua.
-local function ragged(lengths)
-  local values, columns, starts = {}, {}, {1}
-  for row, length in ipairs(lengths) do
-    for k = #values + 1, #values + length do values[k], columns[k] = k % 7 - 3.0, k * 131 % 700 + 1 end
-    starts[row + 1] = #values + 1
-  end
-  return sparse.csr(values, columns, starts, {#lengths, 700}), function(x)
-    local y = {}
-    for row = 1, #lengths do
-      y[row] = {}
-      for j = 1, #x[1] do
-        local sum = 0
-        for k = starts[row], starts[row + 1] - 1 do sum = sum + values[k] * x[columns[k]][j] end
-        y[row][j] = sum
-      end
-    end
-    return y
-  end
 end
 
 describe("a sparse matrix", function()
@@ -91,22 +71,9 @@ describe("a sparse matrix", function()
 end)
 
 describe("a sparse product", function()
-  local lengths = {0, 3, 90000, 29, 30, 0, 2047}
-  for row = 8, 9000 do lengths[row] = row < 4000 and row % 9 or 0 end
-
-  for tuning, widths in pairs {cpu = {1, 19}, gpu = {1, 12}} do
-    it("is right for rows of any length, in the shape of a " .. tuning, function()
-      local a, times = ragged(lengths)
-      for _, width in ipairs(widths) do
-        local x = sample {700, width}
-        same(times(x:totable()), support.tuned(tuning, function() return a:matmul(x) end))
-      end
-    end)
-  end
-
-  it("takes two launches", function()
-    local a, x = ragged(lengths), sample(700)
-    a:matmul(x)
+  it("is right for rows of any length, in two launches", function()
+    local a, x = ragged.matrix "float32", sample {ragged.COLUMNS, 1}
+    same(ragged.times(x:totable()), a:matmul(x))
     assert.equal(2, support.cost(function() a:matmul(x) end).launches)
   end)
 
@@ -139,7 +106,7 @@ end)
 
 describe("cl.sparse refuses", function()
   it("an index outside the shape", function()
-    fails(function() sparse.coo({1.0, 2}, {1, 9}, {1, 1}, {3, 3}) end, "coo: row 9, of entry 2, is outside shape (3, 3)")
+    fails(function() sparse.coo({1.0, 2}, {1, 9}, {1, 1}, {3, 3}) end, "coo: row 9, of entry 2, is outside", "(3, 3)")
     fails(function() sparse.csr({1.0, 2}, {1, 0}, {1, 3}, {1, 3}) end, "csr: column 0", "count from 1")
     fails(function() sparse.coo({1.0, 2}, {1, 1}, {1, 1 << 32 | 1}, {3, 3}) end, "column 4294967297")
     fails(function() sparse.coo({1.0}, cl.array {1.0}, {1}, {3, 3}) end, "rows must be integers")

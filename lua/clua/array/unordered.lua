@@ -1,11 +1,13 @@
 -- add_at where the order of the additions is free, which saves sorting the indices.
+local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local gather = require "clua.array.gather"
+local kernels = require "clua.base.kernels"
 local tape = require "clua.autodiff.tape"
 
-local MOST_TALLIED = 1 << 30
-local CROWDED = 4096 -- elements, below which a GPU's own atomic additions queue up
+-- Tables of their own pay where work-items would queue up: for so many values to an element, and no more elements.
+local CROWD, MOST_TALLIED, MOST_TALLIED_WITH_PTX = 16, 1 << 18, 4096
 
 ---@param a clua.Array
 ---@param positions clua.Array
@@ -22,6 +24,17 @@ local function add_atomically(a, positions, values, profile)
   })
   local memory <close>, bases, stride = gather.address(a, 1, 1)
   core.run(add, {write = memory}, bases, stride, #a, positions, values)
+end
+
+---@param a clua.Array
+---@param positions clua.Array
+---@param values clua.Array
+local function add_in_turn(a, positions, values)
+  local info, memory <close>, bases, stride = core.dtypes[a.dtype], gather.address(a, 1, 1)
+  local offsets <close> = cl.where(positions:eq(#a), -1, bases + stride * positions):eval()
+  local wrapping = info.kind == "signed" and "u" .. info.stored or info.stored
+  local program = kernels.program("kernels/algorithms/add_in_turn.cl", {T = wrapping})
+  program:launch("add_in_turn", 1, 1, {update = memory}, {read = offsets}, {read = values}, values.size)
 end
 
 ---As a weighted histogram of all of `a`, where work-items have tables of their own.
@@ -43,11 +56,14 @@ end
 local function add(a, indices, values)
   local profile, size = core.profile(a.context), core.dtypes[core.dtypes[a.dtype].real].size
   local positions = gather.extend(gather.positions(indices, #a), a.ndim - 1)
-  local most_tallied = (profile.cpu_shapes or not profile.inline_ptx) and MOST_TALLIED or CROWDED
+  local is_crowded = a.size <= math.min(values.size // CROWD,
+    profile.inline_ptx and MOST_TALLIED_WITH_PTX or MOST_TALLIED)
   if size < 4 or size == 8 and not profile.has_long_atomics then
     gather.add(a, indices, values)
-  elseif a.size <= math.min(values.size, most_tallied) and not dtypes.is_complex(a.dtype) then
+  elseif is_crowded and not dtypes.is_complex(a.dtype) then
     add_by_tally(a, positions, values)
+  elseif profile.is_cpu and profile.cpu_shapes then
+    add_in_turn(a, positions, values)
   else
     add_atomically(a, positions, values, profile)
   end
