@@ -31,11 +31,10 @@ describe("a sparse matrix", function()
     same({{5, 4}, {1}, {}}, {a:diagonal():totable(), a:diagonal(1):totable(), a:diagonal(-2):totable()})
   end)
 
-  it("is made of diagonals, of a dense one, and of blocks", function()
-    same({{2, 3, -1, 2, 4}, {1, 2, 1, 2, 3}, {1, 3, 6}}, parts(sparse.diags({{3.0, 4}, -1, 2}, {1, -1, 0}, {2, 3})))
-    same({{1, 1}, {2, 3}, {1, 2, 3, 3}}, parts(sparse.eye(3, {k = 1})))
-    local pair = sparse.from_dense {{0, 2.0}, {3, 0}}
-    same({{2, 3}, {2, 1}, {1, 2, 3}}, parts(pair))
+  it("is made of diagonals, and of blocks", function()
+    local band = sparse.diags({{3.0, 4}, -1, 2}, {1, -1, 0}, {2, 3})
+    same({{2, 3, -1, 2, 4}, {1, 2, 1, 2, 3}, {1, 3, 6}}, parts(band))
+    local pair = sparse.coo({2.0, 3}, {1, 2}, {2, 1}, {2, 2})
     same({{8, 4, 8, 12, 6, 12}, {5, 8, 6, 1, 4, 2}, {1, 3, 3, 4, 6, 6, 7}}, parts(sparse.kron(pair, example())))
   end)
 
@@ -44,21 +43,6 @@ describe("a sparse matrix", function()
     same({{8, 2, 5, 4}, {1, 4, 3, 2}, {1, 3, 4, 5}}, parts(a + b))
     same({{2, -5, 4}, {4, 3, 2}, {1, 2, 3, 4}}, parts(a - b))
     same({-6, -3, -6}, (-(3 * a * 2) / 4).values)
-  end)
-
-  it("may be empty", function()
-    local none = sparse.coo({}, {}, {}, {2, 3}, "float32")
-    same({{}, {}, {1, 1, 1}}, parts(none + none))
-    same({0, 0, 0}, none.T:matmul {1, 2})
-    assert.same({{0, 0}, {3, 0}}, {sparse.eye(0):todense().shape, example():matmul(cl.empty {4, 0}).shape})
-  end)
-
-  it("takes memory for its entries alone", function()
-    local side, before = 10 ^ 9, cl.stats().live_bytes
-    local a = sparse.coo({1.0, 2, 3}, {side, 1, side}, {side - 1, side, side - 1}, {side, side})
-    local sum = a + a.T
-    same({{2, 4, 2, 4}, {side, side, 1, side - 1}}, {sum.values:totable(), sum.columns:totable()})
-    assert.is_true(cl.stats().live_bytes - before < 1e6)
   end)
 
   it("is not changed by writes to the arrays that it took or gave", function()
@@ -83,17 +67,10 @@ describe("a sparse product", function()
 
   it("has gradients by the dense operand and by the values", function()
     local columns, starts, weights = cl.array {1, 4, 2}, cl.array {1, 3, 3, 4}, cl.array {1.0, 10, 100}
-    local gradients = cl.compile(cl.grad(function(values, x)
+    local by_values, by_x = cl.grad(function(values, x)
       return (sparse.csr(values, columns, starts, {3, 4}):matmul(x) * weights):sum()
-    end, {argnums = {1, 2}}))
-    local by_values, by_x = gradients(cl.array {4.0, 2, 4}, cl.array {1.0, 2, 3, 4})
+    end, {argnums = {1, 2}})(cl.array {4.0, 2, 4}, cl.array {1.0, 2, 3, 4})
     same({{1, 4, 200}, {4, 400, 0, 2}}, {by_values:totable(), by_x:totable()})
-
-    starts:assign {1, 4, 3, 4}
-    fails(function() gradients(by_values, by_x):totable() end, "must go from 1 to 4 and not fall, but entry 3")
-    starts:assign {1, 3, 3, 4}
-    columns:assign {1, 1 << 40, 2}
-    fails(function() gradients(by_values, by_x):totable() end, "1099511627776", "out of range for length 4")
   end)
 
   it("is replayed without the work that prepares it", function()

@@ -74,11 +74,27 @@ describe("a sparse matrix", function()
     same(dense_a, sparse.from_dense(dense_a.T).T:todense())
     local blocks = dense_a:reshape {9, 1, 14, 1} * dense_b:reshape {1, 9, 1, 14}
     same(blocks:reshape {81, 196}, sparse.kron(a, dense_b):todense())
+    same(cl.eye(3, {M = 5, k = -1}), sparse.eye(3, {M = 5, k = -1}):todense())
     for offset = -10, 15 do same(dense_a:diagonal(offset), a:diagonal(offset)) end
   end)
 
   it("adds up the repeats that csr keeps", function()
     same({{5, 1}, {0, 4}}, sparse.csr({1.0, 2, 3, 4}, {2, 1, 1, 2}, {1, 4, 5}, {2, 2}):todense())
+  end)
+
+  it("may be empty", function()
+    local none = sparse.coo({}, {}, {}, {2, 3}, "float32")
+    same({1, 1, 1}, (none + none).row_starts)
+    same({0, 0, 0}, none.T:matmul {1, 2})
+    assert.same({{0, 0}, {3, 0}}, {sparse.eye(0):todense().shape, sparse.eye(3):matmul(cl.empty {3, 0}).shape})
+  end)
+
+  it("takes memory for its entries alone", function()
+    local side, before = 10 ^ 9, cl.stats().live_bytes
+    local a = sparse.coo({1.0, 2, 3}, {side, 1, side}, {side - 1, side, side - 1}, {side, side})
+    local sum = a + a.T
+    same({{2, 4, 2, 4}, {side, side, 1, side - 1}}, {sum.values:totable(), sum.columns:totable()})
+    assert.is_true(cl.stats().live_bytes - before < 1e6)
   end)
 
   it("has 64-bit indices for a side that needs them", function()
@@ -93,6 +109,15 @@ describe("a sparse matrix", function()
     local a = sparse.coo({2.0}, cl.array({1}, {context = context}), {2}, {1, 2})
     assert.equal(context, a:matmul {1, 2}.context)
     fails(function() a:matmul(cl.ones(2)) end, "different contexts")
+  end)
+
+  it("that cl.compile makes from bad indices is an error when a result is read", function()
+    local sums = cl.compile(function(columns, starts)
+      return sparse.csr({4.0, 2, 4}, columns, starts, {3, 4}):matmul(cl.ones(4))
+    end)
+    same({6, 0, 4}, sums(cl.array {1, 4, 2}, cl.array {1, 3, 3, 4}))
+    fails(function() sums(cl.array {1, 4, 2}, cl.array {1, 4, 3, 4}):totable() end, "go from 1 to 4", "entry 3")
+    fails(function() sums(cl.array {1, 1 << 40, 2}, cl.array {1, 3, 3, 4}):totable() end, "index 1099511627776")
   end)
 
   it("does not show entries that cl.compile could not count", function()
