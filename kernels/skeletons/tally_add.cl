@@ -22,7 +22,9 @@
     }
 
 RUN_INLINE void add_atomically(TALLY_SPACE Sum *to, Sum value) {
-#if defined TALLY_UINT
+#if defined TALLY_GREATEST
+    atomic_max(to, value);
+#elif defined TALLY_UINT
     atomic_add(to, value);
 #elif defined TALLY_ULONG
     /* Half by half, which needs no extension: whoever makes the low half wrap carries the one. */

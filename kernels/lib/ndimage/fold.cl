@@ -1,9 +1,12 @@
-/* Brings a coordinate from beyond the ends of an axis to within two steps of them, where its neighbours have
- * the same values. A tie between those is left to fall as it does in SciPy. It comes after border.cl.
- * Holes: NAME; COORDINATE. */
-COORDINATE NAME(COORDINATE at, long length, int mode) {
-    if (mode == BORDER_GRID_CONSTANT) return at > length + 1 ? length + 1 : at > -2 ? at : -2;
-    if (mode == BORDER_NEAREST) return at > 0 ? length - 1 : 0;
+/* Brings a coordinate from beyond the ends of an axis to near them, where the neighbours that a spline of that
+ * order weighs have the same values. A tie between those is left to fall as it does in SciPy. It comes after
+ * border.cl.
+ * Holes: FOLD, its name; COORDINATE. */
+COORDINATE FOLD(COORDINATE at, long length, int mode, int order) {
+    if (mode == BORDER_GRID_CONSTANT || mode == BORDER_NEAREST) {
+        const int margin = order / 2 * 2 + (mode == BORDER_GRID_CONSTANT ? 2 : 0);
+        return at > length - 1 + margin ? length - 1 + margin : at > -margin ? at : -margin;
+    }
     if (length == 1 || !isfinite(at)) return 0;
     COORDINATE period = mode == BORDER_WRAP ? length - 1 : border_period(length, mode);
     COORDINATE rest = fmod(at, period), shift = mode == BORDER_REFLECT;

@@ -1,43 +1,42 @@
-/* The value of an array at a point between its elements. It comes after border.cl.
- * Holes: NAME; RANK; STORED, the type of the elements; VALUE, of the result, and WEIGHT, of its real part;
- * PARAMETERS, a COORDINATE and a length for each axis, which POINT and LENGTHS list. */
-VALUE NAME(global const STORED *source, int order, int mode, VALUE outside, PARAMETERS) {
+/* The value of a spline at a point between its coefficients, which lie around `base`. It multiplies and adds in
+ * SciPy's order, so that a tie between two integers falls the same way. It comes after taps.cl.
+ * Holes: NAME; those of taps.cl; RANK, how many axes the point moves along; ROWS, (ORDER + 1)^(RANK - 1);
+ * STORED, the type of the coefficients; VALUE, of the result; PARAMETERS, a coordinate, a length and a stride
+ * for each of those axes, which POINT, LENGTHS and STRIDES list. */
+VALUE NAME(global const STORED *source, long base, int mode, VALUE outside, PARAMETERS) {
     const COORDINATE point[RANK] = {POINT};
-    const long lengths[RANK] = {LENGTHS};
-    long neighbours[RANK][2];
-    WEIGHT fractions[RANK];
+    const POSITION lengths[RANK] = {LENGTHS}, strides[RANK] = {STRIDES};
+    POSITION first, sources[RANK][ORDER + 1];
+    WEIGHT weights[RANK][ORDER + 1];
 #pragma unroll
-    for (int axis = 0; axis < RANK; axis++) {
-        long length = lengths[axis];
-        COORDINATE at = point[axis];
-        if (!(at >= 0 && at <= length - 1)) {
-            if (mode == BORDER_CONSTANT) return outside;
-            at = FOLD(at, length, mode);
-        }
-        /* Rounding down by a cast, since on a CPU floor() is a call. */
-        COORDINATE shifted = order == 0 ? at + 0.5f : at;
-        long below = (long)shifted - ((long)shifted > shifted);
-        neighbours[axis][0] = border_source(below, length, mode);
-        neighbours[axis][1] = border_source(below + 1, length, mode);
-        fractions[axis] = order == 0 ? 0 : at - below;
-    }
+    for (int axis = 0; axis < RANK; axis++)
+        if (!FIND_TAPS(point[axis], lengths[axis], mode, &first, sources[axis], weights[axis])) return outside;
 
     VALUE sum = 0;
+#if ROWS <= 16
 #pragma unroll
-    for (int corner = 0; corner < 1 << RANK; corner++) {
-        long position = 0;
-        bool inside = true;
-        WEIGHT weight = 1;
+#else
+#pragma unroll 1
+#endif
+    for (int row = 0; row < ROWS; row++) {
+        POSITION start = base, signs = 0;
+        WEIGHT factors[RANK];
 #pragma unroll
-        for (int axis = 0; axis < RANK; axis++) {
-            int side = corner >> (RANK - 1 - axis) & 1;
-            position = position * lengths[axis] + neighbours[axis][side];
-            inside &= neighbours[axis][side] >= 0;
-            weight *= side ? fractions[axis] : 1 - fractions[axis];
+        for (int axis = RANK - 2, rest = row; axis >= 0; axis--, rest /= ORDER + 1) {
+            const POSITION place = sources[axis][rest % (ORDER + 1)];
+            start += place * strides[axis], signs |= place;
+            factors[axis] = weights[axis][rest % (ORDER + 1)];
         }
-        VALUE value = inside ? (VALUE)source[position] : outside;
-        if (order == 0) return value;
-        sum += weight * value;
+#pragma unroll
+        for (int tap = 0; tap <= ORDER; tap++) {
+            const POSITION place = sources[RANK - 1][tap];
+            VALUE term = (signs | place) < 0 ? outside : (VALUE)source[start + place * strides[RANK - 1]];
+            if (ORDER == 0) return term;
+            factors[RANK - 1] = weights[RANK - 1][tap];
+#pragma unroll
+            for (int axis = 0; axis < RANK; axis++) term *= factors[axis];
+            sum += term;
+        }
     }
     return sum;
 }

@@ -1,5 +1,10 @@
 /* A fold whose sum starts again with each run of equal keys. It is associative where the keys are in order.
- * Holes: SUM, the type summed; KEY, a signed type. */
+ * Holes: SUM, the type summed; KEY, a signed type; GREATEST, if a tally of uint is to keep the greatest value
+ * in place of the sum. */
+#ifdef GREATEST
+#define TALLY_GREATEST
+#endif
+
 typedef SUM Sum;
 typedef struct {
     Sum sum;
@@ -12,7 +17,11 @@ Item neutral(void) {
 }
 
 Item combine(Item a, Item b) {
+#ifdef GREATEST
+    if (a.key == b.key) b.sum = max(a.sum, b.sum);
+#else
     if (a.key == b.key) b.sum += a.sum;
+#endif
     return b;
 }
 

@@ -138,3 +138,5 @@ function api.methods.bincount(a, options)
   local bin = template("kernels/lib/pick/counted.cl", {}, {name = "pick_counted", cost = 2, faults = true})
   return tally(core.call(bin, "int32", dtypes.cast(a, "int64"), least), least, options.weights)
 end
+
+return {tally = tally, weigh = weigh}

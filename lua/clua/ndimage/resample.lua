@@ -1,87 +1,17 @@
--- The functions of cl.ndimage that look between elements. Their results are expressions, and fuse with what uses them.
+-- The functions of cl.ndimage that look between elements. Each works out where, and clua.ndimage.interpolation reads.
 local api = require "clua.base.api"
 local border = require "clua.ndimage.border"
 local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
-local corners = require "clua.ndimage.corners"
 local dtypes = require "clua.base.dtypes"
+local interpolation = require "clua.ndimage.interpolation"
+local prefilter = require "clua.ndimage.prefilter"
 local shapes = require "clua.base.shapes"
-local tape = require "clua.autodiff.tape"
-local template = require "clua.base.template"
+
+local OPTIONS, LINEAR, CUBIC = interpolation.OPTIONS, 1, 3
 
 local ndimage = api.namespace "ndimage"
-
----@return clua.core.Snippet
-local function border_source()
-  return template("kernels/lib/ndimage/border.cl", {INDEX = "long"}, {name = "border_source"})
-end
-
----@param coordinate string its dtype
----@return clua.core.Snippet
-local function folder(coordinate)
-  local type = core.dtypes[coordinate].computed
-  return template("kernels/lib/ndimage/fold.cl", {COORDINATE = type},
-    {name = "border_" .. type, needs = border_source()})
-end
-
----@param source string the array's dtype
----@param value string the dtype of the result
----@param coordinate string the dtype of the coordinates
----@param rank integer
----@return clua.core.Snippet
-local function interpolator(source, value, coordinate, rank)
-  local type, parameters, point, lengths = core.dtypes[coordinate].computed, {}, {}, {}
-  for axis = 1, rank do
-    point[axis], lengths[axis] = "at" .. axis, "length" .. axis
-    parameters[axis] = ("%s at%d, long length%d"):format(type, axis, axis)
-  end
-  local fold = folder(coordinate)
-  return template("kernels/lib/ndimage/interpolate.cl", {
-    RANK = rank, STORED = core.dtypes[source].stored, VALUE = core.dtypes[value].computed,
-    WEIGHT = core.dtypes[core.dtypes[value].real].computed, COORDINATE = type, FOLD = "border_" .. type,
-    PARAMETERS = table.concat(parameters, ", "), POINT = table.concat(point, ", "),
-    LENGTHS = table.concat(lengths, ", "),
-  }, {name = ("interpolate%d_%s_at_%s_in_%s"):format(rank, source, coordinate, value), needs = fold, cost = 16 << rank})
-end
-
----SciPy rounds to the nearest integer in the dtype's range, and away from zero in a tie.
----@param values clua.Array
----@param dtype string
----@return clua.Array
-local function round_to(values, dtype)
-  if dtype == "bool" then return values:ge(1) end
-  local span, signed = 2.0 ^ (8 * core.dtypes[dtype].size), core.dtypes[dtype].kind == "signed"
-  local least, beyond = signed and -span / 2 or 0.0, signed and span / 2 or span
-  local greatest = math.min(beyond - 1, beyond * (1 - (values.dtype == "float64" and 2 ^ -53 or 2 ^ -24)))
-  return cl.clip(cl.where(values:gt(0), values + 0.5, values - 0.5), least, greatest):astype(dtype)
-end
-
----@param a clua.Array
----@param point clua.Array[] a coordinate for each axis, of one float dtype; they broadcast together
----@param options table
----@return clua.Array
-local function interpolate(a, point, options)
-  local order, mode = check.integer(options.order or 1, "order"), border.for_interpolation(options.mode)
-  if order ~= 0 and order ~= 1 then check.fail("order must be 0 or 1, got %d", order) end
-  local re, im = border.constant(options.cval, a)
-  if a.size == 0 and shapes.size(core.broadcast_shape(table.unpack(point))) > 0 then
-    check.fail("an array of shape %s has nothing to interpolate", check.shape_text(a.shape))
-  end
-  local working = border.working(a)
-  local outside = dtypes.is_complex(working) and cl.complex(re, im) or re
-  if a.size > 0 and dtypes.is_inexact(a.dtype) and tape.tracks(a, table.unpack(point)) then
-    local method = {order = order, mode = mode, outside = outside, fold = folder(point[1].dtype),
-      source = border_source()}
-    return dtypes.cast(corners(method, dtypes.cast(a, working), point), a.dtype)
-  end
-  local source, operands = a.dtype == "float16" and a:astype(working) or a, {}
-  for axis, length in ipairs(a.shape) do operands[2 * axis - 1], operands[2 * axis] = point[axis], length end
-  local values = core.call(interpolator(source.dtype, working, point[1].dtype, a.ndim), working, {read = source},
-    {value = order, dtype = "int32"}, {value = mode, dtype = "int32"},
-    {value = outside, dtype = working}, table.unpack(operands))
-  return dtypes.is_inexact(a.dtype) and dtypes.cast(values, a.dtype) or round_to(values, a.dtype)
-end
 
 ---@param a any
 ---@return clua.Array
@@ -118,21 +48,36 @@ end
 ---@param options any
 ---@return clua.Array
 function ndimage.map_coordinates(a, coordinates, options)
-  a, options = check_image(a), check.options(options, "order mode cval")
-  return interpolate(a, check_coordinates(coordinates, a), options)
+  a = check_image(a)
+  local method, point = interpolation.method(a, check.options(options, OPTIONS), LINEAR), check_coordinates(coordinates, a)
+  local shape = core.broadcast_shape(table.unpack(point))
+  return interpolation.values(a, {shape = shape, axes = check.axes(nil, a.ndim), coordinates = point}, method)
 end
 
 ---Each element's position along one axis. It is a double where the device has them: whether a point falls just inside
 ---an array or just outside is then decided as in SciPy.
 ---@param context clua.Context
 ---@param shape integer[]
+---@param axis integer
+---@return clua.Array
+local function positions(context, shape, axis)
+  return core.index(context, shape, shapes.along(#shape, axis, 1, 0)):astype(dtypes.widest_float(context))
+end
+
+---The coordinates `matrix * p + offsets`, where p is each element's position along the given axes.
+---@param context clua.Context
+---@param shape integer[]
+---@param axes integer[]
+---@param matrix number[][]
+---@param offsets number[]
 ---@return clua.Array[]
-local function grid(context, shape)
-  local dtype, positions = dtypes.widest_float(context), {}
-  for axis = 1, #shape do
-    positions[axis] = core.index(context, shape, shapes.along(#shape, axis, 1, 0)):astype(dtype)
+local function transformed(context, shape, axes, matrix, offsets)
+  local point = table.move(offsets, 1, #offsets, 1, {})
+  for column, axis in ipairs(axes) do
+    local position = positions(context, shape, axis)
+    for row = 1, #point do point[row] = point[row] + position * matrix[row][column] end
   end
-  return positions
+  return point
 end
 
 ---@param shape integer[]
@@ -179,16 +124,83 @@ end
 ---@param options any
 ---@return clua.Array
 function ndimage.affine_transform(a, matrix, options)
-  a, options = check_image(a), check.options(options, "offset output_shape order mode cval", "offset")
+  a, options = check_image(a), check.options(options, "offset output_shape " .. OPTIONS, "offset")
   local shape = core.shape(options.output_shape or a.shape)
   if #shape == 0 then check.fail "output_shape needs at least one axis" end
   local rows, offsets = check_matrix(matrix, a.ndim, #shape), border.each_axis(options.offset or 0, a.ndim, "offset")
-  local positions, point = grid(a.context, shape), {}
-  for axis = 1, a.ndim do
-    point[axis] = rows[axis][#shape + 1] or check.finite(offsets[axis], "offset")
-    for k, position in ipairs(positions) do point[axis] = point[axis] + position * rows[axis][k] end
+  for axis = 1, a.ndim do offsets[axis] = rows[axis][#shape + 1] or check.finite(offsets[axis], "offset") end
+  local point = transformed(a.context, shape, check.axes(nil, #shape), rows, offsets)
+  return interpolation.values(a, {shape = shape, axes = check.axes(nil, a.ndim), coordinates = point},
+    interpolation.method(a, options, LINEAR))
+end
+
+---The cosine and the sine of an angle in degrees, exact at right angles.
+---@param angle number
+---@return number
+---@return number
+local function turn(angle)
+  local degrees = math.abs(angle + 0.0) % 360
+  local quarters = math.floor(degrees / 90 + 0.5)
+  local rest = math.rad(degrees - 90 * quarters)
+  local cos, sin = math.cos(rest), math.sin(rest)
+  for _ = 1, quarters do cos, sin = -sin, cos end
+  return cos, angle < 0 and -sin or sin
+end
+
+---@param a any
+---@param angle any
+---@param options any
+---@return clua.Array
+function ndimage.rotate(a, angle, options)
+  a, options = check.array(a), check.options(options, "axes reshape " .. OPTIONS)
+  if a.ndim < 2 then check.fail("the array needs at least two axes, got shape %s", check.shape_text(a.shape)) end
+  local axes = check.axes(options.axes == nil and {1, 2} or options.axes, a.ndim)
+  if #axes ~= 2 then check.fail("axes must name two axes, got %d", #axes) end
+  table.sort(axes)
+  local cos, sin = turn(check.finite(border.each_axis(angle, 1, "angle")[1], "angle"))
+  local shape, matrix, offsets = a.shape, {{cos, sin}, {-sin, cos}}, {}
+  local sides = shapes.pick(shape, axes)
+  if options.reshape == nil or check.flag(options.reshape, "reshape") then
+    for k, row in ipairs(matrix) do
+      shape[axes[k]] = math.floor(math.abs(row[1]) * sides[1] + math.abs(row[2]) * sides[2] + 0.5)
+    end
   end
-  return interpolate(a, point, options)
+  for k, row in ipairs(matrix) do
+    offsets[k] = (sides[k] - 1) / 2 - (row[1] * ((shape[axes[1]] - 1) / 2) + row[2] * ((shape[axes[2]] - 1) / 2))
+  end
+  local point = transformed(a.context, shape, axes, matrix, offsets)
+  return interpolation.values(a, {shape = shape, axes = axes, coordinates = point}, interpolation.method(a, options, CUBIC))
+end
+
+---The values on a grid. It leaves out the axes that stay as they are, such as a picture's channels.
+---@param a clua.Array
+---@param shape integer[] of the result
+---@param method clua.interpolation.Method
+---@param stays fun(axis: integer): boolean
+---@param move fun(position: clua.Array, axis: integer): clua.Array gives the coordinates along an axis
+---@return clua.Array
+local function on_grid(a, shape, method, stays, move)
+  local points = {shape = shape, axes = {}, coordinates = {}, is_grid = true}
+  for axis, length in ipairs(a.shape) do
+    if not (stays(axis) and interpolation.keeps_elements(method, length)) then
+      table.insert(points.axes, axis)
+      table.insert(points.coordinates, move(positions(a.context, shapes.along(#shape, axis, shape[axis], 1), axis), axis))
+    end
+  end
+  return interpolation.values(a, points, method)
+end
+
+---@param a any
+---@param shift any
+---@param options any
+---@return clua.Array
+function ndimage.shift(a, shift, options)
+  a = check_image(a)
+  local method = interpolation.method(a, check.options(options, OPTIONS), CUBIC)
+  local shifts = border.each_axis(shift, a.ndim, "the shift")
+  for axis = 1, a.ndim do check.finite(shifts[axis], "the shift") end
+  return on_grid(a, a.shape, method, function(axis) return shifts[axis] == 0 end,
+    function(position, axis) return position - shifts[axis] end)
 end
 
 ---The length of an axis after zooming; a tie goes to the even one.
@@ -207,17 +219,33 @@ end
 ---@param options any
 ---@return clua.Array
 function ndimage.zoom(a, factor, options)
-  a, options = check_image(a), check.options(options, "order mode cval grid_mode")
+  a, options = check_image(a), check.options(options, "grid_mode " .. OPTIONS)
   local by_edges, factors = check.flag(options.grid_mode, "grid_mode"), border.each_axis(factor, a.ndim, "the factor")
-  local lengths, shape = a.shape, {}
-  for axis, length in ipairs(lengths) do shape[axis] = zoomed(length, factors[axis]) end
-  local point = grid(a.context, core.shape(shape))
+  local method, lengths, shape, is_same = interpolation.method(a, options, LINEAR), a.shape, {}, true
   for axis, length in ipairs(lengths) do
-    if by_edges then
-      point[axis] = (point[axis] + 0.5) * (length / math.max(shape[axis], 1)) - 0.5
-    else -- rounding must not carry the last point over the end
-      point[axis] = cl.minimum(point[axis] * ((length - 1) / math.max(shape[axis] - 1, 1)), length - 1.0)
-    end
+    shape[axis], is_same = zoomed(length, factors[axis]), is_same and factors[axis] == 1
   end
-  return interpolate(a, point, options)
+  if is_same and method.prefilters then method.order, method.prefilters = 0, false end -- as SciPy, it copies
+  return on_grid(a, core.shape(shape), method, function(axis) return shape[axis] == lengths[axis] end,
+    function(position, axis)
+      local length, new_length = lengths[axis], shape[axis]
+      if by_edges then return (position + 0.5) * (length / math.max(new_length, 1)) - 0.5 end
+      -- Rounding must not carry the last point over the end.
+      return cl.minimum(position * ((length - 1) / math.max(new_length - 1, 1)), length - 1.0)
+    end)
+end
+
+---@param a any
+---@param options any
+---@return clua.Array
+function ndimage.spline_filter(a, options)
+  a, options = check.array(a), check.options(options, "order mode dtype", "order")
+  local order = check.integer(options.order == nil and CUBIC or options.order, "order")
+  if order < 2 or order > 5 then check.fail("order must be from 2 to 5, got %d", order) end
+  border.for_interpolation(options.mode)
+  local dtype = interpolation.check_dtype(options.dtype, a, dtypes.inexact(a.dtype))
+  local coefficients = prefilter.apply(a, check.axes(nil, a.ndim), order, options.mode or "mirror",
+    prefilter.working(a, dtype, order))
+  local is_new = core.identity(coefficients) ~= core.identity(a)
+  return is_new and dtypes.cast(coefficients, dtype) or coefficients:astype(dtype)
 end

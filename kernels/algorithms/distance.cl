@@ -1,0 +1,205 @@
+/* Squared distances to the nearest zero of a mask, one axis at a time. It comes after mask_bits.cl.
+ *
+ * Along the last axis the nearest zero is found among bits. Along each other, every element of a column is the
+ * lowest point of a parabola, and the new values are the lower envelope of those (Felzenszwalb and
+ * Huttenlocher). To give a GPU enough to do, a column is cut into bands, whose envelopes are found apart and
+ * then trimmed where they hide each other (as by Cao, Tang, Mohamed and Tan).
+ *
+ * Holes: REAL and its vector REAL4; NOTES_NEAREST, whether `nearest` gets the place along the axis that each value comes from. */
+
+/* The first row of `marks` gets how far into the mask each word's last zero is, and the second the same from
+ * the mask's other end. A word with no zero gets 0. */
+kernel void mark_zeros(global uint *words, global uint *marks, global const uchar *mask, uint size,
+                       uint word_count) {
+    FOR_SHARE (word, word_count) {
+        const uint first = word * 32, zeros = pack_word(mask, size, first, false);
+        words[word] = zeros;
+        marks[word] = zeros ? first + 32 - clz(zeros) : 0;
+        marks[2 * word_count - 1 - word] = zeros ? size - first - lowest_bit(zeros) : 0;
+    }
+}
+
+/* `marks` now has the greatest before each entry of a row. An item's task is four elements. */
+kernel void measure_rows(global REAL *squares, global int *nearest, global const uint *words,
+                         global const uint *marks, uint size, uint word_count, uint width, REAL weight) {
+    FOR_SHARE (quad, (size + 3) / 4) {
+        const uint word = quad / 8, zeros = words[word];
+        const uint before = marks[word], after = size - marks[2 * word_count - 1 - word];
+        REAL found[4];
+#pragma unroll
+        for (uint k = 0, x = quad * 4 % width; k < 4; k++, x = x + 1 < width ? x + 1 : 0) {
+            const uint position = quad * 4 + k;
+            const uint behind = zeros << (31 - position % 32), ahead = zeros >> position % 32;
+            uint left = behind ? clz(behind) : position + 1 - before;
+            uint right = ahead ? lowest_bit(ahead) : after - position;
+            left = left <= x ? left : UINT_MAX, right = right < width - x ? right : UINT_MAX;
+            const uint gap = min(left, right);
+            found[k] = gap == UINT_MAX ? INFINITY : weight * gap * gap;
+            if (NOTES_NEAREST && position < size) nearest[position] = gap == UINT_MAX ? x : gap == left ? x - gap : x + gap;
+        }
+        ((global REAL4 *)squares)[quad] = (REAL4)(found[0], found[1], found[2], found[3]);
+    }
+}
+
+/* The parabola height + weight * (y - at)^2. */
+typedef struct __attribute__((aligned(2 * sizeof(REAL)))) {
+    REAL height;
+    int at;
+} Site;
+
+/* The sites of a column from `first` to before `end`. */
+typedef struct __attribute__((aligned(8))) {
+    int first, end;
+} Range;
+
+/* The array has the shape (any, length, inner). A column has `length` sites to itself, and its ranges lie as
+ * the elements of an array of shape (any, bands, inner). */
+typedef struct {
+    uint first_element, first_site, first_range, band;
+} Column;
+
+Column column_of(uint task, uint length, uint inner, uint bands) {
+    const uint across = task % inner, outer = task / inner / bands;
+    return (Column){outer * length * inner + across, (outer * inner + across) * length,
+                    outer * bands * inner + across, task / inner % bands};
+}
+
+REAL value_at(Site site, int y, REAL weight) {
+    const REAL gap = y - site.at;
+    return site.height + weight * gap * gap;
+}
+
+/* Whether `b` is nowhere below both its neighbours. In differences, rounding costs only a value's last bits. */
+bool is_hidden(Site a, Site b, Site c, REAL weight) {
+    const REAL before = b.at - a.at, after = c.at - b.at;
+    return (b.height - a.height) * after - (c.height - b.height) * before >=
+           weight * before * after * (before + after);
+}
+
+enum { BATCH = 8 }; /* loads in flight */
+
+kernel void find_envelopes(global Site *sites, global Range *ranges, global const REAL *squares, uint length,
+                           uint inner, uint bands, uint band_length, uint tasks, REAL weight) {
+    FOR_SHARE (task, tasks) {
+        const Column column = column_of(task, length, inner, bands);
+        const uint first = column.band * band_length, count = min(band_length, length - first);
+        global Site *stack = sites + column.first_site + first;
+        global const REAL *values = squares + column.first_element + first * inner;
+        Site under = {0, 0}, top = {0, 0};
+        int depth = 0;
+        for (uint y = 0; y < count; y += BATCH) {
+            REAL heights[BATCH];
+#pragma unroll
+            for (int k = 0; k < BATCH; k++) heights[k] = y + k < count ? values[(y + k) * inner] : INFINITY;
+#pragma unroll
+            for (int k = 0; k < BATCH; k++) {
+                const Site site = {heights[k], first + y + k};
+                if (site.height == INFINITY) continue;
+                while (depth > 1 && is_hidden(under, top, site, weight)) {
+                    top = under;
+                    if (--depth > 1) under = stack[depth - 2];
+                }
+                under = top, top = stack[depth++] = site;
+            }
+        }
+        ranges[task] = (Range){first, first + depth};
+    }
+}
+
+/* Moves `place` as far as `condition` holds of the `next` place, in strides that double and then halve. */
+#define GALLOP(place, direction, condition)           \
+    for (long stride = 1; stride;) {                  \
+        const long next = place + direction * stride; \
+        if (condition)                                \
+            place = next, stride *= 2;                \
+        else                                          \
+            stride /= 2;                              \
+    }
+
+/* Trims an envelope of `depth` ranges, `pitch` apart, and the one that follows it. Returns the new depth. */
+uint bridge(global const Site *sites, global Range *ranges, uint pitch, uint depth, Range *right, REAL weight) {
+    Range left = ranges[(depth - 1) * pitch];
+    for (int tried = -1; tried != right->first;) {
+        const Site head = sites[tried = right->first];
+        while (true) {
+            GALLOP(left.end, -1, next > left.first && is_hidden(sites[next - 1], sites[next], head, weight))
+            if (left.end - left.first > 1 || depth == 1) break;
+            const Range earlier = ranges[(depth - 2) * pitch];
+            if (!is_hidden(sites[earlier.end - 1], sites[left.first], head, weight)) break;
+            left = earlier, depth--;
+        }
+        const Site tail = sites[left.end - 1];
+        GALLOP(right->first, 1, next < right->end && is_hidden(tail, sites[next - 1], sites[next], weight))
+    }
+    ranges[(depth - 1) * pitch] = left;
+    return depth;
+}
+
+/* Leaves each column's envelope in its first ranges, and the others empty. */
+kernel void merge_envelopes(global const Site *sites, global Range *ranges, uint length, uint inner, uint bands,
+                            uint columns, REAL weight) {
+    FOR_SHARE (task, columns) {
+        global Range *own = ranges + task / inner * bands * inner + task % inner;
+        uint depth = 0;
+        for (uint band = 0; band < bands; band++) {
+            Range range = own[band * inner];
+            if (range.first == range.end) continue;
+            if (depth) depth = bridge(sites + task * length, own, inner, depth, &range, weight);
+            own[depth++ * inner] = range;
+        }
+        for (; depth < bands; depth++) own[depth * inner] = (Range){0, 0};
+    }
+}
+
+bool is_lower(Site a, Site b, int y, REAL weight) {
+    return value_at(a, y, weight) <= value_at(b, y, weight);
+}
+
+/* The range that has the lowest site at `y`. */
+uint range_for(global const Site *sites, global const Range *ranges, uint pitch, uint bands, int y, REAL weight) {
+    uint low = 0;
+    for (uint high = bands - 1; low < high;) {
+        const uint middle = (low + high + 1) / 2;
+        const Range range = ranges[middle * pitch], earlier = ranges[(middle - 1) * pitch];
+        if (range.first < range.end && is_lower(sites[range.first], sites[earlier.end - 1], y, weight))
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+/* A place on an envelope: the sites of its range that are still to come, and the number of that range. */
+typedef struct {
+    Range rest;
+    uint number;
+} Cursor;
+
+/* Past the last site comes one that is never the lowest. */
+Site take_site(Cursor *cursor, global const Site *sites, global const Range *ranges, uint pitch, uint bands) {
+    if (cursor->rest.first == cursor->rest.end && ++cursor->number < bands)
+        cursor->rest = ranges[cursor->number * pitch];
+    return cursor->rest.first < cursor->rest.end ? sites[cursor->rest.first++] : (Site){INFINITY, 0};
+}
+
+kernel void read_envelopes(global REAL *squares, global int *nearest, global const Site *sites,
+                           global const Range *ranges, uint length, uint inner, uint bands, uint band_length,
+                           uint tasks, REAL weight) {
+    FOR_SHARE (task, tasks) {
+        const Column column = column_of(task, length, inner, bands);
+        const int first = column.band * band_length, last = first + min(band_length, length - first) - 1;
+        global const Site *own = sites + column.first_site;
+        global const Range *parts = ranges + column.first_range;
+        Cursor cursor = {.number = range_for(own, parts, inner, bands, first, weight)};
+        cursor.rest = parts[cursor.number * inner];
+        GALLOP(cursor.rest.first, 1, next < cursor.rest.end && is_lower(own[next], own[next - 1], first, weight))
+        Site site = take_site(&cursor, own, parts, inner, bands);
+        Site coming = take_site(&cursor, own, parts, inner, bands);
+        for (int y = first; y <= last; y++) {
+            while (coming.height < INFINITY && is_lower(coming, site, y, weight))
+                site = coming, coming = take_site(&cursor, own, parts, inner, bands);
+            squares[column.first_element + y * inner] = value_at(site, y, weight);
+            if (NOTES_NEAREST) nearest[column.first_element + y * inner] = site.at;
+        }
+    }
+}
