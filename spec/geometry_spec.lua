@@ -110,7 +110,7 @@ describe("interpolation", function()
 
   it("refuses bad arguments", function()
     local a = sample {5, 6}
-    fails(function() ndimage.zoom(a, 2, {order = 3}) end, "zoom: order must be 0 or 1, got 3")
+    fails(function() ndimage.zoom(a, 2, {order = 6}) end, "zoom: order must be from 0 to 5, got 6")
     fails(function() ndimage.zoom(a, -1) end, "out of range")
     fails(function() ndimage.map_coordinates(a, {{1}}) end, "coordinates for 1 axes, but the array has 2")
     fails(function() ndimage.map_coordinates(a, 1) end, "a row for each axis")

@@ -1,11 +1,12 @@
 /* Squared distances to the nearest zero of a mask, one axis at a time. It comes after mask_bits.cl.
  *
- * Along the last axis the nearest zero is found among bits. Along each other, every element of a column is the
- * lowest point of a parabola, and the new values are the lower envelope of those (Felzenszwalb and
+ * Along the last axis the nearest zero is found among bits. Along each other, every element of a column is
+ * the lowest point of a parabola, and the new values are the lower envelope of those (Felzenszwalb and
  * Huttenlocher). To give a GPU enough to do, a column is cut into bands, whose envelopes are found apart and
  * then trimmed where they hide each other (as by Cao, Tang, Mohamed and Tan).
  *
- * Holes: REAL and its vector REAL4; NOTES_NEAREST, whether `nearest` gets the place along the axis that each value comes from. */
+ * Holes: REAL and its vector REAL4; NOTES_NEAREST, whether `nearest` gets the place along the axis that each
+ * value comes from. */
 
 /* The first row of `marks` gets how far into the mask each word's last zero is, and the second the same from
  * the mask's other end. A word with no zero gets 0. */
@@ -35,7 +36,8 @@ kernel void measure_rows(global REAL *squares, global int *nearest, global const
             left = left <= x ? left : UINT_MAX, right = right < width - x ? right : UINT_MAX;
             const uint gap = min(left, right);
             found[k] = gap == UINT_MAX ? INFINITY : weight * gap * gap;
-            if (NOTES_NEAREST && position < size) nearest[position] = gap == UINT_MAX ? x : gap == left ? x - gap : x + gap;
+            if (NOTES_NEAREST && position < size)
+                nearest[position] = gap == UINT_MAX ? x : gap == left ? x - gap : x + gap;
         }
         ((global REAL4 *)squares)[quad] = (REAL4)(found[0], found[1], found[2], found[3]);
     }
@@ -69,7 +71,8 @@ REAL value_at(Site site, int y, REAL weight) {
     return site.height + weight * gap * gap;
 }
 
-/* Whether `b` is nowhere below both its neighbours. In differences, rounding costs only a value's last bits. */
+/* Whether `b` is nowhere below both its neighbours. In differences, rounding costs only a value's last bits.
+ */
 bool is_hidden(Site a, Site b, Site c, REAL weight) {
     const REAL before = b.at - a.at, after = c.at - b.at;
     return (b.height - a.height) * after - (c.height - b.height) * before >=
@@ -117,7 +120,8 @@ kernel void find_envelopes(global Site *sites, global Range *ranges, global cons
     }
 
 /* Trims an envelope of `depth` ranges, `pitch` apart, and the one that follows it. Returns the new depth. */
-uint bridge(global const Site *sites, global Range *ranges, uint pitch, uint depth, Range *right, REAL weight) {
+uint bridge(global const Site *sites, global Range *ranges, uint pitch, uint depth, Range *right,
+            REAL weight) {
     Range left = ranges[(depth - 1) * pitch];
     for (int tried = -1; tried != right->first;) {
         const Site head = sites[tried = right->first];
@@ -136,8 +140,8 @@ uint bridge(global const Site *sites, global Range *ranges, uint pitch, uint dep
 }
 
 /* Leaves each column's envelope in its first ranges, and the others empty. */
-kernel void merge_envelopes(global const Site *sites, global Range *ranges, uint length, uint inner, uint bands,
-                            uint columns, REAL weight) {
+kernel void merge_envelopes(global const Site *sites, global Range *ranges, uint length, uint inner,
+                            uint bands, uint columns, REAL weight) {
     FOR_SHARE (task, columns) {
         global Range *own = ranges + task / inner * bands * inner + task % inner;
         uint depth = 0;
@@ -156,7 +160,8 @@ bool is_lower(Site a, Site b, int y, REAL weight) {
 }
 
 /* The range that has the lowest site at `y`. */
-uint range_for(global const Site *sites, global const Range *ranges, uint pitch, uint bands, int y, REAL weight) {
+uint range_for(global const Site *sites, global const Range *ranges, uint pitch, uint bands, int y,
+               REAL weight) {
     uint low = 0;
     for (uint high = bands - 1; low < high;) {
         const uint middle = (low + high + 1) / 2;
@@ -192,7 +197,8 @@ kernel void read_envelopes(global REAL *squares, global int *nearest, global con
         global const Range *parts = ranges + column.first_range;
         Cursor cursor = {.number = range_for(own, parts, inner, bands, first, weight)};
         cursor.rest = parts[cursor.number * inner];
-        GALLOP(cursor.rest.first, 1, next < cursor.rest.end && is_lower(own[next], own[next - 1], first, weight))
+        GALLOP(cursor.rest.first, 1,
+               next < cursor.rest.end && is_lower(own[next], own[next - 1], first, weight))
         Site site = take_site(&cursor, own, parts, inner, bands);
         Site coming = take_site(&cursor, own, parts, inner, bands);
         for (int y = first; y <= last; y++) {

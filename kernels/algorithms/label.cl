@@ -1,8 +1,8 @@
 /* Connected regions of a mask, by union-find. It comes after mask_bits.cl.
  *
  * The nodes are runs of elements along a row, numbered from 1 in row-major order; node 0 is what lies outside
- * the array. A node's parent is never a later one, so a root is its region's first run, and counting the roots
- * numbers the regions in SciPy's order. A node that knows its label holds the complement of that.
+ * the array. A node's parent is never a later one, so a root is its region's first run, and counting the
+ * roots numbers the regions in SciPy's order. A node that knows its label holds the complement of that.
  *
  * On a GPU all items work on one forest, with atomics. On a CPU each has a strip of rows to itself, and a
  * single item then joins the strips.
@@ -24,7 +24,7 @@ typedef struct {
 /* Bit k of a set of faces is the low end of leading axis k, and bit k + 8 its high end. */
 typedef struct {
     uint width, rows, lengths[7];
-    uint has_runs;             /* else each element is a node */
+    uint has_runs;              /* else each element is a node */
     uint open_faces, open_ends; /* through which regions join the outside */
     uint reach, link_count;
     Link links[1093];
@@ -126,7 +126,8 @@ uint contacts(ulong own, ulong other, int step, uint columns, bool has_runs) {
     return beginnings(touching, has_runs);
 }
 
-/* Joins 32 elements of a row, from column x on, with their neighbours in the rows from `low` to before `high`.
+/* Joins 32 elements of a row, from column x on, with their neighbours in the rows from `low` to before
+ * `high`.
  */
 void join_piece(Forest forest, global const Layout *layout, uint row, uint x, uint low, uint high) {
     const uint width = layout->width, position = row * width + x;
@@ -146,7 +147,8 @@ void join_piece(Forest forest, global const Layout *layout, uint row, uint x, ui
         const ulong other = bits_around(forest.words, across, x, width);
         for (int step = -1; step <= 1; step++) {
             if (!(link.columns >> (step + 1) & 1)) continue;
-            for (uint rest = contacts(own, other, step, link.columns, layout->has_runs); rest; rest &= rest - 1) {
+            for (uint rest = contacts(own, other, step, link.columns, layout->has_runs); rest;
+                 rest &= rest - 1) {
                 const int at = lowest_bit(rest);
                 unite(forest.parents, node_at(forest, position + at), node_at(forest, across + at + step));
             }
@@ -193,8 +195,8 @@ kernel void join_pieces(global int *parents, global const Word *words, global co
 }
 
 /* Also makes each node's root its parent. */
-kernel void count_roots(global int *parents, global const Word *words, global const int *lasts, uint word_count,
-                        global int *counts) {
+kernel void count_roots(global int *parents, global const Word *words, global const int *lasts,
+                        uint word_count, global int *counts) {
     FOR_SHARE (word, word_count) {
         int count = 0;
         FOR_NODES (node, word, words, lasts) {

@@ -9,7 +9,8 @@
     for (uint task = SHARE_START(count, get_global_id(0)), end = SHARE_START(count, get_global_id(0) + 1); \
          task < end; task++)
 #else
-#define FOR_SHARE(task, count) for (uint task = get_global_id(0), end = task + (task < (count)); task < end; task++)
+#define FOR_SHARE(task, count) \
+    for (uint task = get_global_id(0), end = task + (task < (count)); task < end; task++)
 #endif
 
 /* The place of the lowest bit that is set. */

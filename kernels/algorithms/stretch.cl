@@ -1,8 +1,8 @@
 /* Samples a spline on a grid: at every combination of the coordinates `zs`, `ys` and `xs`. It comes after
  * kernels/lib/ndimage/taps.cl.
  *
- * The source has the shape (any, depth, height, width, inner). An item goes STEPS along z with WIDTH columns of
- * the result, and keeps what it has interpolated in the last planes, so that each is done once.
+ * The source has the shape (any, depth, height, width, inner). An item goes STEPS along z with WIDTH columns
+ * of the result, and keeps what it has interpolated in the last planes, so that each is done once.
  *
  * Holes: those of taps.cl; STORED; VALUE; STEPS; WIDTH; HAS_ROWS, else the height is 1 and `ys` is not read;
  * HAS_CONSTANT_TAPS, for the mode in which a neighbour can be the constant. */
@@ -43,7 +43,8 @@ static inline VALUE in_plane(global const STORED *plane, const Columns *columns,
         FOR_TAPS (k, TAPS) {
             const POSITION x = columns->x_offsets[k][c];
             const bool is_constant = HAS_CONSTANT_TAPS && (x | y) < 0;
-            row += columns->x_weights[k][c] * (is_constant ? outside : (VALUE)plane[columns->base[c] + y + x]);
+            row +=
+                columns->x_weights[k][c] * (is_constant ? outside : (VALUE)plane[columns->base[c] + y + x]);
         }
         sum += columns->y_weights[j][c] * row;
     }
@@ -52,8 +53,8 @@ static inline VALUE in_plane(global const STORED *plane, const Columns *columns,
 
 kernel void stretch(global VALUE *result, global const STORED *source, global const COORDINATE *zs,
                     global const COORDINATE *ys, global const COORDINATE *xs, POSITION depth, POSITION height,
-                    POSITION width, POSITION new_depth, POSITION new_height, POSITION new_width, POSITION inner,
-                    POSITION column_count, int mode, VALUE outside) {
+                    POSITION width, POSITION new_depth, POSITION new_height, POSITION new_width,
+                    POSITION inner, POSITION column_count, int mode, VALUE outside) {
     const POSITION area = height * width * inner, new_area = new_height * new_width * inner;
     const POSITION span = get_local_size(0) * WIDTH, blocks = (column_count - 1) / span + 1;
     const POSITION group = get_group_id(0), first_z = group / blocks * STEPS;
@@ -76,7 +77,8 @@ kernel void stretch(global VALUE *result, global const STORED *source, global co
         columns.is_inside[c] = x.is_inside && y.is_inside;
         FOR_TAPS (k, ROW_TAPS)
             columns.y_offsets[k][c] = y.sources[k] * width * inner, columns.y_weights[k][c] = y.weights[k];
-        FOR_TAPS (k, TAPS) columns.x_offsets[k][c] = x.sources[k] * inner, columns.x_weights[k][c] = x.weights[k];
+        FOR_TAPS (k, TAPS)
+            columns.x_offsets[k][c] = x.sources[k] * inner, columns.x_weights[k][c] = x.weights[k];
     }
 
     VALUE planes[TAPS][WIDTH] = {0};
@@ -87,15 +89,17 @@ kernel void stretch(global VALUE *result, global const STORED *source, global co
             const POSITION plane = z->sources[fresh];
             FOR_COLUMNS (c) {
                 FOR_TAPS (k, ORDER) planes[k][c] = planes[k + 1][c];
-                planes[ORDER][c] =
-                    HAS_CONSTANT_TAPS && plane < 0 ? outside : in_plane(source + plane * area, &columns, c, outside);
+                planes[ORDER][c] = HAS_CONSTANT_TAPS && plane < 0
+                                       ? outside
+                                       : in_plane(source + plane * area, &columns, c, outside);
             }
         }
         FOR_COLUMNS (c) {
             VALUE sum = 0;
             FOR_TAPS (k, TAPS) sum += z->weights[k] * planes[k][c];
             if (columns.target[c] < 0) continue;
-            result[columns.target[c] + step * new_area] = z->is_inside && columns.is_inside[c] ? sum : outside;
+            result[columns.target[c] + step * new_area] =
+                z->is_inside && columns.is_inside[c] ? sum : outside;
         }
     }
 }

@@ -15,6 +15,7 @@ SKELETON void tally(KERNEL_PARAMETERS, global Sum *tables, long size, long part,
         FOR_RUN (k, count)
             slots[k] = min((uint)run.items[k].key, (uint)bins) + (k & (uint)(copies - 1)) * (uint)pitch;
 #pragma unroll 4
-        FOR_RUN (k, count) tables[slots[k]] = combine(lift(0, tables[slots[k]]), lift(0, run.items[k].sum)).sum;
+        FOR_RUN (k, count)
+            tables[slots[k]] = combine(lift(0, tables[slots[k]]), lift(0, run.items[k].sum)).sum;
     }
 }

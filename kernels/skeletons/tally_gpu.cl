@@ -59,7 +59,8 @@ SKELETON void tally(KERNEL_PARAMETERS, global Sum *tables, long size, long part,
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint bin = self; bin < bins; bin += GROUP_SIZE) {
         Sum sum = 0;
-        for (uint k = 0; k < spacing; k++) sum = combine(lift(0, sum), lift(0, slots[bin * spacing + ((bin + k) & (spacing - 1))])).sum;
+        for (uint k = 0; k < spacing; k++)
+            sum = combine(lift(0, sum), lift(0, slots[bin * spacing + ((bin + k) & (spacing - 1))])).sum;
         tables[get_group_id(0) * pitch + bin] = sum;
     }
 #else

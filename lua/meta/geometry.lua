@@ -4,8 +4,10 @@
 ---@class clua
 local cl = require "clua"
 
----The values at points whose coordinates start at 0, and come as a row or an array for each axis. Options: `order` (0
----for the nearest element, 1 for linear; 1), `mode` (`constant`; also `grid-constant` and `grid-wrap`), `cval` (0).
+---The values at points whose coordinates start at 0, and come as a row or an array for each axis. Options: `order` (of
+---the spline, 0 to 5: 0 is the nearest element and 1 linear; 1), `mode` (`constant`; also `grid-constant` and
+---`grid-wrap`), `cval` (0), `prefilter` (true; false takes `a` for the spline's coefficients), `dtype` (that of `a`).
+---A point may weigh up to 2^16 elements.
 ---@param a clua.Array
 ---@param coordinates clua.Array|any[]
 ---@param options? table
@@ -27,3 +29,26 @@ function cl.ndimage.affine_transform(a, matrix, options) end
 ---@param options? table
 ---@return clua.Array
 function cl.ndimage.zoom(a, factor, options) end
+
+---Moves the content by `shift` elements, which need not be whole. Its options are those of `map_coordinates`, but
+---`order` is 3 by default.
+---@param a clua.Array
+---@param shift number|number[]
+---@param options? table
+---@return clua.Array
+function cl.ndimage.shift(a, shift, options) end
+
+---Turns a picture anticlockwise about its centre, by `angle` degrees. Options: `axes` (the plane; {1, 2}), `reshape`
+---(true: the result grows to hold all of it), and those of `map_coordinates`, but `order` is 3 by default.
+---@param a clua.Array
+---@param angle number
+---@param options? table
+---@return clua.Array
+function cl.ndimage.rotate(a, angle, options) end
+
+---The coefficients of the B-spline through the elements, for interpolating many times with `prefilter = false`.
+---Options: `order` (2 to 5; 3), `mode` (`mirror`), `dtype` (that of `a`, or the default float for integers).
+---@param a clua.Array
+---@param options? table|integer a number is `order`
+---@return clua.Array
+function cl.ndimage.spline_filter(a, options) end

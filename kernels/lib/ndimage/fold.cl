@@ -1,7 +1,6 @@
-/* Brings a coordinate from beyond the ends of an axis to near them, where the neighbours that a spline of that
- * order weighs have the same values. A tie between those is left to fall as it does in SciPy. It comes after
- * border.cl.
- * Holes: FOLD, its name; COORDINATE. */
+/* Brings a coordinate from beyond the ends of an axis to near them, where the neighbours that a spline of
+ * that order weighs have the same values. A tie between those is left to fall as it does in SciPy. It comes
+ * after border.cl. Holes: FOLD, its name; COORDINATE. */
 COORDINATE FOLD(COORDINATE at, long length, int mode, int order) {
     if (mode == BORDER_GRID_CONSTANT || mode == BORDER_NEAREST) {
         const int margin = order / 2 * 2 + (mode == BORDER_GRID_CONSTANT ? 2 : 0);

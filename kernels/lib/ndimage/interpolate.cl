@@ -1,8 +1,8 @@
-/* The value of a spline at a point between its coefficients, which lie around `base`. It multiplies and adds in
- * SciPy's order, so that a tie between two integers falls the same way. It comes after taps.cl.
- * Holes: NAME; those of taps.cl; RANK, how many axes the point moves along; ROWS, (ORDER + 1)^(RANK - 1);
- * STORED, the type of the coefficients; VALUE, of the result; PARAMETERS, a coordinate, a length and a stride
- * for each of those axes, which POINT, LENGTHS and STRIDES list. */
+/* The value of a spline at a point between its coefficients, which lie around `base`. It multiplies and adds
+ * in SciPy's order, so that a tie between two integers falls the same way. It comes after taps.cl. Holes:
+ * NAME; those of taps.cl; RANK, how many axes the point moves along; ROWS, (ORDER + 1)^(RANK - 1); STORED,
+ * the type of the coefficients; VALUE, of the result; PARAMETERS, a coordinate, a length and a stride for
+ * each of those axes, which POINT, LENGTHS and STRIDES list. */
 VALUE NAME(global const STORED *source, long base, int mode, VALUE outside, PARAMETERS) {
     const COORDINATE point[RANK] = {POINT};
     const POSITION lengths[RANK] = {LENGTHS}, strides[RANK] = {STRIDES};
@@ -10,7 +10,8 @@ VALUE NAME(global const STORED *source, long base, int mode, VALUE outside, PARA
     WEIGHT weights[RANK][ORDER + 1];
 #pragma unroll
     for (int axis = 0; axis < RANK; axis++)
-        if (!FIND_TAPS(point[axis], lengths[axis], mode, &first, sources[axis], weights[axis])) return outside;
+        if (!FIND_TAPS(point[axis], lengths[axis], mode, &first, sources[axis], weights[axis]))
+            return outside;
 
     VALUE sum = 0;
 #if ROWS <= 16

@@ -1,7 +1,8 @@
 /* The ORDER + 1 elements along an axis that a B-spline weighs at a coordinate: where the first lies on the
  * extended axis, where each lies inside it or -1 for the constant, and their weights. It returns false if the
  * value at that coordinate is the constant itself. It comes after fold.cl.
- * Holes: FIND_TAPS, its name; ORDER; COORDINATE; FOLD; WEIGHT; POSITION, a signed type that holds the length. */
+ * Holes: FIND_TAPS, its name; ORDER; COORDINATE; FOLD; WEIGHT; POSITION, a signed type that holds the length.
+ */
 static inline bool FIND_TAPS(COORDINATE at, POSITION length, int mode, POSITION *first, POSITION *sources,
                              WEIGHT *weights) {
     const bool is_inside = at >= 0 && at <= length - 1;
@@ -32,5 +33,6 @@ static inline bool FIND_TAPS(COORDINATE at, POSITION length, int mode, POSITION 
     }
 #pragma unroll
     for (int k = 0; k <= ORDER; k++) weights[k] *= (WEIGHT)1 / divisor;
+    if (ORDER == 1) weights[ORDER] = 1 - weights[0]; /* rounds as in SciPy */
     return is_inside || mode != BORDER_CONSTANT;
 }

@@ -22,7 +22,9 @@ local function coefficients_of(order, power)
   local column = {}
   for piece = order, 0, -1 do
     local sum = 0
-    for j = 0, piece do sum = sum + (-1) ^ j * (piece - j) ^ (order - power) / factorial(j) / factorial(order + 1 - j) end
+    for j = 0, piece do
+      sum = sum + (-1) ^ j * (piece - j) ^ (order - power) / factorial(j) / factorial(order + 1 - j)
+    end
     column[#column + 1] = {sum * factorial(order + 1) / factorial(power) / factorial(order - power)}
   end
   return column

@@ -103,7 +103,9 @@ end
 function interpolation.values(a, points, method)
   if shapes.size(points.shape) == 0 then return cl.empty(points.shape, {dtype = method.dtype, context = a.context}) end
   if a.size == 0 then check.fail("an array of shape %s has nothing to interpolate", check.shape_text(a.shape)) end
-  if #points.axes == 0 then return method.dtype == a.dtype and a:copy() or convert(a:astype(method.working), method.dtype) end
+  if #points.axes == 0 then
+    return method.dtype == a.dtype and a:copy() or convert(a:astype(method.working), method.dtype)
+  end
   if (method.order + 1) ^ #points.axes > MOST_TAPS then
     check.fail("order %d along %d axes weighs more than 2^16 elements for each point", method.order, #points.axes)
   end

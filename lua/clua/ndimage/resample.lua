@@ -49,7 +49,8 @@ end
 ---@return clua.Array
 function ndimage.map_coordinates(a, coordinates, options)
   a = check_image(a)
-  local method, point = interpolation.method(a, check.options(options, OPTIONS), LINEAR), check_coordinates(coordinates, a)
+  local method = interpolation.method(a, check.options(options, OPTIONS), LINEAR)
+  local point = check_coordinates(coordinates, a)
   local shape = core.broadcast_shape(table.unpack(point))
   return interpolation.values(a, {shape = shape, axes = check.axes(nil, a.ndim), coordinates = point}, method)
 end
@@ -169,7 +170,8 @@ function ndimage.rotate(a, angle, options)
     offsets[k] = (sides[k] - 1) / 2 - (row[1] * ((shape[axes[1]] - 1) / 2) + row[2] * ((shape[axes[2]] - 1) / 2))
   end
   local point = transformed(a.context, shape, axes, matrix, offsets)
-  return interpolation.values(a, {shape = shape, axes = axes, coordinates = point}, interpolation.method(a, options, CUBIC))
+  return interpolation.values(a, {shape = shape, axes = axes, coordinates = point},
+    interpolation.method(a, options, CUBIC))
 end
 
 ---The values on a grid. It leaves out the axes that stay as they are, such as a picture's channels.
@@ -183,8 +185,9 @@ local function on_grid(a, shape, method, stays, move)
   local points = {shape = shape, axes = {}, coordinates = {}, is_grid = true}
   for axis, length in ipairs(a.shape) do
     if not (stays(axis) and interpolation.keeps_elements(method, length)) then
+      local line = positions(a.context, shapes.along(#shape, axis, shape[axis], 1), axis)
       table.insert(points.axes, axis)
-      table.insert(points.coordinates, move(positions(a.context, shapes.along(#shape, axis, shape[axis], 1), axis), axis))
+      table.insert(points.coordinates, move(line, axis))
     end
   end
   return interpolation.values(a, points, method)

@@ -9,6 +9,7 @@ local GRID_CONSTANT = require "clua.ndimage.border".for_interpolation "grid-cons
 local STRETCH = "kernels/lib/ndimage/border.cl kernels/lib/ndimage/fold.cl kernels/lib/ndimage/taps.cl "
   .. "kernels/algorithms/stretch.cl"
 local STEPS, GROUP, CPU_WIDTH, FEWEST_COLUMNS = 32, 256, 64, 64
+local MOST_FOR_INT = (1 << 31) - (1 << 16) -- leaves room for positions past the end
 
 ---How to read a spline.
 ---@class clua.Spline
@@ -46,7 +47,7 @@ end
 ---@return table<string, any>
 local function holes_for(spline, points)
   local coordinate, weight = points.coordinates[1].dtype, core.dtypes[spline.dtype].real
-  local position = math.max(spline.coefficients.size, shapes.size(points.shape)) < (1 << 31) - (1 << 16) and "int" or "long"
+  local position = math.max(spline.coefficients.size, shapes.size(points.shape)) <= MOST_FOR_INT and "int" or "long"
   return {
     FIND_TAPS = ("taps%d_at_%s_in_%s_%s"):format(spline.order, coordinate, weight, position), ORDER = spline.order,
     FOLD = "fold_" .. coordinate, COORDINATE = core.dtypes[coordinate].computed, WEIGHT = core.dtypes[weight].computed,
@@ -124,7 +125,8 @@ function sampling.stretch(spline, points)
   return kernels.fitted(source.context, function(profile)
     local result = cl.empty(points.shape, {dtype = spline.dtype, context = source.context})
     local group = profile.cpu_shapes and 1 or math.min(GROUP, profile.max_group_size)
-    holes.INDEX, holes.STEPS, holes.WIDTH = "long", STEPS, profile.cpu_shapes and CPU_WIDTH or spline.order < 2 and 2 or 1
+    holes.INDEX, holes.STEPS = "long", STEPS
+    holes.WIDTH = profile.cpu_shapes and CPU_WIDTH or spline.order < 2 and 2 or 1
     holes.HAS_ROWS, holes.HAS_CONSTANT_TAPS = has_rows, spline.mode == GRID_CONSTANT
     local groups = ((columns - 1) // (group * holes.WIDTH) + 1) * ((new_depth - 1) // STEPS + 1)
     kernels.program(STRETCH, holes):launch("stretch", groups, group, {write = result}, {read = source},
