@@ -31,3 +31,4 @@ local api = require "clua.base.api"
 for name in ("fft linalg ndimage optimize signal sparse"):gmatch "%S+" do api.defer(name) end
 
 api.promise("clua.array.rearrange", api.methods, "sliding_window_view")
+api.promise("clua.linalg.polynomials", api.functions, "polyfit polyval")

@@ -88,7 +88,8 @@ end
 local function matrix_norm(x, ord, axes)
   local size = math.type(ord) and math.abs(ord)
   if size ~= 1 and size ~= math.huge then
-    check.fail("ord of a matrix must be 'fro', 1, -1, math.huge or -math.huge; got %s", core.describe(ord))
+    check.fail("ord of a matrix must be 'fro', 1, -1, math.huge or -math.huge; got %s (cl.linalg.norm also takes 2, "
+      .. "-2 and 'nuc')", core.describe(ord))
   end
   local sums = cl.abs(x):sum {axis = axes[size == 1 and 1 or 2], keepdims = true}
   return vector_norm(sums, ord * math.huge, axes[size == 1 and 2 or 1])

@@ -3,10 +3,11 @@
 -- clua.linalg.verdict takes it. `lu`, `solve` and `triangular` pass NaN on, and the others report it there.
 local cl = require "clua"
 local core = require "clua.core"
+local stacks = require "clua.linalg.stacks"
 
 local lapack = {}
 
-local COMPLEX = {float32 = "complex64", float64 = "complex128"}
+local each = stacks.empty
 
 ---@type boolean?
 local is_available
@@ -16,15 +17,6 @@ local is_available
 function lapack.available()
   if is_available == nil then is_available = core.has_lapack() end
   return is_available
-end
-
----A new array with an entry of that shape for each matrix of `a`.
----@param a clua.Array
----@param dtype string
----@param ... integer
----@return clua.Array
-local function each(a, dtype, ...)
-  return cl.empty({#a, ...}, {dtype = dtype, context = a.context})
 end
 
 ---@param a clua.Array
@@ -150,7 +142,7 @@ end
 ---@return clua.Array w complex
 ---@return clua.Array? v complex
 function lapack.eig(a, with_vectors)
-  local n, dtype = a.shape[2], COMPLEX[real_dtype(a)]
+  local n, dtype = a.shape[2], stacks.in_precision("complex64", a.dtype)
   local w, v = each(a, dtype, n), with_vectors and each(a, dtype, n, n) or nil
   return run("eig", {}, {a}, {w, v}), w, v
 end
