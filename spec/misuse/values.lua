@@ -56,7 +56,7 @@ values.vast = lines [[
 local makers = {}
 
 function makers.context() return cl.context() end
-function makers.sparse() return cl.sparse.diags {1.5, 2, 3} end
+function makers.sparse() return cl.sparse.eye(3) end
 function makers.ufunc() return cl.ufunc "float twice(float x) { return 2 * x; }" end
 function makers.elementwise() return cl.elementwise("float *x, int k", "x[i] = k;") end
 

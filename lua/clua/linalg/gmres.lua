@@ -2,7 +2,9 @@
 -- basis. Now and then the host reads the coefficients and solves their small least-squares problem, which tells it at
 -- which vector the tolerance was met; any later ones are left unused.
 local cl = require "clua"
+local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local template = require "clua.base.template"
 
 local WHOLE = {keepdims = true}
 local LONGEST_STRETCH = 32 -- of steps between two looks; those of the first cycle start at 1 and double
@@ -75,13 +77,25 @@ local function back_substitute(triangle)
   return weights
 end
 
+---`weights:matmul(rows)`, which would build a kernel for each number of rows.
+---@param weights clua.Array
+---@param rows clua.Array
+---@return clua.Array
+local function combination(weights, rows)
+  local dtype, length = rows.dtype, rows.shape[2]
+  local holes = {T = core.dtypes[dtype].computed, MULTIPLY = dtypes.is_complex(dtype) and dtype .. "_multiply" or nil}
+  local sum = template("kernels/lib/weighted_rows.cl", holes, {name = "weighted_rows_" .. dtype, cost = 64})
+  return core.call(sum, dtype, {read = weights}, {read = rows}, #rows, length, core.index(rows.context, {length}))
+end
+
 ---@param known clua.Array orthonormal rows
 ---@param w clua.Array
 ---@return clua.Array rest of `w`, at right angles to them
 ---@return clua.Array parts along each
 local function project_out(known, w)
   local parts = dtypes.is_complex(w.dtype) and known:matmul(w:conj()):conj() or known:matmul(w)
-  return w - parts:matmul(known), parts
+  local along <close> = combination(parts, known)
+  return (w - along):eval(), parts
 end
 
 ---Arnoldi's step, by classical Gram-Schmidt done twice: as accurate as the modified kind, in far fewer launches.
@@ -94,8 +108,8 @@ end
 local function extend(system, basis, coefficients, step, v)
   local known = basis[{{1, step}}]
   local rough, parts = project_out(known, system.A(system.M(v)):eval())
-  local w, more = project_out(known, rough:eval())
-  local length = w:eval():norm(WHOLE):eval()
+  local w, more = project_out(known, rough)
+  local length = w:norm(WHOLE):eval()
   coefficients[{step, {1, step}}] = parts + more
   coefficients[{step, {step + 1, step + 1}}] = length
   return cl.where(length:gt(0) & cl.isfinite(length), w / length, 0):eval()
@@ -128,7 +142,7 @@ local function cycle(system, start, size, aim, stretch)
     done, stretch = last, math.min(last, LONGEST_STRETCH)
   end
   local weights = back_substitute(triangle)
-  return #weights > 0 and cl.array(weights, like):matmul(basis[{{1, #weights}}]):eval() or nil, goes_on
+  return #weights > 0 and combination(cl.array(weights, like), basis[{{1, #weights}}]):eval() or nil, goes_on
 end
 
 ---A whole cycle that gains nothing is the last, since the next would be the same.
