@@ -1,12 +1,12 @@
 /* Runs filters in transposed direct form II, one after another, along the middle axis of a row-major array of
- * shape (outer, length, inner). It comes after number.cl.
+ * shape (outer, length, inner). It comes after transpose.cl and number.cl.
  *
  * Each line is cut into chunks of `count` samples, from sample `first` on, and the chunks are numbered line
  * by line within each place along the axis. An item runs the plain loop over LANES of them, one to each lane
  * of a vector. Their samples come and go through a tile of local memory, so that memory is read in runs.
  *
  * Holes: SECTIONS filters, each of that ORDER, whose coefficients are a row of b and then a; GROUP and SPAN,
- * the samples of a chunk in the tile, both powers of two; LANES, 1 or 16. */
+ * the samples of a chunk in the tile, both powers of two; LANES, 1, or 16 in a group of one. */
 #define STATES (SECTIONS * ORDER)
 #define WIDTH (2 * (ORDER + 1))
 #define CHUNKS (GROUP * LANES)
@@ -46,9 +46,36 @@ INLINE void move_sample(Tile tile, global const Number *input, global Number *ou
         output[at] = tile.samples[k * PITCH + chunk];
 }
 
+#if LANES > 1
+/* A whole tile of chunks that each lie together in memory, by 16 samples of each at a time. */
+INLINE void move_squares(Tile tile, global const Number *input, global Number *output, bool loads) {
+    for (int first = 0; first < SPAN; first += 16) {
+        int lowest = tile.step > 0 ? first : first + 15;
+        long at = (tile.done + lowest) * tile.step;
+        local Number *row = tile.samples + lowest * PITCH;
+        Vector square[16];
+        FOR_UNROLLED (k, 16)
+            square[k] = loads ? LOAD(input + tile.origins[k] + at) : LOAD(row + k * tile.step * PITCH);
+        TRANSPOSE(Vector, square)
+        FOR_UNROLLED (k, 16) {
+            if (loads)
+                STORE(square[k], row + k * tile.step * PITCH);
+            else if (k < tile.chunks)
+                STORE(square[k], output + tile.origins[k] + at);
+        }
+    }
+}
+#endif
+
 /* Neighbouring items take neighbours in memory: samples of one chunk, or, where `inner` is long, lines. */
 INLINE void move(Tile tile, global const Number *input, global Number *output, bool loads) {
     int item = get_local_id(0);
+#if LANES > 1
+    if (abs(tile.step) == 1 && tile.width == SPAN) {
+        move_squares(tile, input, output, loads);
+        return;
+    }
+#endif
     if (abs(tile.step) >= 16) {
         FOR_MOVES (k, SPAN)
             for (int lane = 0; lane < LANES; lane++)

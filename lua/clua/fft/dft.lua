@@ -8,6 +8,9 @@ local tape = require "clua.autodiff.tape"
 
 ---@alias clua.dft.Kind "forward"|"inverse"|"from_real"|"to_real"
 
+-- A shorter real transform is bound by memory, and gains less from half the length than the extra pass costs.
+local SHORTEST_HALVED = 1 << 14
+
 local section = shapes.section
 
 local dft = {}
@@ -105,7 +108,40 @@ local function whole_spectrum(half, axis, n)
   return whole
 end
 
+---What takes the spectrum of a real signal's samples in pairs, as complex numbers, to its own, or back.
+---@param spectrum clua.Array (outer, n / 2 + 1, inner)
+---@param n integer
+---@param kind clua.dft.Kind "forward" or "inverse"
+---@return clua.Array
+local function untangled(spectrum, n, kind)
+  local mirrored, turns = spectrum:flip(2):conj(), roots(core.index(spectrum.context, {n // 2 + 1, 1}), n, kind,
+    spectrum.dtype)
+  return (spectrum + mirrored) / 2 + (spectrum - mirrored) * turns * cl.complex(0, kind == "forward" and -0.5 or 0.5)
+end
+
+---A real transform of even length, through a complex one of half the length.
+---@param a clua.Array
+---@param kind clua.dft.Kind
+---@param axis integer
+---@param n integer
+---@return clua.Array
+local function halved(a, kind, axis, n)
+  local shape, half = a.shape, n // 2
+  local lines <close> = a:reshape {shapes.size(shape, 1, axis - 1), shape[axis], shapes.size(shape, axis + 1)}
+  shape[axis] = kind == "from_real" and half + 1 or n
+  if kind == "from_real" then
+    local pairs = cl.complex(section(lines, 2, {1, n, 2}), section(lines, 2, {2, n, 2}))
+    local spectrum <close> = dft.transform(pairs, "forward", 2, half, true)
+    return untangled(spectrum:pad({{0, 0}, {0, 1}, {0, 0}}, {mode = "wrap"}), n, "forward"):reshape(shape)
+  end
+  local symmetric = cl.where(dft.multiplicity(lines, 2, n):eq(1), core.ops.real(lines), lines)
+  local spectrum = section(untangled(symmetric, n, "inverse"), 2, {1, half}):copy()
+  local pairs <close> = dft.transform(spectrum, "inverse", 2, half, true)
+  return cl.stack({pairs:real(), pairs:imag()}, 3):reshape(shape)
+end
+
 function detours.complex(a, kind, axis, n)
+  if n % 2 == 0 and n >= SHORTEST_HALVED then return halved(a, kind, axis, n) end
   if kind == "from_real" then
     local spectrum <close> = dft.transform(a:astype(dft.complex_dtype(a.dtype)), "forward", axis, n, true)
     local half <close> = section(spectrum, axis, {1, n // 2 + 1})

@@ -10,7 +10,7 @@ local kernels = require "clua.base.kernels"
 local shapes = require "clua.base.shapes"
 
 local FOLDER = "kernels/algorithms/recursion/"
-local SCAN_FILES = ("%snumber.cl %scascade.cl %scarry.cl"):format(FOLDER, FOLDER, FOLDER)
+local SCAN_FILES = ("kernels/lib/transpose.cl %snumber.cl %scascade.cl %scarry.cl"):format(FOLDER, FOLDER, FOLDER)
 local FEEDBACK_FILES = ("%snumber.cl %sfeedback.cl"):format(FOLDER, FOLDER)
 
 -- A chunk has at least 2^9 samples. Over fewer, the carried matrices of a high order are still growing.

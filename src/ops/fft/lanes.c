@@ -34,8 +34,8 @@ static bool prepare(clua_fft_plan *plan, clua_error *error) {
 
 static bool run(clua_fft_plan *plan, const clua_fft_operands *operands, clua_error *error) {
     const char *holes = plan->problem.is_double ? "#define DOUBLE" : "";
-    const clua_built *kernel =
-        clua_kernel_fetch(plan->context, "kernels/skeletons/fft_lanes.cl", holes, "fft", error);
+    const clua_built *kernel = clua_kernel_fetch(
+        plan->context, "kernels/lib/transpose.cl kernels/skeletons/fft_lanes.cl", holes, "fft", error);
     return kernel && clua_fft_own_launch(plan, operands, kernel->handle, count_items(plan), 1, error);
 }
 
