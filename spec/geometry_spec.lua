@@ -1,62 +1,24 @@
 local cl = require "clua"
 local grid = require "spec.grid"
+local splines = require "spec.splines"
 local support = require "spec.support"
 
 local ndimage, sample, same, fails = cl.ndimage, support.sample, support.same, support.fails
 
-local MODES = {"reflect", "constant", "nearest", "mirror", "wrap"}
-
--- The position inside an axis of length n that has the value for k, one bounce at a time; nil for the constant.
-local function inside(k, n, mode)
-  while k < 0 or k >= n do
-    if mode:find "constant" then return nil end
-    if mode == "nearest" or n == 1 then return k < 0 and 0 or n - 1 end
-    if mode:find "wrap" then k = k % n end
-    if mode == "reflect" then k = k < 0 and -1 - k or 2 * n - 1 - k end
-    if mode == "mirror" then k = k < 0 and -k or 2 * n - 2 - k end
-  end
-  return k
-end
-
-local function extended(list, position, mode, cval)
-  for axis, n in ipairs(list.shape) do
-    position[axis] = inside(position[axis], n, mode)
-    if not position[axis] then return cval end
-  end
-  return grid.at(list, position)
-end
-
 describe("interpolation", function()
-  local function interpolated(list, point, mode, order, cval)
-    for axis, n in ipairs(list.shape) do
-      local outside = point[axis] < 0 or point[axis] > n - 1
-      if outside and mode == "constant" then return cval end
-      if outside and mode == "wrap" then point[axis] = point[axis] % (n - 1) end
-    end
-    local sum = 0
-    for corner = 0, (1 << #point) - 1 do
-      local position, weight = {}, 1
-      for axis, at in ipairs(point) do
-        local side, fraction = corner >> axis - 1 & 1, order == 0 and math.floor(at % 1 + 0.5) or at % 1
-        position[axis], weight = math.floor(at) + side, weight * (side == 1 and fraction or 1 - fraction)
-      end
-      sum = sum + weight * extended(list, position, mode, cval)
-    end
-    return sum
-  end
-
   it("finds values between elements, in every mode", function()
-    for _, shape in ipairs {{4}, {3, 4, 2}} do
+    for shape, orders in pairs {[{4}] = {0, 1, 4, 5}, [{3, 4, 2}] = {1}} do
       local a, coordinates = sample(shape), (sample({#shape, 200}, "float32", 2) * 0.5 + 1 / 256):eval()
       local list, rows = grid.of(a), coordinates:totable()
-      for _, mode in ipairs {"grid-wrap", "grid-constant", table.unpack(MODES)} do
-        for order = 0, 1 do
+      for _, mode in ipairs(splines.MODES) do
+        for _, order in ipairs(orders) do
           local want = grid.make({200}, function(position)
             local point = {}
             for axis, row in ipairs(rows) do point[axis] = row[position[1] + 1] end
-            return interpolated(list, point, mode, order, 3)
+            return splines.value(list, point, order, mode, 3)
           end)
-          grid.same(want, ndimage.map_coordinates(a, coordinates, {mode = mode, order = order, cval = 3}), 1e-6)
+          local options = {mode = mode, order = order, cval = 3, prefilter = false}
+          grid.same(want, ndimage.map_coordinates(a, coordinates, options), 1e-6)
         end
       end
     end
@@ -82,7 +44,7 @@ describe("interpolation", function()
     local a = sample {5, 6}
     local list = grid.of(a)
     local want = grid.make({4, 7}, function(p)
-      return interpolated(list, {0.8 * p[1] - 0.6 * p[2] + 2.05, 0.6 * p[1] + 0.8 * p[2] - 1.1}, "constant", 1, 0)
+      return splines.value(list, {0.8 * p[1] - 0.6 * p[2] + 2.05, 0.6 * p[1] + 0.8 * p[2] - 1.1}, 1, "constant", 0)
     end)
     grid.same(want, ndimage.affine_transform(a, {{0.8, -0.6}, {0.6, 0.8}},
       {offset = {2.05, -1.1}, output_shape = {4, 7}}), 1e-6)
@@ -102,6 +64,39 @@ describe("interpolation", function()
     for n = 2, 60 do assert.equal(1, ndimage.zoom({0.0, 0, 0, 0, 0, 0, 0, 1}, n / 8):totable()[n]) end
   end)
 
+  for _, tuning in ipairs {"cpu", "gpu"} do
+    it("zooms a volume with a kernel shaped for a " .. tuning, function()
+      local a = sample {19, 4, 5, 2}
+      local list = grid.of(a)
+      for _, mode in ipairs {"constant", "reflect", "grid-wrap"} do
+        local want = grid.make({38, 6, 10, 2}, function(p)
+          return splines.value(list, {p[1] / 2 - 0.25, (p[2] - 0.25) / 1.5, p[3] / 2 - 0.25, p[4]}, 1, mode, 3)
+        end)
+        local function zoom() return ndimage.zoom(a, {2, 1.5, 2, 1}, {mode = mode, cval = 3, grid_mode = true}) end
+        grid.same(want, support.tuned(tuning, zoom), 1e-6)
+      end
+    end)
+  end
+
+  it("finds the coefficients of a spline through the elements", function()
+    local a = sample({45}, "float64")
+    for order = 2, 5 do
+      for _, mode in ipairs {"mirror", "reflect", "grid-wrap"} do
+        local coefficients = grid.of(ndimage.spline_filter(a, {order = order, mode = mode}))
+        grid.same(grid.make({45}, function(p) return splines.value(coefficients, p, order, mode) end), a, 1e-14)
+      end
+    end
+  end)
+
+  it("shifts and rotates by cubic splines", function()
+    local cubes = cl.range(-30, 29):astype "float64" ^ 3
+    same(1.75 ^ 3, ndimage.shift(cubes, 0.25):totable()[33], 1e-9)
+    local a = cl.array({{1, 2, 3}, {4, 5, 6}}, "float64")
+    same({{3, 6}, {2, 5}, {1, 4}}, ndimage.rotate(a, 90), 1e-14)
+    same({{6, 5, 4}, {3, 2, 1}}, ndimage.rotate(a, -180), 1e-14)
+    assert.same({3, 7, 4}, ndimage.rotate(sample {2, 7, 3}, 30, {axes = {3, 1}, order = 1}).shape)
+  end)
+
   it("rounds integers, and keeps them in range", function()
     local got = ndimage.map_coordinates(cl.array({-2, 1, 2}, "int8"), {{0.5, 1.5, 1.25, 9}}, {cval = 300})
     assert.equal("int8", got.dtype)
@@ -111,6 +106,13 @@ describe("interpolation", function()
   it("refuses bad arguments", function()
     local a = sample {5, 6}
     fails(function() ndimage.zoom(a, 2, {order = 6}) end, "zoom: order must be from 0 to 5, got 6")
+    fails(function() ndimage.spline_filter(a, 1) end, "order must be from 2 to 5")
+    fails(function() ndimage.shift(a, {1}) end, "the shift has 1 entries, for 2 axes")
+    fails(function() ndimage.shift(a * cl.complex(0, 1), 1, "float32") end, "dtype must be complex")
+    fails(function() ndimage.shift(cl.ones {2, 2, 2, 2, 2, 2, 2}, 1, {order = 5}) end, "more than 2^16 elements")
+    fails(function() ndimage.rotate(a[1], 10) end, "at least two axes")
+    fails(function() ndimage.rotate(a, 10, {axes = 1}) end, "axes must name two axes")
+    fails(function() ndimage.rotate(a, 0 / 0) end, "angle must be finite")
     fails(function() ndimage.zoom(a, -1) end, "out of range")
     fails(function() ndimage.map_coordinates(a, {{1}}) end, "coordinates for 1 axes, but the array has 2")
     fails(function() ndimage.map_coordinates(a, 1) end, "a row for each axis")

@@ -21,25 +21,21 @@ kernel void mark_zeros(global uint *words, global uint *marks, global const ucha
 }
 
 /* `marks` now has the greatest before each entry of a row. An item's task is four elements. */
-kernel void measure_rows(global REAL *squares, global int *nearest, global const uint *words,
+kernel void measure_rows(global REAL4 *squares, global uint4 *nearest, global const uint *words,
                          global const uint *marks, uint size, uint word_count, uint width, REAL weight) {
     FOR_SHARE (quad, (size + 3) / 4) {
-        const uint word = quad / 8, zeros = words[word];
-        const uint before = marks[word], after = size - marks[2 * word_count - 1 - word];
-        REAL found[4];
-#pragma unroll
-        for (uint k = 0, x = quad * 4 % width; k < 4; k++, x = x + 1 < width ? x + 1 : 0) {
-            const uint position = quad * 4 + k;
-            const uint behind = zeros << (31 - position % 32), ahead = zeros >> position % 32;
-            uint left = behind ? clz(behind) : position + 1 - before;
-            uint right = ahead ? lowest_bit(ahead) : after - position;
-            left = left <= x ? left : UINT_MAX, right = right < width - x ? right : UINT_MAX;
-            const uint gap = min(left, right);
-            found[k] = gap == UINT_MAX ? INFINITY : weight * gap * gap;
-            if (NOTES_NEAREST && position < size)
-                nearest[position] = gap == UINT_MAX ? x : gap == left ? x - gap : x + gap;
-        }
-        ((global REAL4 *)squares)[quad] = (REAL4)(found[0], found[1], found[2], found[3]);
+        const uint4 lanes = (uint4)(0, 1, 2, 3), position = quad * 4 + lanes, zeros = words[quad / 8];
+        uint4 x = quad * 4 % width + lanes;
+        if (x.w >= width) x %= width;
+        const uint4 behind = zeros << (31 - position % 32), ahead = zeros >> position % 32;
+        const uint before = marks[quad / 8], after = size - marks[2 * word_count - 1 - quad / 8];
+        uint4 left = behind != 0 ? clz(behind) : position + 1 - before;
+        uint4 right = ahead != 0 ? 31 - clz(ahead & -ahead) : after - position;
+        left = left <= x ? left : UINT_MAX, right = right < width - x ? right : UINT_MAX;
+        const uint4 least = min(left, right);
+        const REAL4 gap = (REAL4)(least.x, least.y, least.z, least.w);
+        squares[quad] = gap < (REAL)UINT_MAX ? weight * gap * gap : (REAL)INFINITY;
+        if (NOTES_NEAREST) nearest[quad] = least == UINT_MAX ? x : least == left ? x - least : x + least;
     }
 }
 

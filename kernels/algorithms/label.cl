@@ -222,20 +222,28 @@ kernel void number_roots(global int *parents, global const Word *words, global c
 
 #endif
 
+int label_of(global const int *parents, int node) {
+    const int parent = parents[node];
+    return ~(parent < 0 ? parent : parents[parent]);
+}
+
 /* The labels of four elements; `blank` for those that are not in the mask. */
-int4 labels_of(global const int *parents, global const Word *words, global const int *lasts, uint quad,
-               int blank) {
+static inline __attribute__((always_inline)) int4 labels_of(global const int *parents,
+                                                            global const Word *words, global const int *lasts,
+                                                            uint quad, int blank) {
     const Word word = words[quad / 8];
     const uint shift = quad % 8 * 4;
     if (!(word.bits >> shift & 15)) return blank;
-    int labels[4], node = lasts[quad / 8] - popcount(word.starts >> shift);
-#pragma unroll
-    for (int k = 0; k < 4; k++) {
-        node += word.starts >> (shift + k) & 1;
-        const int parent = parents[node], label = ~(parent < 0 ? parent : parents[parent]);
-        labels[k] = word.bits >> (shift + k) & 1 ? label : blank;
+    const int4 marks = (int4)(1, 2, 4, 8) << shift;
+    const int first = lasts[quad / 8] - popcount(word.starts >> shift >> 1);
+    int4 labels = label_of(parents, first);
+    if (word.starts >> shift & 14) {
+        const int4 starts = ((int)word.starts & marks) != 0; /* -1 where true */
+        const int second = first - starts.y, third = second - starts.z;
+        labels.yzw =
+            (int3)(label_of(parents, second), label_of(parents, third), label_of(parents, third - starts.w));
     }
-    return (int4)(labels[0], labels[1], labels[2], labels[3]);
+    return ((int)word.bits & marks) != 0 ? labels : blank;
 }
 
 kernel void paint_labels(global int4 *result, global const int *parents, global const Word *words,

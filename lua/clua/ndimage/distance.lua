@@ -9,7 +9,7 @@ local kernels = require "clua.base.kernels"
 local masks = require "clua.ndimage.masks"
 local shapes = require "clua.base.shapes"
 
-local CPU_BAND = 128 -- rows, whose cache lines then last from one column to the next
+local CPU_BAND = 32 -- rows, whose cache lines then last from one column to the next
 local ITEMS_A_UNIT = 2048 -- of a GPU
 
 local ndimage, uint = api.namespace "ndimage", masks.uint
@@ -81,7 +81,7 @@ local function transform(mask, weights, dtype, with_indices)
     local work = {run = run, profile = profile, squares = masks.in_fours(mask, dtype)}
     for axis = mask.ndim, 1, -1 do
       local weight = {value = weights[axis], dtype = dtype}
-      local nearest <close> = masks.scratch(mask, with_indices and mask.shape or 1, "int32")
+      local nearest <close> = with_indices and masks.in_fours(mask, "int32") or masks.scratch(mask, 1, "int32")
       work.nearest = nearest
       if axis == mask.ndim then along_rows(work, mask, weight) else along_columns(work, axis, weight) end
       indices[axis] = with_indices and nearest + 1 or nil
