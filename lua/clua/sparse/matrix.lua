@@ -1,5 +1,4 @@
 -- The sparse matrix that a script holds.
-local api = require "clua.base.api"
 local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
@@ -12,7 +11,7 @@ local shapes = require "clua.base.shapes"
 local storage = require "clua.sparse.storage"
 
 local Matrix = require "clua.base.class" "sparse matrix"
-local fields, methods, operators = api.publisher(Matrix.fields), Matrix.methods, Matrix.operators
+local methods, operators = Matrix.methods, Matrix.operators
 
 local MOST_SHOWN = 10
 
@@ -27,13 +26,17 @@ local function settled(object)
   return self
 end
 
-function fields.shape(object) return {table.unpack(Matrix.check(object).pattern.shape)} end
-function fields.dtype(object) return Matrix.check(object).values.dtype end
-function fields.T(object) return Matrix.new(storage.transposed(Matrix.check(object))) end
-function fields.nnz(object) return #settled(object).values end
-function fields.values(object) return settled(object).values:copy() end
-function fields.columns(object) return settled(object).pattern.columns:copy() end
-function fields.row_starts(object) return storage.row_starts(settled(object).pattern):copy() end
+---@type table<string, fun(object: any): any>
+local getters = {
+  shape = function(object) return {table.unpack(Matrix.check(object).pattern.shape)} end,
+  dtype = function(object) return Matrix.check(object).values.dtype end,
+  T = function(object) return Matrix.new(storage.transposed(Matrix.check(object))) end,
+  nnz = function(object) return #settled(object).values end,
+  values = function(object) return settled(object).values:copy() end,
+  columns = function(object) return settled(object).pattern.columns:copy() end,
+  row_starts = function(object) return storage.row_starts(settled(object).pattern):copy() end,
+}
+for name, get in pairs(getters) do Matrix.fields[name] = core.wrap(name, get) end
 
 setmetatable(Matrix.fields, {__index = function(_, key)
   if type(key) ~= "string" then check.fail "a sparse matrix cannot be indexed: take its diagonal() or todense()" end
@@ -107,32 +110,50 @@ local function check_factor(value)
   check.fail("a sparse matrix is scaled only by a number, got %s; for a product use matmul", core.describe(value))
 end
 
+---@param left any
+---@param right any
+---@return clua.SparseMatrix
 function operators.__add(left, right)
   return Matrix.new(entries.sum(two_matrices(left, right)))
 end
 
+---@param left any
+---@param right any
+---@return clua.SparseMatrix
 function operators.__sub(left, right)
   local a, b = two_matrices(left, right)
-  local negated = -dtypes.cast(b.values, core.promote(a.values, b.values))
+  local negated = dtypes.cast(b.values, core.promote(a.values, b.values)):negative()
   return Matrix.new(entries.sum(a, storage.matrix(b.pattern, negated)))
 end
 
+---@param object any
+---@param _ any
+---@return clua.SparseMatrix
 function operators.__unm(object, _)
   local self = Matrix.check(object)
-  return Matrix.new(storage.matrix(self.pattern, -self.values))
+  return Matrix.new(storage.matrix(self.pattern, self.values:negative()))
 end
 
+---@param left any
+---@param right any
+---@return clua.SparseMatrix
 function operators.__mul(left, right)
   if not Matrix.test(left) then left, right = right, left end
   local self = Matrix.check(left)
   return Matrix.new(storage.matrix(self.pattern, self.values * check_factor(right)))
 end
 
+---@param left any
+---@param right any
+---@return clua.SparseMatrix
 function operators.__div(left, right)
   local self = Matrix.test(left) or check.fail "nothing can be divided by a sparse matrix"
   return Matrix.new(storage.matrix(self.pattern, self.values / check_factor(right)))
 end
 
+---@param object any
+---@param _ any
+---@return integer
 function operators.__len(object, _)
   return Matrix.check(object).pattern.shape[1]
 end
@@ -143,6 +164,8 @@ for name in ("__pow __mod __idiv __lt __le"):gmatch "%S+" do
   end
 end
 
+---@param object any
+---@return string
 function operators.__tostring(object)
   local self = settled(object)
   local pattern, count = self.pattern, #self.values

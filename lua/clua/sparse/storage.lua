@@ -22,6 +22,7 @@ local tracing = require "clua.functions.tracing"
 ---@class clua.sparse.Stored
 ---@field pattern clua.sparse.Pattern
 ---@field values clua.Array
+---@field transposed? clua.sparse.Stored
 ---@field recorded? clua.Recorded
 
 local storage = {}
