@@ -4,9 +4,9 @@
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local norm = require "clua.array.norm"
 local template = require "clua.base.template"
 
-local WHOLE = {keepdims = true}
 local LONGEST_STRETCH = 32 -- of steps between two looks; those of the first cycle start at 1 and double
 local TIGHTENING = 4 -- of the aim, when the estimate has met it and the true residual has not
 
@@ -109,7 +109,7 @@ local function extend(system, basis, coefficients, step, v)
   local known = basis[{{1, step}}]
   local rough, parts = project_out(known, system.A(system.M(v)):eval())
   local w, more = project_out(known, rough)
-  local length = w:norm(WHOLE):eval()
+  local length = norm.along(w, 2, {1}):eval()
   coefficients[{step, {1, step}}] = parts + more
   coefficients[{step, {step + 1, step + 1}}] = length
   return cl.where(length:gt(0) & cl.isfinite(length), w / length, 0):eval()

@@ -7,6 +7,7 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local gmres = require "clua.linalg.gmres"
 local krylov = require "clua.linalg.krylov"
+local norm = require "clua.array.norm"
 local product = require "clua.sparse.product"
 local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
@@ -45,7 +46,7 @@ end
 ---@param v clua.Array
 ---@return number
 local function norm_of(v)
-  return v:norm {keepdims = true}:item()
+  return norm.along(v, 2, {1}):item()
 end
 
 ---@param f function
