@@ -47,6 +47,16 @@ function support.same(want, got, tolerance)
   assert.is_nil(compare(plain(got), plain(want), tolerance, ""))
 end
 
+-- The same for a list of {want, got}. One plan computes them all, so their kernels are built together.
+function support.all_same(cases, tolerance)
+  local arrays = {}
+  for _, case in ipairs(cases) do arrays[#arrays + 1] = getmetatable(case[2]) == "clua.array" and case[2] or nil end
+  cl.eval(table.unpack(arrays))
+  for k, case in ipairs(cases) do
+    assert.is_nil(compare(plain(case[2]), plain(case[1]), tolerance, " of case " .. k))
+  end
+end
+
 -- Asserts that `body` raises an error that points at a spec's line and contains each text.
 function support.fails(body, ...)
   local ok, message = pcall(body)

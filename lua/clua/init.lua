@@ -3,13 +3,11 @@ require "clua.array.reduce"
 require "clua.array.make"
 require "clua.array.views"
 require "clua.array.compare"
-require "clua.array.statistics"
 require "clua.array.join"
 require "clua.array.shift"
 require "clua.array.pick"
 require "clua.array.order"
 require "clua.array.count"
-require "clua.array.random"
 require "clua.opencl.program"
 require "clua.opencl.struct"
 require "clua.custom.ufunc"
@@ -27,8 +25,25 @@ require "clua.opencl.timeit"
 
 -- The rest load at first use, and cost start-up nothing.
 local api = require "clua.base.api"
+local generator = require "clua.array.generator"
 
 for name in ("fft linalg ndimage optimize signal sparse"):gmatch "%S+" do api.defer(name) end
 
-api.promise("clua.array.rearrange", api.methods, "sliding_window_view")
+api.promise("clua.array.calculus", api.methods, "gradient trapezoid unwrap")
+api.promise("clua.array.distributions", generator.methods, "exponential gamma poisson binomial choice")
+api.promise("clua.array.einsum", api.functions, "einsum")
+api.promise("clua.array.lookup", api.methods, "argwhere digitize isin interp")
+api.promise("clua.array.products", api.methods, "tensordot vecdot kron cross trace diag")
+api.promise("clua.array.quantiles", api.methods, "median quantile percentile nanmedian nanquantile nanpercentile")
+api.promise("clua.array.random", generator.methods, "uniform normal integers permutation")
+api.promise("clua.array.rearrange", api.functions, "broadcast_shapes")
+api.promise("clua.array.rearrange", api.methods, "sliding_window_view swapaxes rot90 split unstack broadcast_arrays")
+api.promise("clua.array.softmax", api.methods, "softmax logsumexp")
+api.promise("clua.array.standard", api.functions, "concat")
+api.promise("clua.array.standard", api.methods, [[permute_dims matrix_transpose cumulative_sum cumulative_prod
+  unique_values unique_counts unique_inverse unique_all]])
+api.promise("clua.array.statistics", api.methods, [[var std norm ptp nansum nanmean nanmin nanmax nanvar nanstd
+  nanargmin nanargmax]])
+api.promise("clua.array.types", api.functions, "result_type can_cast isdtype finfo iinfo")
+api.promise("clua.array.weighted", api.methods, "average cov corrcoef")
 api.promise("clua.linalg.polynomials", api.functions, "polyfit polyval")

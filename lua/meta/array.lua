@@ -17,6 +17,7 @@ local cl = require "clua"
 ---@field itemsize integer the bytes in one element
 ---@field nbytes integer the bytes in all of them
 ---@field T clua.Array a view with the axes reversed
+---@field mT clua.Array a view with the last two axes swapped
 ---@field context clua.Context where it lives
 ---@field buffer clua.Buffer all of the memory that it lies in; reading this evaluates it
 ---@field offset integer where the first element lies in `buffer`, in elements from 0

@@ -26,9 +26,10 @@ local Event = {}
 function cl.buffer(content, options) end
 
 ---A row-major array that shares the buffer's memory; by default 1-D, over all that follows the offset. Option:
----`offset`, in bytes, which must leave the elements aligned.
----@param buffer clua.Buffer
----@param dtype string
+---`offset`, in bytes, which must leave the elements aligned. Of anything else it is `cl.array`, but an array that
+---already has the dtype and the context is not copied.
+---@param buffer clua.Buffer|clua.Array|any[]|number
+---@param dtype? string|table
 ---@param shape? integer|table
 ---@param options? table
 ---@return clua.Array

@@ -53,14 +53,15 @@ function cl.nan_to_num(a, options) end
 ---@return clua.Array
 function Array:nan_to_num(options) end
 
----Each element limited to `lo` and `hi`, either of which may be nil. NaN stays NaN, and `hi` wins if they cross.
+---Each element limited to `lo` and `hi`, either of which may be nil. NaN stays NaN, and `hi` wins if they cross. The
+---options `min` and `max` may stand in their place.
 ---@param a clua.Array|any[]
----@param lo? clua.Array|number
+---@param lo? clua.Array|number|table
 ---@param hi? clua.Array|number
 ---@return clua.Array
 function cl.clip(a, lo, hi) end
 
----@param lo? clua.Array|number
+---@param lo? clua.Array|number|table
 ---@param hi? clua.Array|number
 ---@return clua.Array
 function Array:clip(lo, hi) end

@@ -90,14 +90,15 @@ function cl.argsort(a, options) end
 ---@return clua.Array
 function Array:argsort(options) end
 
----The distinct values of a real array, in order, with all NaNs as one. Each option adds a result, in this order: the
----first row-major index of each value, each element's index among the values, and how often each occurs.
+---The distinct values of a real array, in order, with all NaNs as one unless `equal_nan = false`. Each other option
+---adds a result, in this order: the first row-major index of each value, each element's index among the values, and how
+---often each occurs.
 ---@param a clua.Array
----@param options? {return_index: boolean?, return_inverse: boolean?, return_counts: boolean?}
+---@param options? {return_index: boolean?, return_inverse: boolean?, return_counts: boolean?, equal_nan: boolean?}
 ---@return clua.Array ...
 function cl.unique(a, options) end
 
----@param options? {return_index: boolean?, return_inverse: boolean?, return_counts: boolean?}
+---@param options? {return_index: boolean?, return_inverse: boolean?, return_counts: boolean?, equal_nan: boolean?}
 ---@return clua.Array ...
 function Array:unique(options) end
 
@@ -126,7 +127,8 @@ function cl.median(a, options) end
 function Array:median(options) end
 
 ---The value below which the fraction `q` lies, with the options of `median`. A list of fractions adds a first axis.
----`method` chooses between two elements: "linear" (the default), "lower", "higher", "nearest" or "midpoint".
+---`method` chooses between two elements: "linear" (the default), "lower", "higher", "nearest", "midpoint", or
+---another of NumPy's, such as "inverted_cdf" and "hazen".
 ---@param a clua.Array
 ---@param q number|number[]|clua.Array
 ---@param options? {axis: integer|integer[]|nil, keepdims: boolean?, method: string?}|integer
@@ -180,3 +182,37 @@ function cl.bincount(a, options) end
 ---@param options? {weights: clua.Array?, minlength: integer?}
 ---@return clua.Array
 function Array:bincount(options) end
+
+---The indices of the elements that are not zero, as a row for each. It waits for the device.
+---@param a clua.Array|any[]
+---@return clua.Array
+function cl.argwhere(a) end
+
+---@return clua.Array
+function Array:argwhere() end
+
+---The bin of each value, from 1 (before the first edge) to `#bins + 1`. Bins include their lower edge, or with `right =
+---true` their upper. It waits for the device, to check that the edges only rise or only fall.
+---@param x clua.Array|any[]|number
+---@param bins clua.Array|any[]
+---@param options? table
+---@return clua.Array
+function cl.digitize(x, bins, options) end
+
+---@param bins clua.Array|any[]
+---@param options? table
+---@return clua.Array
+function Array:digitize(bins, options) end
+
+---Where an element equals one of the candidates. More than 16 are sorted and searched, unless they are complex.
+---Options: `invert`; `assume_unique` has no effect.
+---@param a clua.Array|any[]
+---@param candidates clua.Array|any[]|number
+---@param options? table
+---@return clua.Array
+function cl.isin(a, candidates, options) end
+
+---@param candidates clua.Array|any[]|number
+---@param options? table
+---@return clua.Array
+function Array:isin(candidates, options) end

@@ -113,3 +113,62 @@ function cl.sliding_window_view(a, window_shape, options) end
 ---@param options? table|integer
 ---@return clua.Array
 function Array:sliding_window_view(window_shape, options) end
+
+---A view with two axes swapped.
+---@param a clua.Array|any[]
+---@param axis1 integer
+---@param axis2 integer
+---@return clua.Array
+function cl.swapaxes(a, axis1, axis2) end
+
+---@param axis1 integer
+---@param axis2 integer
+---@return clua.Array
+function Array:swapaxes(axis1, axis2) end
+
+---A view turned by quarters, from the first of two axes toward the second. Options: `k` (1), `axes` (`{1, 2}`).
+---@param a clua.Array|any[]
+---@param options? table|integer a number is `k`
+---@return clua.Array
+function cl.rot90(a, options) end
+
+---@param options? table|integer a number is `k`
+---@return clua.Array
+function Array:rot90(options) end
+
+---Views of that many equal pieces, or of pieces that start at 1 and at each index of a list: `a:split{3}` gives `a[{{1,
+---2}}]` and `a[{{3, -1}}]`. There are at most 65536. Option: `axis` (1).
+---@param a clua.Array|any[]
+---@param sections integer|integer[]|clua.Array
+---@param options? table|integer a number is `axis`
+---@return clua.Array ...
+function cl.split(a, sections, options) end
+
+---@param sections integer|integer[]|clua.Array
+---@param options? table|integer a number is `axis`
+---@return clua.Array ...
+function Array:split(sections, options) end
+
+---A view for each index along an axis, without that axis. There are at most 65536. Option: `axis` (1).
+---@param a clua.Array|any[]
+---@param options? table|integer a number is `axis`
+---@return clua.Array ...
+function cl.unstack(a, options) end
+
+---@param options? table|integer a number is `axis`
+---@return clua.Array ...
+function Array:unstack(options) end
+
+---Read-only views of the arrays, in the shape that they broadcast to.
+---@param ... clua.Array|any[]|number
+---@return clua.Array ...
+function cl.broadcast_arrays(...) end
+
+---@param ... clua.Array|any[]|number
+---@return clua.Array ...
+function Array:broadcast_arrays(...) end
+
+---The shape that those shapes broadcast to.
+---@param ... integer|integer[]
+---@return integer[]
+function cl.broadcast_shapes(...) end

@@ -8,7 +8,8 @@ local cl = require "clua"
 local Array = {}
 
 ---The variance, which stays accurate far from zero. Options: `axis` (a number or a list), `keepdims`, `dtype`, `ddof`
----(taken from the count, 0). Integers give float32, or over all axes a number with a double's precision.
+---or `correction` (taken from the count, 0). Integers give float32, or over all axes a number with a double's
+---precision.
 ---@param a clua.Array|any[]
 ---@param options? table|string|integer
 ---@return clua.Array|number
@@ -79,3 +80,157 @@ function cl.norm(a, options) end
 ---@param options? table|string|number a number is `ord`
 ---@return clua.Array|number
 function Array:norm(options) end
+
+---`var`, skipping NaN; NaN where no more than `ddof` values are left.
+---@param a clua.Array|any[]
+---@param options? table|string|integer a number is `axis`
+---@return clua.Array|number
+function cl.nanvar(a, options) end
+
+---@param options? table|string|integer a number is `axis`
+---@return clua.Array|number
+function Array:nanvar(options) end
+
+---The square root of `nanvar`.
+---@param a clua.Array|any[]
+---@param options? table|string|integer a number is `axis`
+---@return clua.Array|number
+function cl.nanstd(a, options) end
+
+---@param options? table|string|integer a number is `axis`
+---@return clua.Array|number
+function Array:nanstd(options) end
+
+---`argmin`, skipping NaN. It waits for the device, since nothing but NaN is an error.
+---@param a clua.Array|any[]
+---@param options? table|string|integer a number is `axis`
+---@return clua.Array|integer
+function cl.nanargmin(a, options) end
+
+---@param options? table|string|integer a number is `axis`
+---@return clua.Array|integer
+function Array:nanargmin(options) end
+
+---`argmax`, skipping NaN as `nanargmin` does.
+---@param a clua.Array|any[]
+---@param options? table|string|integer a number is `axis`
+---@return clua.Array|integer
+function cl.nanargmax(a, options) end
+
+---@param options? table|string|integer a number is `axis`
+---@return clua.Array|integer
+function Array:nanargmax(options) end
+
+---`quantile`, with `q` from 0 to 100.
+---@param a clua.Array|any[]
+---@param q number|number[]|clua.Array
+---@param options? table|integer a number is `axis`
+---@return any
+function cl.percentile(a, q, options) end
+
+---@param q number|number[]|clua.Array
+---@param options? table|integer a number is `axis`
+---@return any
+function Array:percentile(q, options) end
+
+---`median`, skipping NaN; NaN where there is nothing else.
+---@param a clua.Array|any[]
+---@param options? table|integer a number is `axis`
+---@return any
+function cl.nanmedian(a, options) end
+
+---@param options? table|integer a number is `axis`
+---@return any
+function Array:nanmedian(options) end
+
+---`quantile`, skipping NaN; NaN where there is nothing else.
+---@param a clua.Array|any[]
+---@param q number|number[]|clua.Array
+---@param options? table|integer a number is `axis`
+---@return any
+function cl.nanquantile(a, q, options) end
+
+---@param q number|number[]|clua.Array
+---@param options? table|integer a number is `axis`
+---@return any
+function Array:nanquantile(q, options) end
+
+---`nanquantile`, with `q` from 0 to 100.
+---@param a clua.Array|any[]
+---@param q number|number[]|clua.Array
+---@param options? table|integer a number is `axis`
+---@return any
+function cl.nanpercentile(a, q, options) end
+
+---@param q number|number[]|clua.Array
+---@param options? table|integer a number is `axis`
+---@return any
+function Array:nanpercentile(q, options) end
+
+---`max` less `min`, in the array's dtype. Options: `axis`, `keepdims`.
+---@param a clua.Array|any[]
+---@param options? table|integer a number is `axis`
+---@return clua.Array|number
+function cl.ptp(a, options) end
+
+---@param options? table|integer a number is `axis`
+---@return clua.Array|number
+function Array:ptp(options) end
+
+---The weighted mean. Options: `axis`, `keepdims`, `weights` (in the shape of `a`, or of the axes named), `returned`
+---(also gives their sum). With weights it waits for the device, since a sum of zero is an error.
+---@param a clua.Array|any[]
+---@param options? table|integer a number is `axis`
+---@return any ...
+function cl.average(a, options) end
+
+---@param options? table|integer a number is `axis`
+---@return any ...
+function Array:average(options) end
+
+---The covariance matrix of the rows; of one row, a number. Options: `y` (more rows, which may also come before the
+---options), `rowvar` (false for columns), `ddof` (1) or `bias`, `fweights` (how often each observation occurs),
+---`aweights` (how much it counts), `dtype`.
+---@param a clua.Array|any[]
+---@param y? clua.Array|table|string
+---@param options? table|string
+---@return any
+function cl.cov(a, y, options) end
+
+---@param y? clua.Array|table|string
+---@param options? table|string
+---@return any
+function Array:cov(y, options) end
+
+---Pearson's correlation of each row with each. Options: `y`, `rowvar` and `dtype`, as for `cov`.
+---@param a clua.Array|any[]
+---@param y? clua.Array|table|string
+---@param options? table|string
+---@return any
+function cl.corrcoef(a, y, options) end
+
+---@param y? clua.Array|table|string
+---@param options? table|string
+---@return any
+function Array:corrcoef(y, options) end
+
+---`exp(a)` over its sum, without overflow. Option: `axis` (a number or a list; all, as in SciPy).
+---@param a clua.Array|any[]
+---@param options? table|integer a number is `axis`
+---@return clua.Array
+function cl.softmax(a, options) end
+
+---@param options? table|integer a number is `axis`
+---@return clua.Array
+function Array:softmax(options) end
+
+---`log(sum(b * exp(a)))`, without overflow. Options: `axis`, `keepdims`, `b` (1), `return_sign` (gives the logarithm of
+---the sum's size, and its sign).
+---@param a clua.Array|any[]
+---@param options? table|integer a number is `axis`
+---@return any ...
+function cl.logsumexp(a, options) end
+
+---@param options? table|integer a number is `axis`
+---@return any ...
+function Array:logsumexp(options) end

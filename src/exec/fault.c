@@ -18,7 +18,8 @@ enum {
     FAULT_SINGULAR,
     FAULT_INDEFINITE,
     FAULT_UNCONVERGED,
-    FAULT_NOT_FINITE
+    FAULT_NOT_FINITE,
+    FAULT_PARAMETER
 };
 
 typedef struct {
@@ -70,6 +71,9 @@ static bool report(const fault_record *record, clua_error *error) {
                          "bincount met the value %" PRId64
                          ", but under cl.compile it has only its minlength of %" PRId64 " bins",
                          record->value, record->bound);
+    case FAULT_PARAMETER:
+        return clua_fail(error, "in a compiled function, the parameter %.8s has a value that is not allowed",
+                         (const char *)&record->value);
     case FAULT_INDEFINITE: return report_matrix(record, "cholesky is not positive definite", error);
     case FAULT_UNCONVERGED: return report_matrix(record, "factorisation does not converge", error);
     case FAULT_NOT_FINITE:

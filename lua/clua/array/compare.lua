@@ -99,6 +99,10 @@ end
 ---@return clua.Array
 function api.methods.clip(a, lo, hi)
   a = check.array(a)
+  if hi == nil and check.is_table(lo) and rawget(lo, 1) == nil then
+    local options = check.options(lo, "min max")
+    lo, hi = options.min, options.max
+  end
   if lo == nil and hi == nil then return a:copy() end
   local least, greatest = dtypes.limits(a.dtype)
   if lo ~= nil then a = cl.maximum(a, math.type(lo) == "integer" and math.max(lo, least) or lo) end

@@ -60,6 +60,21 @@ function api.methods.empty_like(a, options)
   return cl.empty(like(a, options))
 end
 
+local view_of_buffer = cl.asarray
+
+---@param source any
+---@param ... any
+---@return clua.Array
+function api.functions.asarray(source, ...)
+  if check.is(source, "clua.buffer") then return view_of_buffer(source, ...) end
+  local converted = cl.array(source, ...)
+  if not check.is_array(source) or converted.dtype ~= source.dtype or converted.context ~= source.context then
+    return converted
+  end
+  converted:free()
+  return source
+end
+
 ---@param n any
 ---@param options any
 ---@return clua.Array

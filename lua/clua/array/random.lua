@@ -1,74 +1,11 @@
--- Random arrays. Each is an expression in its elements' positions, from a stream of <clua/random.h> of its own.
-local api = require "clua.base.api"
+-- Uniform and normal floats, integers and permutations.
 local check = require "clua.base.check"
 local cl = require "clua"
-local class = require "clua.base.class"
-local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
-local tracing = require "clua.functions.tracing"
+local generator = require "clua.array.generator"
+local samplers = require "clua.array.samplers"
 
-local random = api.namespace "random"
-local Generator = class "generator"
-
----@class clua.random.State
----@field seed integer
----@field stream integer the next to be used
----@field context? clua.Context
----@field maker? clua.Recorded that was in progress when it was made
-
-local snippets = {}
-
----What a recording notes of a generator from outside: how many streams it takes, and for each context an array that
----holds the first of them in a replay.
----@param state clua.random.State
----@return {count: integer, firsts: table<clua.Context, clua.Array>}?
-local function recorded_use(state)
-  local recorded = tracing.recorded
-  if not recorded or state.maker == recorded then return nil end
-  if not recorded.notes[state] then
-    local use = {count = 0, firsts = {}}
-    recorded.notes[state] = use
-    table.insert(recorded.before, function()
-      for _, first in pairs(use.firsts) do first:fill(state.stream) end
-    end)
-    table.insert(recorded.after, function() state.stream = state.stream + use.count end)
-  end
-  return recorded.notes[state]
-end
-
----@param state clua.random.State
----@param context clua.Context
----@return integer|clua.Array
-local function next_stream(state, context)
-  if tracing.in_loop then check.fail "a step of cl.iterate cannot draw random numbers: each turn would get the same" end
-  local use = recorded_use(state)
-  if not use then return state.stream end
-  use.firsts[context] = use.firsts[context] or cl.array({0}, {context = context}):reshape {}
-  return use.firsts[context] + use.count
-end
-
----An array from the generator's next stream, which stays the next until `advance`: a refused call changes nothing.
----@param state clua.random.State
----@param name string a function of <clua/random.h>
----@param dtype string what it returns
----@param shape any
----@param options table
----@param ... integer its further arguments
----@return clua.Array
-local function draw(state, name, dtype, shape, options, ...)
-  snippets[name] = snippets[name] or core.snippet {source = "#include <clua/random.h>\n", name = name, cost = 64}
-  local index = core.index(check.context(options.context or state.context), core.shape(shape))
-  return core.call(snippets[name], dtype, state.seed, next_stream(state, index.context), index, ...)
-end
-
----@param state clua.random.State
----@param result clua.Array
----@return clua.Array result
-local function advance(state, result)
-  local use = recorded_use(state)
-  if use then use.count = use.count + 1 else state.stream = state.stream + 1 end
-  return result
-end
+local advance = generator.advance
 
 ---@param state clua.random.State
 ---@param distribution "uniform"|"normal"
@@ -77,10 +14,9 @@ end
 ---@return clua.Array values float32 or float64
 ---@return string dtype the one that was asked for
 local function draw_floats(state, distribution, shape, options)
-  local dtype = options.dtype or dtypes.default_float()
-  if core.dtype(dtype).kind ~= "float" then check.fail("dtype must be a float dtype, got %s", dtype) end
-  local bits = dtype == "float64" and 64 or 32
-  return draw(state, "random_" .. distribution .. bits, "float" .. bits, shape, options), dtype
+  local dtype, bits = generator.float_dtype(options)
+  local places = generator.places(state, shape, options)
+  return generator.draw(state, samplers["random_" .. distribution .. bits], "float" .. bits, places), dtype
 end
 
 ---A distribution's parameter: a finite number, or an array that broadcasts to the values.
@@ -99,8 +35,8 @@ end
 ---@param shape any
 ---@param options any
 ---@return clua.Array
-function Generator.methods.uniform(rng, shape, options)
-  local state = Generator.check(rng)
+function generator.methods.uniform(rng, shape, options)
+  local state = generator.check(rng)
   options = check.options(options, "low high dtype context", "low")
   local values, dtype = draw_floats(state, "uniform", shape, options)
   local low, high = parameter(options.low or 0, "low", values), parameter(options.high or 1, "high", values)
@@ -117,8 +53,8 @@ end
 ---@param shape any
 ---@param options any
 ---@return clua.Array
-function Generator.methods.normal(rng, shape, options)
-  local state = Generator.check(rng)
+function generator.methods.normal(rng, shape, options)
+  local state = generator.check(rng)
   options = check.options(options, "mean std dtype context", "mean")
   local values, dtype = draw_floats(state, "normal", shape, options)
   local mean, std = parameter(options.mean or 0, "mean", values), parameter(options.std or 1, "std", values)
@@ -133,8 +69,8 @@ end
 ---@param hi any
 ---@param options any
 ---@return clua.Array
-function Generator.methods.integers(rng, shape, lo, hi, options)
-  local state = Generator.check(rng)
+function generator.methods.integers(rng, shape, lo, hi, options)
+  local state = generator.check(rng)
   lo, hi, options = check.integer(lo, "lo"), check.integer(hi, "hi"), check.options(options, "dtype context")
   local dtype = check.dtype(options.dtype or "int64")
   if dtypes.is_inexact(dtype) then check.fail("dtype must be an integer dtype or bool, got %s", dtype) end
@@ -143,7 +79,8 @@ function Generator.methods.integers(rng, shape, lo, hi, options)
   end
   local least, greatest = dtypes.limits(dtype)
   if lo < least or hi > greatest then check.fail("the range from %d to %d does not fit in %s", lo, hi, dtype) end
-  local offsets = draw(state, "random_below", "uint64", shape, options, hi - lo + 1)
+  local offsets = generator.draw(state, samplers.random_below, "uint64", generator.places(state, shape, options),
+    hi - lo + 1)
   return advance(state, (offsets + lo):astype(dtype))
 end
 
@@ -152,8 +89,8 @@ end
 ---@param n any
 ---@param options any
 ---@return clua.Array
-function Generator.methods.permutation(rng, n, options)
-  local state = Generator.check(rng)
+function generator.methods.permutation(rng, n, options)
+  local state = generator.check(rng)
   if type(n) == "table" or check.is_array(n) then
     check.options(options, "")
     local rows = check.array(n)
@@ -162,21 +99,6 @@ function Generator.methods.permutation(rng, n, options)
   options = check.options(options, "dtype context")
   local dtype, count = check.dtype(options.dtype or "int64"), check.integer(n, "n", 0)
   if count > select(2, dtypes.limits(dtype)) then check.fail("%d does not fit in %s", count, dtype) end
-  return advance(state, dtypes.cast(draw(state, "random_bits64", "uint64", count, options):argsort(), dtype))
-end
-
----@param seed any
----@param options any
----@return table
-function random.generator(seed, options)
-  options = check.options(options, "context")
-  if seed == nil and tracing.recorded then
-    check.fail "cl.compile would replay one seed in every call: make the generator outside the function"
-  end
-  return Generator.new {
-    seed = seed == nil and math.random(0) or check.integer(seed, "the seed"),
-    stream = 0,
-    maker = tracing.recorded,
-    context = options.context ~= nil and check.context(options.context) or nil,
-  }
+  local keys = generator.draw(state, samplers.random_bits64, "uint64", generator.places(state, count, options))
+  return advance(state, dtypes.cast(keys:argsort(), dtype))
 end

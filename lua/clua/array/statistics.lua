@@ -1,5 +1,6 @@
 -- Reductions that are compositions of others: spread, norms, and those that skip NaN.
 local api = require "clua.base.api"
+local arguments = require "clua.array.arguments"
 local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
@@ -57,14 +58,23 @@ local function scatter(x, over)
   return totals.reduce.moments(x, x.dtype, over.axis)
 end
 
+---What is taken from the count, under NumPy's name or the array API standard's.
+---@param options table
+---@return number
+local function lost_freedom(options)
+  if options.correction == nil then return check.number(options.ddof or 0, "ddof") end
+  if options.ddof ~= nil then check.fail "ddof and correction are one option: give only one" end
+  return check.number(options.correction, "correction")
+end
+
 ---@param root boolean whether it is the variance's square root
 ---@return fun(a: any, options: any): any
 local function spread(root)
   return function(given, given_options)
-    local a, options, over = reduction(given, given_options, " ddof")
+    local a, options, over = reduction(given, given_options, " ddof correction")
     local result, working = precision(a, options.dtype)
     local count = shapes.size(shapes.pick(a.shape, over.axis))
-    local freedom = math.max(count - check.number(options.ddof or 0, "ddof"), 0)
+    local freedom = math.max(count - lost_freedom(options), 0)
     local variance
     if not dtypes.is_inexact(a.dtype) and count > 0 then
       local dtype = options.dtype and result or exact.result_dtype(a, shapes.is_total(a, over.axis, options.keepdims))
@@ -111,7 +121,46 @@ function api.methods.nanmean(given, given_options)
   return shapes.reduced(dtypes.cast(total / (~cl.isnan(a)):count_nonzero(over), result), over.axis, options.keepdims)
 end
 
-for _, name in ipairs {"min", "max"} do
+---@param x clua.Array
+---@return clua.Array
+local function squared_size(x)
+  return dtypes.is_complex(x.dtype) and cl.square(core.ops.real(x)) + cl.square(core.ops.imag(x)) or x * x
+end
+
+for name, finish in pairs {var = cl.positive, std = cl.sqrt} do
+  ---The sum of the distances takes out what the mean's rounding added to their squares.
+  ---@param given any
+  ---@param given_options any
+  ---@return any
+  api.methods["nan" .. name] = function(given, given_options)
+    local a, options, over = reduction(given, given_options, " ddof correction")
+    if not dtypes.is_inexact(a.dtype) then return cl[name](a, options) end
+    local result, working = precision(a, options.dtype)
+    local x, is_missing = dtypes.cast(a, working), cl.isnan(a)
+    local count = (~is_missing):count_nonzero(over):astype(core.dtypes[working].real)
+    local distance = cl.where(is_missing, 0, x - cl.stop_gradient(nan_as_zero(x)):sum(over) / count)
+    local sum = distance:sum(over)
+    local squares = squared_size(distance):sum(over) - squared_size(sum / cl.sqrt(cl.maximum(count, 1)))
+    local freedom = count - lost_freedom(options)
+    local variance = cl.where(squares:lt(0), 0, squares) / cl.where(freedom:gt(0), freedom, 0 / 0)
+    return shapes.reduced(dtypes.cast(finish(variance), result), over.axis, options.keepdims)
+  end
+end
+
+for name, worst in pairs {min = math.huge, max = -math.huge} do
+  ---@param given any
+  ---@param given_options any
+  ---@return any
+  api.methods["nanarg" .. name] = function(given, given_options)
+    local a, options, over = reduction(given, given_options)
+    if core.dtypes[a.dtype].kind ~= "float" then return cl["arg" .. name](a, options) end
+    local is_missing = cl.isnan(a)
+    local places, has_value = cl["arg" .. name](cl.where(is_missing, worst, a), over), (~is_missing):any(over)
+    cl.eval(places, has_value)
+    arguments.require(has_value, "a", "not be all NaN along the axis")
+    return shapes.reduced(dtypes.cast(places, options.dtype or "int64"), over.axis, options.keepdims)
+  end
+
   ---@param given any
   ---@param given_options any
   ---@return any
@@ -133,4 +182,13 @@ function api.methods.norm(given, given_options)
   local is_read = shapes.is_total(a, axes, options.keepdims) and not tracing.symbolic
   return is_read and result == core.dtypes[working].real and norm.is_euclidean(ord, axes) and norm.read_if_ordinary(x)
     or shapes.reduced(dtypes.cast(norm.along(x, ord, axes), result), axes, options.keepdims)
+end
+
+---@param a any
+---@param options any
+---@return any
+function api.methods.ptp(a, options)
+  a, options = check.array(a), check.options(options, "axis keepdims", "axis")
+  local over = {axis = check.axes(options.axis, a.ndim), keepdims = true}
+  return shapes.reduced(a:max(over) - a:min(over), over.axis, options.keepdims)
 end

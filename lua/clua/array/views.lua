@@ -77,6 +77,8 @@ function api.methods.moveaxis(a, source, destination)
   return a:transpose(order)
 end
 
+core.fields.array.mT = core.wrap("mT", function(a) return cl.matrix_transpose(a) end)
+
 ---@param a any
 ---@param options any
 ---@return clua.Array

@@ -69,6 +69,14 @@ function dtypes.widest_float(context)
   return context.device.extensions:find("cl_khr_fp64", 1, true) and "float64" or "float32"
 end
 
+---The dtype for steps in which digits cancel: as `working`, but integers keep as many as the device can.
+---@param dtype string
+---@param context clua.Context
+---@return string
+function dtypes.precise(dtype, context)
+  return dtypes.is_inexact(dtype) and dtypes.working(dtype) or dtypes.widest_float(context)
+end
+
 ---Whether doubles cost little more than floats there. On most GPUs they cost many times as much.
 ---@param context clua.Context
 ---@return boolean

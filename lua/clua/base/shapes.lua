@@ -123,6 +123,17 @@ function shapes.adjoint(a)
   return (core.dtypes[a.dtype].kind == "complex" and a:conj() or a):moveaxis(-1, -2)
 end
 
+---The array as a matrix with a row for each result of a reduction over the axes.
+---@param a clua.Array
+---@param axes integer[]
+---@return clua.Array rows
+---@return integer[] kept the shape of those results, with every axis kept
+function shapes.rows(a, axes)
+  local order, kept, length = shapes.other_axes(axes, a.ndim), a.shape, 1
+  for _, axis in ipairs(axes) do order[#order + 1], kept[axis], length = axis, 1, length * kept[axis] end
+  return a:transpose(order):reshape {shapes.size(kept), length}, kept
+end
+
 ---Whether a reduction gives a Lua value.
 ---@param a clua.Array
 ---@param axes integer[]

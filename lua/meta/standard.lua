@@ -1,0 +1,157 @@
+---@meta
+-- # The array API standard's names
+
+---@class clua
+local cl = require "clua"
+
+---@class clua.Array
+local Array = {}
+
+---As `concatenate`.
+---@param list (clua.Array|table)[]
+---@param options? table|string|integer
+---@return clua.Array
+function cl.concat(list, options) end
+
+---As `transpose`.
+---@param a clua.Array|any[]
+---@param axes integer[]
+---@return clua.Array
+function cl.permute_dims(a, axes) end
+
+---@param axes integer[]
+---@return clua.Array
+function Array:permute_dims(axes) end
+
+---A view with the last two axes swapped. The field `mT` is the same.
+---@param a clua.Array|any[]
+---@return clua.Array
+function cl.matrix_transpose(a) end
+
+---@return clua.Array
+function Array:matrix_transpose() end
+
+---As `cumsum`, but more than one axis needs `axis`. Options: `axis`, `dtype`, `include_initial` (starts with 0).
+---@param a clua.Array|any[]
+---@param options? table|string|integer a number is `axis`
+---@return clua.Array
+function cl.cumulative_sum(a, options) end
+
+---@param options? table|string|integer a number is `axis`
+---@return clua.Array
+function Array:cumulative_sum(options) end
+
+---As `cumprod`, with the options of `cumulative_sum`.
+---@param a clua.Array|any[]
+---@param options? table|string|integer a number is `axis`
+---@return clua.Array
+function cl.cumulative_prod(a, options) end
+
+---@param options? table|string|integer a number is `axis`
+---@return clua.Array
+function Array:cumulative_prod(options) end
+
+---As `unique`, with each NaN distinct.
+---@param a clua.Array|any[]
+---@return clua.Array
+function cl.unique_values(a) end
+
+---@return clua.Array
+function Array:unique_values() end
+
+---`unique_values`, and how often each occurs.
+---@param a clua.Array|any[]
+---@return clua.Array values
+---@return clua.Array counts
+function cl.unique_counts(a) end
+
+---@return clua.Array values
+---@return clua.Array counts
+function Array:unique_counts() end
+
+---`unique_values`, and each element's index among them.
+---@param a clua.Array|any[]
+---@return clua.Array values
+---@return clua.Array inverse
+function cl.unique_inverse(a) end
+
+---@return clua.Array values
+---@return clua.Array inverse
+function Array:unique_inverse() end
+
+---`unique_values`, the first index of each, each element's index among them, and how often each occurs.
+---@param a clua.Array|any[]
+---@return clua.Array values
+---@return clua.Array indices
+---@return clua.Array inverse
+---@return clua.Array counts
+function cl.unique_all(a) end
+
+---@return clua.Array values
+---@return clua.Array indices
+---@return clua.Array inverse
+---@return clua.Array counts
+function Array:unique_all() end
+
+---As `cl.matmul`.
+---@param a clua.Array|any[]
+---@param b clua.Array|any[]
+---@return any
+function cl.linalg.matmul(a, b) end
+
+---As `cl.matrix_transpose`.
+---@param a clua.Array|any[]
+---@return clua.Array
+function cl.linalg.matrix_transpose(a) end
+
+---As `cl.outer`.
+---@param a clua.Array|any[]
+---@param b clua.Array|any[]
+---@return clua.Array
+function cl.linalg.outer(a, b) end
+
+---As `cl.tensordot`.
+---@param a clua.Array|any[]
+---@param b clua.Array|any[]
+---@param options? table|integer a number is `axes`
+---@return any
+function cl.linalg.tensordot(a, b, options) end
+
+---As `cl.vecdot`.
+---@param a clua.Array|any[]
+---@param b clua.Array|any[]
+---@param options? table|integer a number is `axis`
+---@return any
+function cl.linalg.vecdot(a, b, options) end
+
+---As `cl.cross`.
+---@param a clua.Array|any[]
+---@param b clua.Array|any[]
+---@param options? table
+---@return any
+function cl.linalg.cross(a, b, options) end
+
+---`cl.diagonal` of the last two axes. Option: `offset`.
+---@param a clua.Array|any[]
+---@param options? table|integer a number is `offset`
+---@return clua.Array
+function cl.linalg.diagonal(a, options) end
+
+---`cl.trace` of the last two axes. Options: `offset`, `dtype`.
+---@param a clua.Array|any[]
+---@param options? table|string|integer a number is `offset`
+---@return any
+function cl.linalg.trace(a, options) end
+
+---`cl.linalg.norm` of the last two axes. Options: `ord` ("fro"), `keepdims`.
+---@param a clua.Array|any[]
+---@param options? table
+---@return clua.Array|number
+function cl.linalg.matrix_norm(a, options) end
+
+---The norm of the elements along any axes, as one vector. Options: `axis` (a number or a list; all), `ord` (2),
+---`keepdims`.
+---@param a clua.Array|any[]
+---@param options? table|integer a number is `axis`
+---@return clua.Array|number
+function cl.linalg.vector_norm(a, options) end
