@@ -1,37 +1,8 @@
-/* What jacobi.cl and householder.cl share. A team of work-items factorises one matrix of a stack in local
- * memory, where it lies by columns. A team past the end repeats the last matrix, and stores nothing.
- * Holes: REAL, float or double; EPSILON, its precision; IS_COMPLEX; ROWS and COLUMNS of each matrix; TEAM, the
- * items of a team; TEAMS, how many a group has. */
-#pragma OPENCL FP_CONTRACT ON
-
-#define PASTED(a, b) a##b
-#define PAIR_OF(type) PASTED(type, 2)
-
-/* clang-format off */
-#if IS_COMPLEX
-typedef PAIR_OF(REAL) T;
-static inline T from_real(REAL x) { return (T)(x, 0); }
-static inline REAL real_part(T z) { return z.x; }
-static inline T conjugate(T z) { return (T)(z.x, -z.y); }
-static inline T times(T z, T w) { return (T)(z.x * w.x - z.y * w.y, z.x * w.y + z.y * w.x); }
-static inline REAL squared(T z) { return z.x * z.x + z.y * z.y; }
-static inline REAL magnitude(T z) { return hypot(z.x, z.y); }
-static inline REAL larger_part(T z) { return fmax(fabs(z.x), fabs(z.y)); }
-static inline bool is_finite(T z) { return isfinite(z.x) && isfinite(z.y); }
-static inline bool is_real(T z) { return z.y == 0; }
-#else
-typedef REAL T;
-static inline T from_real(REAL x) { return x; }
-static inline REAL real_part(T z) { return z; }
-static inline T conjugate(T z) { return z; }
-static inline T times(T z, T w) { return z * w; }
-static inline REAL squared(T z) { return z * z; }
-static inline REAL magnitude(T z) { return fabs(z); }
-static inline REAL larger_part(T z) { return fabs(z); }
-static inline bool is_finite(T z) { return isfinite(z); }
-static inline bool is_real(T z) { return true; }
-#endif
-/* clang-format on */
+/* What jacobi.cl and householder.cl share, after scalars.cl. A team of work-items factorises one matrix of a
+ * stack in local memory, where it lies by columns. A team past the end repeats the last matrix, and stores
+ * nothing.
+ * Holes: EPSILON, REAL's precision; ROWS and COLUMNS of each matrix; TEAM, the items of a team; TEAMS, how many
+ * a group has. */
 
 /* Odd distances spread the columns, and the teams, over the banks. */
 #define STRIDE(rows) ((rows) | 1)

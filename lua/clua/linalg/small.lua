@@ -77,7 +77,7 @@ local function launch(kernel, a, profile, ...)
   local holes, teams, real = kernel.holes, teams_of(kernel, a, profile), core.dtypes[a.dtype].real
   holes.REAL, holes.EPSILON = core.dtypes[real].computed, real == "float64" and "DBL_EPSILON" or "FLT_EPSILON"
   holes.IS_COMPLEX, holes.TEAM, holes.TEAMS = dtypes.is_complex(a.dtype), kernel.team, teams
-  local files = ("kernels/algorithms/small_matrices.cl kernels/algorithms/%s.cl"):format(kernel.name)
+  local files = ("scalars small_matrices " .. kernel.name):gsub("%S+", "kernels/algorithms/%0.cl")
   kernels.program(files, holes):launch(kernel.name, (#a + teams - 1) // teams, teams * kernel.team, {read = a}, #a, ...)
 end
 

@@ -18,6 +18,9 @@ local MOST_PARAMETERS, TRIALS_EACH = 1000, 500
 -- A fit ends when a step can lower the sum of squares by no more than this part.
 local LEAST_GAIN = 1e-13
 
+-- Steps whose gain would be lost in the rounding of the data are taken on trust, but only so many in a row.
+local MOST_TRUSTED = 8
+
 ---@class clua.optimize.Fit: clua.optimize.Problem
 ---@field p number[]
 ---@field here clua.Array the residuals at `p`,
@@ -25,15 +28,7 @@ local LEAST_GAIN = 1e-13
 ---@field noise number the norm of the data's rounding
 ---@field radius number
 ---@field trials integer how many more may be made
-
----@param vector number[]
----@param scales number[]
----@return number
-local function scaled_length(vector, scales)
-  local squares = 0
-  for k, value in ipairs(vector) do squares = squares + (value * scales[k]) ^ 2 end
-  return math.sqrt(squares)
-end
+---@field trusted integer how many steps have been taken on trust since the last that proved good
 
 ---@param self clua.optimize.Fit
 ---@param p number[]
@@ -51,7 +46,23 @@ end
 local function model_at(self, scales)
   local triangle = jacobian.triangle(self, self.p, self.here, self.noise)
   if not triangle then check.fail("the model has no finite derivatives at {%s}", table.concat(self.p, ", ")) end
-  return linearise(triangle --[[@as number[][] ]], scales, self.like.context)
+  return linearise(triangle --[[@as table]], self.misfit, scales, self.like.context)
+end
+
+---How much of the expected gain a trial brings.
+---@param self clua.optimize.Fit
+---@param misfit number the trial's
+---@param gain number
+---@return number
+local function agreement_of(self, misfit, gain)
+  if misfit - misfit ~= 0 then return -1 end
+  local agreement = (1 - (misfit / self.misfit) ^ 2) / gain
+  if gain * self.misfit > self.noise or math.abs(misfit - self.misfit) > self.noise then
+    self.trusted = agreement > 0.25 and 0 or self.trusted
+    return agreement
+  end
+  self.trusted = self.trusted + 1
+  return self.trusted <= MOST_TRUSTED and 1 or agreement
 end
 
 ---Tries ever shorter steps until one lowers the misfit.
@@ -59,10 +70,10 @@ end
 ---@param model clua.optimize.Model
 ---@return boolean settled whether nothing more can be gained
 local function improve(self, model)
-  local shortest, is_finite = stacks.epsilon(self.like.dtype) * scaled_length(self.p, model.scales) / 4, true
+  local shortest, is_finite = stacks.epsilon(self.like.dtype) * model:length(self.p) / 4, true
   while true do
     local step, length, gain = model:step(self.radius)
-    if length <= shortest or gain <= LEAST_GAIN * self.misfit ^ 2 then
+    if length <= shortest or gain <= LEAST_GAIN then
       if is_finite then return true end
       check.fail("the fit did not converge: the model is not finite beside {%s}", table.concat(self.p, ", "))
     end
@@ -72,8 +83,9 @@ local function improve(self, model)
     for k, value in ipairs(self.p) do step[k] = value + step[k] end
     local trial = evaluate(self, step)
     is_finite, self.trials = trial.misfit < math.huge, self.trials - 1
-    local agreement = is_finite and (self.misfit - trial.misfit) * (self.misfit + trial.misfit) / gain or -1
-    self.radius = agreement < 0.25 and length / 3 or agreement > 0.75 and math.max(self.radius, 2 * length) or self.radius
+    local agreement = agreement_of(self, trial.misfit, gain)
+    if agreement < 0.25 then self.radius = length / 3 end
+    if agreement > 0.75 then self.radius = math.max(self.radius, 2 * length) end
     if agreement > 1e-4 then
       self.p, self.here, self.misfit = trial.p, trial.here, trial.misfit
       return false
@@ -81,13 +93,15 @@ local function improve(self, model)
   end
 end
 
+---The first step is short, or a parameter could leap to where the model no longer depends on it. Scales from far away
+---can hide a parameter too, so a fit that has come far starts again with fresh ones.
 ---@param self clua.optimize.Fit
 ---@return clua.optimize.Model # at the best parameters
 local function fit(self)
-  local model = model_at(self, {})
-  self.radius = math.max(scaled_length(self.p, model.scales), self.misfit)
+  local model, first = model_at(self, {}), self.misfit
+  self.radius = math.max(model:length(self.p), first / 100)
   while not improve(self, model) do model = model_at(self, model.scales) end
-  return model_at(self, {})
+  return self.misfit < first / 2 and fit(self) or model
 end
 
 ---@param value any
@@ -169,16 +183,17 @@ function optimize.curve_fit(f, given_x, given_y, given_p0, options)
   if tracing.symbolic then check.fail "this reads values as it goes, so it cannot run inside cl.compile or cl.grad" end
   local x, y, p0, dtype = check_data(given_x, given_y, given_p0)
   local whiten, is_absolute = whitening(options.sigma, y), check.flag(options.absolute_sigma, "absolute_sigma")
-  local self = {count = y.size, like = {dtype = y.dtype, context = y.context}}
+  local self = {count = y.size, trusted = 0, like = {dtype = y.dtype, context = y.context}}
   self.trials = options.maxfev == nil and TRIALS_EACH * (#p0 + 1) or check.integer(options.maxfev, "maxfev", 1)
   function self.residuals(p) return whiten(check_prediction(f(x, p), y) - y) end
   local start = evaluate(self, p0:totable())
   if start.misfit - start.misfit ~= 0 then check.fail "the model is not finite at p0: it gives NaN or infinity" end
   self.p, self.here, self.misfit = start.p, start.here, start.misfit
-  self.noise, self.derivative = stacks.epsilon(y.dtype) * whiten(y):norm(), jacobian.directional(self.residuals, self.here)
+  self.noise = stacks.epsilon(y.dtype) * stacks.widened(whiten(y)):norm()
+  self.derivative = jacobian.directional(self.residuals, self.here)
 
   local model, freedom = fit(self), y.size - #p0
-  local variance = is_absolute and 1 or freedom > 0 and self.misfit ^ 2 / freedom or math.huge
+  local deviation = is_absolute and 1 or freedom > 0 and self.misfit / math.sqrt(freedom) or math.huge
   local like = {dtype = dtype, context = y.context}
-  return cl.array(self.p, like), cl.array(model:covariance(variance), like)
+  return cl.array(self.p, like), cl.array(model:covariance(deviation), like)
 end

@@ -68,8 +68,22 @@ local function fill(rows, column)
   return cl.isfinite(rows):all()
 end
 
----R of the Jacobian with the residuals as one more column, or nil if it is not finite. The derivatives are exact where
----the model can be compiled and differentiated, and differences elsewhere.
+---Whether the rows could be filled with exact derivatives. A model that cannot be compiled or differentiated is not
+---asked again: an error of its own will show when it is next evaluated.
+---@param problem clua.optimize.Problem
+---@param p number[]
+---@param rows clua.Array
+---@return boolean
+local function fill_exactly(problem, p, rows)
+  if not problem.derivative then return false end
+  local is_possible, outcome = pcall(fill, rows, function(k) return by_gradient(problem, p, k) end)
+  if is_possible then return outcome end
+  if tostring(outcome):find "interrupted!$" then error(outcome, 0) end
+  problem.derivative = nil
+  return false
+end
+
+---R of the Jacobian with the residuals as one more column, or nil if it is not finite.
 ---@param problem clua.optimize.Problem
 ---@param p number[]
 ---@param here clua.Array the residuals at `p`
@@ -79,13 +93,8 @@ function jacobian.triangle(problem, p, here, noise)
   local context = problem.like.context
   local rows <close> = cl.empty({#p + 1, problem.count}, {dtype = dtypes.widest_float(context), context = context})
   rows[#p + 1] = here
-  local is_possible, is_finite = false, false
-  if problem.derivative then is_possible, is_finite = pcall(fill, rows, function(k) return by_gradient(problem, p, k) end) end
-  if not is_possible then
-    if tostring(is_finite):find "interrupted!$" then error(is_finite, 0) end
-    problem.derivative, is_finite = nil, false
-  end
-  if not is_finite and not fill(rows, function(k) return by_differences(problem, p, k, here, noise) end) then return nil end
+  local function difference(k) return by_differences(problem, p, k, here, noise) end
+  if not fill_exactly(problem, p, rows) and not fill(rows, difference) then return nil end
   local matrix = factor.shortened(rows.T)
   return {table.unpack(factor.qr(matrix:expand_dims(1), math.min(#matrix, #p + 1), false):totable()[1], 1, #p)}
 end

@@ -13,7 +13,8 @@ local SLACK, MOST_ITERATIONS = 0.05, 50
 ---@field scales number[]
 ---@field s number[]
 ---@field vh number[][]
----@field along number[] the residuals along each left singular vector
+---@field unit number the norm of the residuals, in which squares neither overflow nor vanish
+---@field along number[] the residuals along each left singular vector, in that unit
 local Model = {}
 Model.__index = Model
 
@@ -36,8 +37,9 @@ end
 ---@param radius number
 ---@return number[] step
 ---@return number length
----@return number gain the fall in the sum of squares that the model predicts
+---@return number gain the part of the sum of squares that the model expects it to remove
 function Model:step(radius)
+  radius = radius / self.unit
   local damping, parts, length, fall = 0, self:damped(0)
   for _ = 1, MOST_ITERATIONS do
     if length <= (1 + SLACK) * radius then break end
@@ -49,25 +51,41 @@ function Model:step(radius)
   for j, scale in ipairs(self.scales) do
     local sum = 0
     for k, part in ipairs(parts) do sum = sum + part * self.vh[k][j] end
-    step[j] = sum / scale
+    step[j] = sum * (self.unit / scale)
   end
-  return step, length, gain
+  return step, length * self.unit, gain
 end
 
----The inverse of the inner products of the Jacobian's columns, times a variance. It is infinite if they are dependent.
----@param variance number
+---The parameters' covariance, which is infinite if the Jacobian's columns are dependent.
+---@param deviation number of each residual
 ---@return number[][]
-function Model:covariance(variance)
-  local rows, is_known = {}, #self.s == #self.scales and variance < math.huge
+function Model:covariance(deviation)
+  local rows, is_known = {}, #self.s == #self.scales and deviation < math.huge
   for i, row_scale in ipairs(self.scales) do
     rows[i] = {}
     for j, scale in ipairs(self.scales) do
       local sum = 0
       for k, s in ipairs(self.s) do sum = sum + self.vh[k][i] * self.vh[k][j] / (s * s) end
-      rows[i][j] = is_known and variance * sum / (row_scale * scale) or math.huge
+      rows[i][j] = is_known and sum * ((deviation / row_scale) * (deviation / scale)) or math.huge
     end
   end
   return rows
+end
+
+---@param count integer
+---@param element fun(k: integer): number
+---@return number
+local function norm_of(count, element)
+  local largest, squares = 0, 0
+  for k = 1, count do largest = math.max(largest, math.abs(element(k))) end
+  for k = 1, largest > 0 and count or 0 do squares = squares + (element(k) / largest) ^ 2 end
+  return largest * math.sqrt(squares)
+end
+
+---@param p number[]
+---@return number
+function Model:length(p)
+  return norm_of(#p, function(k) return p[k] * self.scales[k] end)
 end
 
 ---A parameter's scale is the longest that its column has been.
@@ -77,31 +95,30 @@ end
 local function scales_of(triangle, before)
   local scales = {}
   for j = 1, #triangle do
-    local squares = 0
-    for i = 1, j do squares = squares + triangle[i][j] ^ 2 end
-    scales[j] = math.max(math.sqrt(squares), before[j] or 0)
-    if scales[j] == 0 then scales[j] = 1 end
+    local longest = math.max(norm_of(j, function(i) return triangle[i][j] end), before[j] or 0)
+    scales[j] = longest > 0 and longest or 1
   end
   return scales
 end
 
 ---@param triangle number[][] as clua.optimize.jacobian gives it
+---@param misfit number the norm of the residuals
 ---@param before number[] the scales so far, if any
 ---@param context clua.Context
 ---@return clua.optimize.Model
-return function(triangle, before, context)
+return function(triangle, misfit, before, context)
   local n, scales, scaled, dtype = #triangle, scales_of(triangle, before), {}, dtypes.widest_float(context)
   for i, row in ipairs(triangle) do
     scaled[i] = {}
     for j = 1, n do scaled[i][j] = row[j] / scales[j] end
   end
   local s, u, vh = factor.svd(cl.array({scaled}, {dtype = dtype, context = context}), "full")
-  local values, left = s:totable()[1], u:totable()[1]
-  local self = setmetatable({scales = scales, s = {}, vh = vh:totable()[1], along = {}}, Model)
+  local values, left, unit = s:totable()[1], u:totable()[1], misfit > 0 and misfit or 1
+  local self = setmetatable({scales = scales, s = {}, vh = vh:totable()[1], unit = unit, along = {}}, Model)
   for k, value in ipairs(values) do
     if value <= n * stacks.epsilon(dtype) * values[1] then break end
     self.s[k], self.along[k] = value, 0
-    for i, row in ipairs(triangle) do self.along[k] = self.along[k] + left[i][k] * row[n + 1] end
+    for i, row in ipairs(triangle) do self.along[k] = self.along[k] + left[i][k] * row[n + 1] / unit end
   end
   return self
 end
