@@ -4,9 +4,10 @@
  * elements are then told apart by their symmetry. A group takes ROWS rows through Stockham's passes: its
  * items do the butterflies in registers, and exchange the results through local memory.
  *
- * Holes: REAL; HALF; ROWS; GROUP, with at most 16 complex numbers for each item; PASSES, a PASS(done, radix)
- * for each, where `done` is the product of the radices before it; TO_REAL; ALIGNED, if the input is aligned
- * for complex numbers. */
+ * Holes: REAL; HALF; ROWS; GROUP, with at most 32 complex numbers for each item; PARTS, 2 if local memory has
+ * room only for the real or the imaginary parts at a time, else 1; FIRST_RADIX; PASSES, a PASS(done, radix,
+ * next) for each, where `done` is the product of the radices before it, and the last has a `next` of 1;
+ * TO_REAL; ALIGNED, if the input is aligned for complex numbers. */
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
@@ -21,11 +22,24 @@ typedef PAIR_OF(REAL) Complex;
 /* A gap after every 16 keeps the first pass's strided writes out of each other's banks. */
 #define SLOT(index) ((index) + (index) / 16)
 
+#define MOST_VALUES (32 + 6) /* an item's share, rounded up to whole butterflies */
+#define PAIRS (HALF / 2 + 1) /* of frequencies k and HALF - k */
+
+#if PARTS == 1
+typedef Complex Part;
+#define PART(value, part) (value)
+#define SET_PART(value, part, to) ((value) = (to))
+#else
+typedef REAL Part;
+#define PART(value, part) ((part) ? (value).y : (value).x)
+#define SET_PART(value, part, to) ((value) = (part) ? (Complex)((value).x, to) : (Complex)(to, (value).y))
+#endif
+
 typedef struct {
     global const REAL *input;
     global Complex *output;
     global const Complex *roots; /* exp(-2 pi i k / (2 * HALF)) */
-    local Complex *held;
+    local Part *held;
     uint rows;
 } Batch;
 
@@ -115,62 +129,109 @@ INLINE Complex load(Batch batch, uint row, uint k) {
 #endif
 }
 
-/* Turns transforms of length `done` into ones that are `radix` times as long. */
-INLINE void pass(Batch batch, int done, int radix) {
-    const uint spacing = HALF / radix, butterflies = ROWS * spacing,
-               turns = (butterflies + GROUP - 1) / GROUP;
-    const bool ends_in_memory = TO_REAL && done * radix == HALF;
-    Complex values[16 + 7];
-    FOR_UNROLLED (t, turns) {
-        uint number = min(t * GROUP + (uint)get_local_id(0), butterflies - 1);
-        uint row = number / spacing, first = number % spacing;
-        FOR_UNROLLED (j, radix)
-            values[t * radix + j] = done == 1 ? load(batch, row, first + j * spacing)
-                                              : batch.held[SLOT(row * HALF + first + j * spacing)];
+/* How many butterflies, or pairs, an item has if a row has `count`. */
+#define TURNS(count) ((ROWS * (count) + GROUP - 1) / GROUP)
+
+/* The row of the one that it has in that turn, and its number there. Those past the last repeat it. */
+INLINE uint2 share_of(int turn, uint count) {
+    uint number = min(turn * GROUP + (uint)get_local_id(0), ROWS * count - 1);
+    return (uint2)(number / count, number % count);
+}
+
+INLINE bool has_share(int turn, uint count, uint rows) {
+    return turn * GROUP + (uint)get_local_id(0) < rows * count;
+}
+
+INLINE void load_values(Batch batch, Complex *values, int radix) {
+    FOR_UNROLLED (t, TURNS(HALF / radix)) {
+        uint2 share = share_of(t, HALF / radix);
+        FOR_UNROLLED (j, radix) values[t * radix + j] = load(batch, share.x, share.y + j * (HALF / radix));
     }
-    if (done > 1 && !ends_in_memory) barrier(CLK_LOCAL_MEM_FENCE);
-    FOR_UNROLLED (t, turns) {
-        uint number = t * GROUP + get_local_id(0), k = number % done, first = (number - k) * radix + k;
-        if (number >= (ends_in_memory ? batch.rows * spacing : butterflies)) continue;
-        Complex *own = values + t * radix;
-        if (done > 1) twiddle(own, radix, batch.roots, k * (2 * spacing / done));
+}
+
+/* Turns transforms of length `done` into ones that are `radix` times as long. */
+INLINE void transform_values(Batch batch, Complex *values, int done, int radix) {
+    FOR_UNROLLED (t, TURNS(HALF / radix)) {
+        uint k = share_of(t, HALF / radix).y % done;
+        if (done > 1) twiddle(values + t * radix, radix, batch.roots, k * (2 * HALF / radix / done));
         if (radix % 2 == 0)
-            butterfly_of_twos(own, radix);
+            butterfly_of_twos(values + t * radix, radix);
         else
-            butterfly_of_odd(own, radix, batch.roots);
+            butterfly_of_odd(values + t * radix, radix, batch.roots);
+    }
+}
+
+/* Puts each result in its place, which after the last pass to real numbers is in the output. */
+INLINE void put_values(Batch batch, const Complex *values, int part, int done, int radix, bool is_output) {
+    FOR_UNROLLED (t, TURNS(HALF / radix)) {
+        if (!has_share(t, HALF / radix, is_output ? batch.rows : ROWS)) continue;
+        uint number = t * GROUP + get_local_id(0), k = number % done, first = (number - k) * radix + k;
         FOR_UNROLLED (j, radix) {
-            if (ends_in_memory)
-                batch.output[first + j * done] = conjugate(own[j]) * ((REAL)1 / (2 * HALF));
+            if (is_output)
+                batch.output[first + j * done] = conjugate(values[t * radix + j]) * ((REAL)1 / (2 * HALF));
             else
-                batch.held[SLOT(first + j * done)] = own[j];
+                batch.held[SLOT(first + j * done)] = PART(values[t * radix + j], part);
         }
     }
-    if (!ends_in_memory) barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/* An item takes frequencies k and HALF - k together. */
-INLINE void store_spectra(Batch batch) {
-    const uint pairs = HALF / 2 + 1;
-    FOR_UNROLLED (t, (ROWS * pairs + GROUP - 1) / GROUP) {
-        uint number = t * GROUP + get_local_id(0), row = number / pairs, k = number % pairs;
-        if (row >= batch.rows) continue;
-        Complex ahead = batch.held[SLOT(row * HALF + k)] * (REAL)0.5f, root = batch.roots[k];
-        Complex behind = batch.held[SLOT(row * HALF + (k ? HALF - k : 0))] * (REAL)0.5f;
-        global Complex *spectrum = batch.output + row * (HALF + 1);
-        spectrum[k] = untangle(ahead, behind, root);
-        spectrum[HALF - k] = untangle(behind, ahead, -conjugate(root));
+INLINE void take_values(Batch batch, Complex *values, int part, int radix) {
+    FOR_UNROLLED (t, TURNS(HALF / radix)) {
+        uint2 share = share_of(t, HALF / radix);
+        FOR_UNROLLED (j, radix)
+            SET_PART(values[t * radix + j], part,
+                     batch.held[SLOT(share.x * HALF + share.y + j * (HALF / radix))]);
     }
 }
 
-#define PASS(done, radix) pass(batch, done, radix);
+INLINE void take_pairs(Batch batch, Complex *values, int part) {
+    FOR_UNROLLED (t, TURNS(PAIRS)) {
+        uint2 share = share_of(t, PAIRS);
+        SET_PART(values[2 * t], part, batch.held[SLOT(share.x * HALF + share.y)]);
+        SET_PART(values[2 * t + 1], part, batch.held[SLOT(share.x * HALF + (share.y ? HALF - share.y : 0))]);
+    }
+}
+
+INLINE void store_spectra(Batch batch, const Complex *values) {
+    FOR_UNROLLED (t, TURNS(PAIRS)) {
+        uint2 share = share_of(t, PAIRS);
+        Complex ahead = values[2 * t] * (REAL)0.5f, behind = values[2 * t + 1] * (REAL)0.5f,
+                root = batch.roots[share.y];
+        if (!has_share(t, PAIRS, batch.rows)) continue;
+        global Complex *spectrum = batch.output + share.x * (HALF + 1);
+        spectrum[share.y] = untangle(ahead, behind, root);
+        spectrum[HALF - share.y] = untangle(behind, ahead, -conjugate(root));
+    }
+}
+
+INLINE void pass(Batch batch, Complex *values, int done, int radix, int next) {
+    transform_values(batch, values, done, radix);
+    if (TO_REAL && next == 1) {
+        put_values(batch, values, 0, done, radix, true);
+        return;
+    }
+    FOR_UNROLLED (part, PARTS) {
+        if (done > 1 || part > 0) barrier(CLK_LOCAL_MEM_FENCE);
+        put_values(batch, values, part, done, radix, false);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (next > 1)
+            take_values(batch, values, part, next);
+        else
+            take_pairs(batch, values, part);
+    }
+}
+
+#define PASS(done, radix, next) pass(batch, values, done, radix, next);
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 fft(global const REAL *restrict input, global Complex *restrict output, global const Complex *restrict roots,
     long offset, long rows, long length, long inner, long kind) {
-    local Complex held[SLOT(ROWS * HALF)];
+    local Part held[SLOT(ROWS * HALF)];
     long first = (long)get_group_id(0) * ROWS;
     Batch batch = {input + offset + first * 2 * (HALF + TO_REAL), output + first * (HALF + !TO_REAL), roots,
                    held, min(rows - first, (long)ROWS)};
+    Complex values[MOST_VALUES];
+    load_values(batch, values, FIRST_RADIX);
     PASSES
-    if (!TO_REAL) store_spectra(batch);
+    if (!TO_REAL) store_spectra(batch, values);
 }

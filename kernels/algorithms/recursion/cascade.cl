@@ -10,8 +10,7 @@
 #define STATES (SECTIONS * ORDER)
 #define WIDTH (2 * (ORDER + 1))
 #define CHUNKS (GROUP * LANES)
-#define SHARERS (GROUP < SPAN ? GROUP : SPAN) /* the items that move one chunk's samples */
-#define PITCH (CHUNKS + (GROUP > 1))          /* an odd one keeps them in different banks */
+#define PITCH (CHUNKS + (GROUP > 1)) /* an odd one keeps a chunk's samples in different banks */
 
 #if LANES == 1
 typedef Number Vector;
@@ -37,13 +36,33 @@ typedef struct {
     int chunks, width; /* how much of the tile is in use */
 } Tile;
 
-INLINE void move_sample(Tile tile, global const Number *input, global Number *output, bool loads, int chunk,
-                        int k) {
-    long at = tile.origins[chunk] + (tile.done + min(k, tile.width - 1)) * tile.step;
-    if (loads)
-        tile.samples[k * PITCH + chunk] = input[at];
-    else if (chunk < tile.chunks && k < tile.width)
-        output[at] = tile.samples[k * PITCH + chunk];
+/* The chunk and the sample that an item moves in that turn. Neighbouring items take neighbours in memory:
+ * samples of one chunk or, `across` a long inner axis, lines. */
+INLINE int2 share_of(int turn, bool across) {
+    uint number = turn * GROUP + get_local_id(0);
+    return across ? (int2)(number % CHUNKS, number / CHUNKS) : (int2)(number / SPAN, number % SPAN);
+}
+
+INLINE long place_of(Tile tile, int2 share) {
+    return tile.origins[share.x] + (tile.done + min(share.y, tile.width - 1)) * tile.step;
+}
+
+/* A write to local memory would hold up the next load, whose place is read from there, so the loads come
+ * first. */
+INLINE void move_singly(Tile tile, global const Number *input, global Number *output, bool loads,
+                        bool across) {
+    for (int first = 0; first < LANES * SPAN; first += SPAN) {
+        Number loaded[SPAN];
+        if (loads)
+            FOR_MOVES (k, SPAN) loaded[k] = input[place_of(tile, share_of(first + k, across))];
+        FOR_MOVES (k, SPAN) {
+            int2 share = share_of(first + k, across);
+            if (loads)
+                tile.samples[share.y * PITCH + share.x] = loaded[k];
+            else if (share.x < tile.chunks && share.y < tile.width)
+                output[place_of(tile, share)] = tile.samples[share.y * PITCH + share.x];
+        }
+    }
 }
 
 #if LANES > 1
@@ -65,27 +84,31 @@ INLINE void move_squares(Tile tile, global const Number *input, global Number *o
         }
     }
 }
+
+/* Chunks of lines that lie side by side. */
+INLINE void move_rows(Tile tile, global const Number *input, global Number *output, bool loads) {
+    for (int k = 0; k < tile.width; k++) {
+        long at = place_of(tile, (int2)(0, k));
+        if (loads)
+            STORE(LOAD(input + at), tile.samples + k * PITCH);
+        else
+            STORE(LOAD(tile.samples + k * PITCH), output + at);
+    }
+}
 #endif
 
-/* Neighbouring items take neighbours in memory: samples of one chunk, or, where `inner` is long, lines. */
 INLINE void move(Tile tile, global const Number *input, global Number *output, bool loads) {
-    int item = get_local_id(0);
+    long inner = abs(tile.step);
 #if LANES > 1
-    if (abs(tile.step) == 1 && tile.width == SPAN) {
+    if (inner == 1 && tile.width == SPAN)
         move_squares(tile, input, output, loads);
-        return;
-    }
+    else if (tile.origins[0] % inner + LANES <= inner)
+        move_rows(tile, input, output, loads);
+#else
+    if (inner >= 16) move_singly(tile, input, output, loads, true);
 #endif
-    if (abs(tile.step) >= 16) {
-        FOR_MOVES (k, SPAN)
-            for (int lane = 0; lane < LANES; lane++)
-                move_sample(tile, input, output, loads, item * LANES + lane, k);
-        return;
-    }
-    FOR_MOVES (turn, LANES * SHARERS)
-        for (int k = 0; k < SPAN; k += SHARERS)
-            move_sample(tile, input, output, loads, turn * (GROUP / SHARERS) + item / SHARERS,
-                        k + item % SHARERS);
+    else
+        move_singly(tile, input, output, loads, false);
 }
 
 INLINE Vector filter_sample(Vector x, Vector *state, const Number *coefficients) {

@@ -13,9 +13,14 @@ local FOLDER = "kernels/algorithms/recursion/"
 local SCAN_FILES = ("kernels/lib/transpose.cl %snumber.cl %scascade.cl %scarry.cl"):format(FOLDER, FOLDER, FOLDER)
 local FEEDBACK_FILES = ("%snumber.cl %sfeedback.cl"):format(FOLDER, FOLDER)
 
--- A chunk has at least 2^9 samples. Over fewer, the carried matrices of a high order are still growing.
+-- A chunk has at least 2^9 samples, so that the states take little memory and time beside them.
 local LEAST_CHUNK_BITS = 9
-local CHUNKS_PER_CORE, CHUNKS_PER_GPU_UNIT, GPU_GROUP, GPU_RUN_BYTES, CPU_SPAN = 128, 512, 64, 128, 64
+
+-- How many chunks keep a compute unit busy.
+local CHUNKS_PER_CORE, CHUNKS_PER_GPU_UNIT = 128, 512
+
+-- A GPU's tile has a line of its cache from each chunk, in 4 KiB of local memory.
+local GPU_GROUP, GPU_RUN_BYTES, CPU_SPAN = 32, 128, 64
 
 local recursion = {}
 
@@ -86,17 +91,15 @@ end
 ---@param bits integer a chunk has 2^bits samples
 ---@return clua.Array
 local function scan(job, states, bits)
-  -- Squaring the matrices of a high order while they grow loses too much, so those get there sample by sample.
-  local stepped_bits = job.sections.shape[2] > 6 and LEAST_CHUNK_BITS or 0
   local rounds, size = 0, states.size // 2
   while 1 << rounds < states.shape[2] do rounds = rounds + 1 end
-  local count, place = bits - stepped_bits + rounds, {dtype = states.dtype, context = states.context}
+  local count, place = bits + rounds, {dtype = states.dtype, context = states.context}
   local powers <close> = cl.empty({2, count, job.states, job.states}, place)
-  job.program:launch("find_powers", 1, job.group, {write = powers}, {read = job.sections}, 1 << stepped_bits, count)
+  job.program:launch("find_powers", 1, job.group, {write = powers}, {read = job.sections}, count)
   local spare, group = cl.empty(states.shape, place), job.group * job.lanes
   for round = 0, rounds - 1 do
     job.program:launch("carry", -(-size // group), group, {write = spare}, {read = states}, {read = powers},
-      bits - stepped_bits + round, count, size, job.lines * job.states << round)
+      bits + round, count, size, job.lines * job.states << round)
     states, spare = spare, states
   end
   spare:free()

@@ -16,8 +16,13 @@ static int64_t group_size(const clua_fft_problem *problem) {
     return problem->length / 2 <= (int64_t)LEAST_GROUP * PER_ITEM ? LEAST_GROUP : LARGEST_GROUP;
 }
 
+/* A row too long for the largest group has twice as much for each item, and is exchanged in two parts. */
+static int64_t count_parts(const clua_fft_problem *problem) {
+    return problem->length / 2 <= (int64_t)LARGEST_GROUP * PER_ITEM ? 1 : 2;
+}
+
 static int64_t rows_per_group(const clua_fft_problem *problem) {
-    return group_size(problem) * PER_ITEM / (problem->length / 2);
+    return group_size(problem) * PER_ITEM * count_parts(problem) / (problem->length / 2);
 }
 
 static clua_fft_verdict judge(const clua_context *context, const clua_fft_problem *problem) {
@@ -37,7 +42,7 @@ static clua_fft_verdict judge(const clua_context *context, const clua_fft_proble
 static int next_radix(int left) {
     for (int radix = LARGEST_RADIX; radix > 1; radix /= 2)
         if (left % radix == 0) return radix;
-    return left % 3 == 0 ? 3 : left % 5 == 0 ? 5 : LARGEST_FACTOR;
+    return left % 3 == 0 ? 3 : left % 5 == 0 ? 5 : left % LARGEST_FACTOR == 0 ? LARGEST_FACTOR : 1;
 }
 
 static const clua_built *fetch_kernel(const clua_fft_plan *plan, size_t offset, clua_error *error) {
@@ -46,10 +51,14 @@ static const clua_built *fetch_kernel(const clua_fft_plan *plan, size_t offset, 
     clua_text holes = {0};
     clua_text_format(&holes, "#define REAL %s\n#define HALF %d\n#define ROWS %d\n#define GROUP %d\n",
                      problem->is_double ? "double" : "float", half, (int)rows_per_group(problem), group);
-    clua_text_format(&holes, "#define TO_REAL %d\n#define ALIGNED %d\n#define PASSES",
-                     problem->kind == CLUA_FFT_TO_REAL, offset % clua_fft_complex_size(problem) == 0);
-    for (int done = 1; done < half; done *= next_radix(half / done))
-        clua_text_format(&holes, " PASS(%d, %d)", done, next_radix(half / done));
+    clua_text_format(&holes, "#define PARTS %d\n#define TO_REAL %d\n#define ALIGNED %d\n",
+                     (int)count_parts(problem), problem->kind == CLUA_FFT_TO_REAL,
+                     offset % clua_fft_complex_size(problem) == 0);
+    clua_text_format(&holes, "#define FIRST_RADIX %d\n#define PASSES", next_radix(half));
+    for (int done = 1, radix; done < half; done *= radix) {
+        radix = next_radix(half / done);
+        clua_text_format(&holes, " PASS(%d, %d, %d)", done, radix, next_radix(half / done / radix));
+    }
     const clua_built *kernel = NULL;
     if (clua_text_check(&holes, error))
         kernel = clua_kernel_fetch(plan->context, "kernels/skeletons/fft_rows.cl", holes.data, "fft", error);
