@@ -89,8 +89,9 @@ describe("interpolation", function()
   end)
 
   it("shifts and rotates by cubic splines", function()
-    local cubes = cl.range(-30, 29):astype "float64" ^ 3
-    same(1.75 ^ 3, ndimage.shift(cubes, 0.25):totable()[33], 1e-9)
+    local cubes = {}
+    for x = -30, 29 do cubes[#cubes + 1] = x ^ 3 end
+    same(1.75 ^ 3, ndimage.shift(cl.array(cubes, "float64"), 0.25):totable()[33], 1e-9)
     local a = cl.array({{1, 2, 3}, {4, 5, 6}}, "float64")
     same({{3, 6}, {2, 5}, {1, 4}}, ndimage.rotate(a, 90), 1e-14)
     same({{6, 5, 4}, {3, 2, 1}}, ndimage.rotate(a, -180), 1e-14)

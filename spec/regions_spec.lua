@@ -49,6 +49,23 @@ local function flooded(mask, structure)
   return labels, count, open
 end
 
+-- The distances in a picture, by trying every element of the column and then of the row.
+local function searched(mask, sampling)
+  local squares, shape = {}, mask.shape
+  for k, is_set in ipairs(mask) do squares[k] = is_set and math.huge or 0 end
+  for axis, stride in ipairs {shape[2], 1} do
+    squares = grid.make(shape, function(p)
+      local least, own = math.huge, p[1] * shape[2] + p[2] + 1
+      for gap = -p[axis], shape[axis] - 1 - p[axis] do
+        least = math.min(least, squares[own + gap * stride] + (gap * sampling[axis]) ^ 2)
+      end
+      return least
+    end)
+  end
+  for k, square in ipairs(squares) do squares[k] = math.sqrt(square) end
+  return squares
+end
+
 local function within(ndim, steps)
   return grid.of(ndimage.generate_binary_structure(ndim, steps))
 end
@@ -96,16 +113,8 @@ for _, tuning in ipairs {"cpu", "gpu"} do
     it("are as far from a zero as a search finds", function()
       local disc = grid.make({71, 40}, function(p) return (p[1] - 35) ^ 2 + (p[2] - 20) ^ 2 < 19 ^ 2 + p[1] end)
       for _, case in ipairs {{speckle({90, 37}, 0.99), {1, 1}}, {disc, {1, 1}}, {speckle({80, 9}, 0.7), {0.3, 7}}} do
-        local mask, sampling, zeros = case[1], case[2], {}
-        for k, position in ipairs(positions_of(mask.shape)) do zeros[#zeros + 1] = not mask[k] and position or nil end
-        local want = grid.make(mask.shape, function(p)
-          local least = math.huge
-          for _, zero in ipairs(zeros) do
-            least = math.min(least, ((p[1] - zero[1]) * sampling[1]) ^ 2 + ((p[2] - zero[2]) * sampling[2]) ^ 2)
-          end
-          return math.sqrt(least)
-        end)
-        grid.same(want, tuned("distance_transform_edt", array_of(mask), {sampling = sampling}), 2e-7)
+        local got = tuned("distance_transform_edt", array_of(case[1]), {sampling = case[2]})
+        grid.same(searched(case[1], case[2]), got, 2e-7)
       end
     end)
   end)

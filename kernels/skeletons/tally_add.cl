@@ -1,6 +1,7 @@
 /* An atomic addition of each kind of Sum, for tally_gpu.cl.
  *
- * Holes: one of TALLY_UINT, TALLY_ULONG, TALLY_FLOAT and TALLY_DOUBLE; TALLY_ON_CHIP; USE_PTX. */
+ * Holes: one of TALLY_UINT, TALLY_ULONG, TALLY_FLOAT and TALLY_DOUBLE; TALLY_ON_CHIP; USE_PTX. The fold may
+ * define CLUA_TALLY_GREATEST. */
 
 #if TALLY_ON_CHIP
 #define TALLY_SPACE local
@@ -22,7 +23,7 @@
     }
 
 RUN_INLINE void add_atomically(TALLY_SPACE Sum *to, Sum value) {
-#if defined TALLY_GREATEST
+#if defined CLUA_TALLY_GREATEST
     atomic_max(to, value);
 #elif defined TALLY_UINT
     atomic_add(to, value);

@@ -21,9 +21,10 @@ describe("measurements", function()
 
   it("tell 64-bit numbers apart by their last bit, in both shapes", function()
     local high = 1 << 60
+    local a = cl.array {high + 2, -high, 0, high + 1, high + 3, -high - 1}
     for _, tuning in ipairs {"cpu", "gpu"} do
       support.tuned(tuning, function()
-        same({-high - 1, high + 1, 0}, ndimage.minimum({high + 2, -high, 0, high + 1, high + 3, -high - 1}, labels, index))
+        same({-high - 1, high + 1, 0}, ndimage.minimum(a, labels, index))
       end)
     end
   end)

@@ -2,7 +2,7 @@
  * Holes: SUM, the type summed; KEY, a signed type; GREATEST, if a tally of uint is to keep the greatest value
  * in place of the sum. */
 #ifdef GREATEST
-#define TALLY_GREATEST
+#define CLUA_TALLY_GREATEST
 #endif
 
 typedef SUM Sum;
