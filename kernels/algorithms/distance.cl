@@ -45,21 +45,24 @@ typedef struct __attribute__((aligned(2 * sizeof(REAL)))) {
     int at;
 } Site;
 
-/* The sites of a column from `first` to before `end`. */
+/* The sites from `first` to before `end`. */
 typedef struct __attribute__((aligned(8))) {
-    int first, end;
+    uint first, end;
 } Range;
 
-/* The array has the shape (any, length, inner). A column has `length` sites to itself, and its ranges lie as
- * the elements of an array of shape (any, bands, inner). */
+/* The array has the shape (any, length, inner), and the bands have (any, bands, inner). Each band has a
+ * range, and room for as many sites as a band is long. */
 typedef struct {
-    uint first_element, first_site, first_range, band;
-} Column;
+    uint column;       /* the position of its column's first element */
+    uint first_range;  /* and of that column's first range */
+    uint first, count; /* of its elements, along the column */
+} Band;
 
-Column column_of(uint task, uint length, uint inner, uint bands) {
-    const uint across = task % inner, outer = task / inner / bands;
-    return (Column){outer * length * inner + across, (outer * inner + across) * length,
-                    outer * bands * inner + across, task / inner % bands};
+Band band_of(uint task, uint length, uint inner, uint bands, uint band_length) {
+    const uint across = task % inner, outer = task / inner / bands,
+               first = task / inner % bands * band_length;
+    return (Band){outer * length * inner + across, outer * bands * inner + across, first,
+                  min(band_length, length - first)};
 }
 
 REAL value_at(Site site, int y, REAL weight) {
@@ -80,19 +83,19 @@ enum { BATCH = 8 }; /* loads in flight */
 kernel void find_envelopes(global Site *sites, global Range *ranges, global const REAL *squares, uint length,
                            uint inner, uint bands, uint band_length, uint tasks, REAL weight) {
     FOR_SHARE (task, tasks) {
-        const Column column = column_of(task, length, inner, bands);
-        const uint first = column.band * band_length, count = min(band_length, length - first);
-        global Site *stack = sites + column.first_site + first;
-        global const REAL *values = squares + column.first_element + first * inner;
+        const Band band = band_of(task, length, inner, bands, band_length);
+        global Site *stack = sites + task * band_length;
+        global const REAL *values = squares + band.column + band.first * inner;
         Site under = {0, 0}, top = {0, 0};
         int depth = 0;
-        for (uint y = 0; y < count; y += BATCH) {
+        for (uint y = 0; y < band.count; y += BATCH) {
             REAL heights[BATCH];
 #pragma unroll
-            for (int k = 0; k < BATCH; k++) heights[k] = y + k < count ? values[(y + k) * inner] : INFINITY;
+            for (int k = 0; k < BATCH; k++)
+                heights[k] = y + k < band.count ? values[(y + k) * inner] : INFINITY;
 #pragma unroll
             for (int k = 0; k < BATCH; k++) {
-                const Site site = {heights[k], first + y + k};
+                const Site site = {heights[k], band.first + y + k};
                 if (site.height == INFINITY) continue;
                 while (depth > 1 && is_hidden(under, top, site, weight)) {
                     top = under;
@@ -101,7 +104,7 @@ kernel void find_envelopes(global Site *sites, global Range *ranges, global cons
                 under = top, top = stack[depth++] = site;
             }
         }
-        ranges[task] = (Range){first, first + depth};
+        ranges[task] = (Range){task * band_length, task * band_length + depth};
     }
 }
 
@@ -119,7 +122,7 @@ kernel void find_envelopes(global Site *sites, global Range *ranges, global cons
 uint bridge(global const Site *sites, global Range *ranges, uint pitch, uint depth, Range *right,
             REAL weight) {
     Range left = ranges[(depth - 1) * pitch];
-    for (int tried = -1; tried != right->first;) {
+    for (uint tried = UINT_MAX; tried != right->first;) {
         const Site head = sites[tried = right->first];
         while (true) {
             GALLOP(left.end, -1, next > left.first && is_hidden(sites[next - 1], sites[next], head, weight))
@@ -136,15 +139,15 @@ uint bridge(global const Site *sites, global Range *ranges, uint pitch, uint dep
 }
 
 /* Leaves each column's envelope in its first ranges, and the others empty. */
-kernel void merge_envelopes(global const Site *sites, global Range *ranges, uint length, uint inner,
-                            uint bands, uint columns, REAL weight) {
+kernel void merge_envelopes(global const Site *sites, global Range *ranges, uint inner, uint bands,
+                            uint columns, REAL weight) {
     FOR_SHARE (task, columns) {
         global Range *own = ranges + task / inner * bands * inner + task % inner;
         uint depth = 0;
         for (uint band = 0; band < bands; band++) {
             Range range = own[band * inner];
             if (range.first == range.end) continue;
-            if (depth) depth = bridge(sites + task * length, own, inner, depth, &range, weight);
+            if (depth) depth = bridge(sites, own, inner, depth, &range, weight);
             own[depth++ * inner] = range;
         }
         for (; depth < bands; depth++) own[depth * inner] = (Range){0, 0};
@@ -187,21 +190,20 @@ kernel void read_envelopes(global REAL *squares, global int *nearest, global con
                            global const Range *ranges, uint length, uint inner, uint bands, uint band_length,
                            uint tasks, REAL weight) {
     FOR_SHARE (task, tasks) {
-        const Column column = column_of(task, length, inner, bands);
-        const int first = column.band * band_length, last = first + min(band_length, length - first) - 1;
-        global const Site *own = sites + column.first_site;
-        global const Range *parts = ranges + column.first_range;
-        Cursor cursor = {.number = range_for(own, parts, inner, bands, first, weight)};
+        const Band band = band_of(task, length, inner, bands, band_length);
+        const int first = band.first;
+        global const Range *parts = ranges + band.first_range;
+        Cursor cursor = {.number = range_for(sites, parts, inner, bands, first, weight)};
         cursor.rest = parts[cursor.number * inner];
         GALLOP(cursor.rest.first, 1,
-               next < cursor.rest.end && is_lower(own[next], own[next - 1], first, weight))
-        Site site = take_site(&cursor, own, parts, inner, bands);
-        Site coming = take_site(&cursor, own, parts, inner, bands);
-        for (int y = first; y <= last; y++) {
+               next < cursor.rest.end && is_lower(sites[next], sites[next - 1], first, weight))
+        Site site = take_site(&cursor, sites, parts, inner, bands);
+        Site coming = take_site(&cursor, sites, parts, inner, bands);
+        for (int y = first; y < first + band.count; y++) {
             while (coming.height < INFINITY && is_lower(coming, site, y, weight))
-                site = coming, coming = take_site(&cursor, own, parts, inner, bands);
-            squares[column.first_element + y * inner] = value_at(site, y, weight);
-            if (NOTES_NEAREST) nearest[column.first_element + y * inner] = site.at;
+                site = coming, coming = take_site(&cursor, sites, parts, inner, bands);
+            squares[band.column + y * inner] = value_at(site, y, weight);
+            if (NOTES_NEAREST) nearest[band.column + y * inner] = site.at;
         }
     }
 }

@@ -254,5 +254,5 @@ kernel void paint_labels(global int4 *result, global const int *parents, global 
 /* True but for the regions that joined the outside. */
 kernel void paint_enclosed(global char4 *result, global const int *parents, global const Word *words,
                            global const int *lasts, uint quads) {
-    FOR_SHARE (quad, quads) result[quad] = convert_char4(min(labels_of(parents, words, lasts, quad, 1), 1));
+    FOR_SHARE (quad, quads) result[quad] = -convert_char4(labels_of(parents, words, lasts, quad, 1) != 0);
 }

@@ -40,7 +40,8 @@ end
 ---@return integer
 local function band_length(profile, length, columns)
   local wanted = profile.cpu_shapes and CPU_BAND or length * columns // (ITEMS_A_UNIT * profile.compute_units)
-  return math.min(length, math.max(wanted, math.ceil(math.sqrt(length))))
+  local bands = (length - 1) // math.max(wanted, math.ceil(math.sqrt(length))) + 1
+  return (length - 1) // bands + 1
 end
 
 ---@param work clua.distance.Work
@@ -52,16 +53,16 @@ local function along_columns(work, axis, weight)
   local columns = squares.size // length
   local band = band_length(work.profile, length, columns)
   local bands = (length - 1) // band + 1
-  local sites <close> = masks.scratch(squares, {squares.size, 2}, squares.dtype)
+  local sites <close> = masks.scratch(squares, {bands * columns * band, 2}, squares.dtype)
   local ranges <close> = masks.scratch(squares, {bands * columns, 2}, "int32")
-  local function sizes(...) return uint(length), uint(inner), uint(bands), ... end
-  work.run("find_envelopes", bands * columns, {write = sites}, {write = ranges}, {read = squares},
-    sizes(uint(band), uint(bands * columns), weight))
+  local function sizes() return uint(length), uint(inner), uint(bands), uint(band), uint(bands * columns), weight end
+  work.run("find_envelopes", bands * columns, {write = sites}, {write = ranges}, {read = squares}, sizes())
   if bands > 1 then
-    work.run("merge_envelopes", columns, {read = sites}, {write = ranges}, sizes(uint(columns), weight))
+    work.run("merge_envelopes", columns, {read = sites}, {write = ranges}, uint(inner), uint(bands), uint(columns),
+      weight)
   end
   work.run("read_envelopes", bands * columns, {write = squares}, {write = work.nearest}, {read = sites},
-    {read = ranges}, sizes(uint(band), uint(bands * columns), weight))
+    {read = ranges}, sizes())
 end
 
 ---The squared distances, which are infinite if there is no zero.
