@@ -70,8 +70,8 @@ function cl.nanmax(a, options) end
 function Array:nanmax(options) end
 
 ---The Euclidean norm. Options: `axis`, `keepdims`, `dtype`, `ord`. Over one axis `ord` is any number, `math.huge`
----included; over two it is "fro", 1, -1, `math.huge` or `-math.huge`. There is no spectral norm. It overflows only
----if its result does.
+---included; over two it is "fro", 1, -1, `math.huge` or `-math.huge`. `cl.linalg.norm` has the spectral norms too.
+---It overflows only if its result does.
 ---@param a clua.Array|any[]
 ---@param options? table|string|number a number is `ord`
 ---@return clua.Array|number

@@ -134,6 +134,11 @@ cases.mrc = round_trip(".mrc", function(given) return given.a end)
 cases.png = round_trip(".png", function(given) return given.bytes end)
 cases.jpg = round_trip(".jpg", function(given) return given.bytes end)
 
+cases.factorisations = {
+  function(cl, given) return (cl.linalg.svd(given.pending)) end,
+  function(cl, given) return (cl.linalg.lstsq(given.a, given.pending)) end,
+}
+
 cases.context = {
   function(cl, _, own) own.context = cl.context(cl.devices()[1]) end,
   function(_, given, own) return (given.a:to(own.context)) end,

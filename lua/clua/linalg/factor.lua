@@ -130,7 +130,8 @@ function factor.shortened(a)
   local height = math.max(4 * columns, 64)
   local blocks = (rows + height - 1) // height
   if rows <= MOST_SENT_ROWS then return a end
-  local info, r = small.qr(a:pad {{0, blocks * height - rows}, {0, 0}}:reshape {blocks, height, columns}, columns, false)
+  local padded = a:pad {{0, blocks * height - rows}, {0, 0}}
+  local info, r = small.qr(padded:reshape {blocks, height, columns}, columns, false)
   return info and factor.shortened(r:reshape {blocks * columns, columns}) or a
 end
 

@@ -5,9 +5,10 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local factor = require "clua.linalg.factor"
-local lapack = require "clua.linalg.lapack"
 local shapes = require "clua.base.shapes"
 local stacks = require "clua.linalg.stacks"
+local systems = require "clua.linalg.systems"
+local tape = require "clua.autodiff.tape"
 local tracing = require "clua.functions.tracing"
 local verdict = require "clua.linalg.verdict"
 
@@ -126,11 +127,11 @@ local function conditions(stack, p)
     local s = factor.singular_values(stack)
     return s[{{}, p == 2 and 1 or -1}] / s[{{}, p == 2 and -1 or 1}]
   end
-  local inverses, info = lapack.solve(stack, stacks.identities(stack, stack.shape[2]))
-  verdict.check(cl.zeros_like(info), "singular", stack)
-  local over = {ord = p, axis = {2, 3}}
+  local identities, over = stacks.identities(stack, stack.shape[2]), {ord = p, axis = {2, 3}}
+  verdict.check_finite(stack)
+  local inverses, info = tape.unseen(systems.solve, stack, identities)
   local is_singular = info:ne(0) | ~cl.isfinite(inverses):all {axis = {2, 3}}
-  inverses = cl.where(is_singular:reshape {#stack, 1, 1}, 0, inverses)
+  inverses = tape.tracks(stack) and cl.linalg.inv(stack) or cl.where(is_singular:reshape {#stack, 1, 1}, 0, inverses)
   return cl.where(is_singular, math.huge, cl.linalg.norm(stack, over) * cl.linalg.norm(inverses, over))
 end
 

@@ -62,4 +62,9 @@ function verdict.check(info, cause, a)
   tape.unseen(report, info, cause, a)
 end
 
+---@param a clua.Array a stack, of three axes
+function verdict.check_finite(a)
+  verdict.check(cl.zeros(#a, {dtype = "int32", context = a.context}), "unconverged", a)
+end
+
 return verdict
