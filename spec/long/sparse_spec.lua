@@ -164,10 +164,11 @@ describe("add_at in any order", function()
     for _, dtype in ipairs {"int8", "int32", "uint64", "float32", "float64", "complex64"} do
       it(("adds %s rows to a view, in the shape of a %s"):format(dtype, tuning), function()
         for _, count in ipairs {50, 5000} do
-          local indices, values = sample(count, "uint8") + 1, sample({count, 3}, dtype)
-          local want, got = sample({201, 3}, dtype):totable(), sample({201, 3}, dtype).T:copy().T
+          local indices, values = sample(count, "uint8") % 7 + 1, sample({count, 3}, dtype)
+          local want, got = sample({7, 3}, dtype):totable(), sample({7, 3}, dtype).T:copy().T
+          local places = indices:totable()
           for k, row in ipairs(values:totable()) do
-            local sums = want[indices[k]]
+            local sums = want[places[k]]
             for j = 1, 3 do sums[j] = dtype == "int8" and (sums[j] + row[j] + 128) % 256 - 128 or sums[j] + row[j] end
           end
           same(want, support.tuned(tuning, function() return got:add_at(indices, values, {ordered = false}) end))

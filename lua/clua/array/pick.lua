@@ -75,10 +75,12 @@ end
 ---@param distinct boolean
 function pick.write_rows(write, a, indices, values, distinct)
   check_has_axis(a)
-  local rows = merge_axes(values:broadcast_to(gather.splice(a.shape, 1, 1, indices.shape)), indices.ndim)
+  local shape, is_list = gather.splice(a.shape, 1, 1, indices.shape), indices.ndim == 1
+  local rows = is_list and shapes.equal(values.shape, shape) and values
+    or merge_axes(values:broadcast_to(shape), indices.ndim)
   if rows.size == 0 then return end
   if #a == 0 then check.fail "every index is out of range for an axis of length 0" end
-  write(a, indices:reshape(indices.size), rows, distinct or values.ndim < a.ndim)
+  write(a, is_list and indices or indices:reshape(indices.size), rows, distinct or values.ndim < a.ndim)
 end
 
 ---The same for the rows that a mask chooses.
