@@ -59,6 +59,7 @@ for _, tuning in ipairs {"cpu", "gpu"} do
     for _, case in ipairs {
       {{300}, {7}}, {{3}, {20}}, {{1}, {4}}, {{9, 140}, {3, 4}}, {{2, 3}, {7, 9}}, {{4, 5, 6}, {2, 3, 3}},
       {{3, 60, 3}, {2, 5, 1}}, {{2, 7, 140}, {2, 4, 1}}, {{20, 40}, {21, 1}}, {{2, 3, 4, 2}, {2, 2, 3, 1}},
+      {{2, 3, 4, 2}, {2, 2, 3, 3}},
     } do
       it(("takes %s by %s, in every mode"):format(table.concat(case[1], "x"), table.concat(case[2], "x")), function()
         local a, weights = sample(case[1]), sample(case[2], "float32", 2)
@@ -150,7 +151,6 @@ describe("filters", function()
   it("refuse bad arguments", function()
     fails(function() ndimage.correlate(a, {1, 2}) end, "correlate: the weights must have 2 axes, got shape (2)")
     fails(function() ndimage.correlate1d(a, {}) end, "from 1 to 2^30 weights")
-    fails(function() ndimage.correlate(sample {2, 2, 2, 2}, sample {2, 2, 2, 2}) end, "more than 3 axes")
     fails(function() ndimage.correlate1d(a, {1, 2}, {origin = 1}) end, "origin must be from -1 to 0")
     fails(function() ndimage.sobel(a, {mode = "edge"}) end, "mode must be one of", "'edge'")
     fails(function() ndimage.laplace(a, {cval = "0"}) end, "cval must be a number")

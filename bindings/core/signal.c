@@ -1,8 +1,7 @@
-/* The steps that cl.fft and cl.ndimage's filters are built on. */
+/* The step that cl.fft is built on. */
 #include "argument.h"
 #include "module.h"
 #include "objects/array.h"
-#include "ops/correlate.h"
 #include "ops/fft.h"
 
 /* core.fft(a, kind, axis, length, expendable) */
@@ -28,26 +27,7 @@ static int transform(lua_State *L) {
     return 2;
 }
 
-static void read_list(lua_State *L, int index, cl_long *values, int count) {
-    clua_shape list = clua_check_integers(L, index, "the list");
-    for (int k = 0; k < count; k++) values[k] = list.lengths[k];
-}
-
-/* core.correlate(a, weights, lengths, size, centre, mode, outside, sparse) */
-static int correlate(lua_State *L) {
-    const clua_array *input = clua_check_array(L, 1), *weights = clua_check_array(L, 2);
-    clua_filter filter = {.mode = clua_check_integer(L, 6, "mode"), .sparse = lua_toboolean(L, 8)};
-    read_list(L, 3, filter.lengths, CLUA_COUNT(filter.lengths));
-    read_list(L, 4, filter.size, CLUA_COUNT(filter.size));
-    read_list(L, 5, filter.centre, CLUA_COUNT(filter.centre));
-    double outside = luaL_checknumber(L, 7);
-    clua_array *result = clua_push_array(L, clua_array_context(input));
-    clua_error error = {0};
-    while (!clua_correlate(input, weights, &filter, outside, result, &error)) clua_recover(L, &error);
-    return 1;
-}
-
 void clua_open_signal(lua_State *L) {
-    static const clua_function private[] = {{"fft", transform, 5, 0}, {"correlate", correlate, 8, 0}, {0}};
+    static const clua_function private[] = {{"fft", transform, 5, 0}, {0}};
     clua_function_set_all(L, CLUA_PRIVATE, private);
 }

@@ -164,18 +164,6 @@ function core.has_lapack() end
 ---@return "complex"|"rows"|"small_factors"|"shorter"|nil
 function core.fft(a, kind, axis, n, expendable) end
 
----One pass of a filter, as src/ops/correlate.h describes it.
----@param a clua.Array
----@param weights clua.Array
----@param lengths integer[]
----@param size integer[]
----@param centre integer[]
----@param mode integer
----@param outside number
----@param sparse? boolean
----@return clua.Array
-function core.correlate(a, weights, lengths, size, centre, mode, outside, sparse) end
-
 ---OpenCL C for generated kernels. Equal texts are the same snippet to the kernel cache, and appear in a kernel
 ---once. Snippets of one kernel share a name space, so a template's names should carry its types.
 ---@class clua.core.Snippet

@@ -6,15 +6,8 @@ local cl = require "clua"
 
 cl.ndimage = {}
 
----A bool array with `rank` axes of length 3. It marks the centre, and the neighbours that are one step from it along at
----most `connectivity` axes.
----@param rank integer
----@param connectivity integer
----@return clua.Array
-function cl.ndimage.generate_binary_structure(rank, connectivity) end
-
----Weighted sums around each element, in the dtype of `a`. The weights span up to 3 axes. Options: `mode` (`reflect`,
----`constant`, `nearest`, `mirror`, `wrap`), `cval` (0), `origin` (0; shifts the weights), `axes` (all).
+---Weighted sums around each element. Options: `mode` (`reflect`, `constant`, `nearest`, `mirror`, `wrap`), `cval` (0),
+---`origin` (0; shifts the weights), `axes` (all), `dtype` (of the result; by default that of `a`).
 ---@param a clua.Array
 ---@param weights clua.Array|any[]
 ---@param options? table
@@ -28,35 +21,182 @@ function cl.ndimage.correlate(a, weights, options) end
 ---@return clua.Array
 function cl.ndimage.convolve(a, weights, options) end
 
----`correlate` along one axis. Options: `axis` (-1), `mode`, `cval`, `origin`.
+---`correlate` along one axis. Options: `axis` (-1), `mode`, `cval`, `origin`, `dtype`.
 ---@param a clua.Array
 ---@param weights clua.Array|number[]
 ---@param options? table|integer a number is `axis`
 ---@return clua.Array
 function cl.ndimage.correlate1d(a, weights, options) end
 
+---`convolve` along one axis, with the options of `correlate1d`.
+---@param a clua.Array
+---@param weights clua.Array|number[]
+---@param options? table|integer a number is `axis`
+---@return clua.Array
+function cl.ndimage.convolve1d(a, weights, options) end
+
 ---A Gaussian blur; a `sigma` of 0 skips its axis. Options: `order` (of the derivative, 0 to 32), `truncate` (4 sigmas)
----or `radius` (up to 2^19), `mode`, `cval`, `axes`. `sigma`, `order`, `radius` and `mode` may differ by axis.
+---or `radius` (up to 2^19), `mode`, `cval`, `axes`, `dtype`. `sigma`, `order`, `radius` and `mode` may differ by axis.
 ---@param a clua.Array
 ---@param sigma number|number[]
 ---@param options? table|integer a number is `order`
 ---@return clua.Array
 function cl.ndimage.gaussian_filter(a, sigma, options) end
 
----The mean over a box. Options: `size` (3; up to 2^20), `origin` and `mode`, which may differ by axis; `cval`, `axes`.
+---`gaussian_filter` along one axis, with `axis` (-1) in place of `axes`.
+---@param a clua.Array
+---@param sigma number
+---@param options? table|integer a number is `axis`
+---@return clua.Array
+function cl.ndimage.gaussian_filter1d(a, sigma, options) end
+
+---The sum of a Gaussian blur's second derivatives. It has the options of `gaussian_filter`, but for `order`.
+---@param a clua.Array
+---@param sigma number|number[]
+---@param options? table
+---@return clua.Array
+function cl.ndimage.gaussian_laplace(a, sigma, options) end
+
+---The length of a Gaussian blur's gradient, with the options of `gaussian_laplace`.
+---@param a clua.Array
+---@param sigma number|number[]
+---@param options? table
+---@return clua.Array
+function cl.ndimage.gaussian_gradient_magnitude(a, sigma, options) end
+
+---The mean over a box. Options: `size` (3; up to 2^20), `origin` and `mode`, which may differ by axis; `cval`, `axes`,
+---`dtype`.
 ---@param a clua.Array
 ---@param options? table|integer a number is `size`
 ---@return clua.Array
 function cl.ndimage.uniform_filter(a, options) end
 
----The difference along one axis, smoothed along the others. Options: `axis` (-1), `mode`, `cval`.
+---The mean of `size` neighbours along one axis, with the options of `correlate1d`.
+---@param a clua.Array
+---@param size integer
+---@param options? table|integer a number is `axis`
+---@return clua.Array
+function cl.ndimage.uniform_filter1d(a, size, options) end
+
+---The difference along one axis, smoothed by 1, 2, 1 along the others. Options: `axis` (-1), `mode`, `cval`, `dtype`.
 ---@param a clua.Array
 ---@param options? table|integer a number is `axis`
 ---@return clua.Array
 function cl.ndimage.sobel(a, options) end
 
----The sum of the second differences. Options: `mode`, `cval`, `axes` (all).
+---`sobel`, but smoothed by 1, 1, 1.
+---@param a clua.Array
+---@param options? table|integer a number is `axis`
+---@return clua.Array
+function cl.ndimage.prewitt(a, options) end
+
+---The sum of the second differences. Options: `mode`, `cval`, `axes` (all), `dtype`.
 ---@param a clua.Array
 ---@param options? table
 ---@return clua.Array
 function cl.ndimage.laplace(a, options) end
+
+---The element of that rank in each window: 1 is the least, and -1 the greatest. NaN ranks last. The window is a box of
+---`size`, or the true entries of `footprint`, and holds up to 2^24 elements. Other options: `mode`, `cval`, `origin`,
+---`axes`, `dtype`. `size` and `origin` may differ by axis.
+---@param a clua.Array
+---@param rank integer
+---@param options? table|integer a number is `size`
+---@return clua.Array
+function cl.ndimage.rank_filter(a, rank, options) end
+
+---The middle element of each window, or the greater of the two. It has the options of `rank_filter`.
+---@param a clua.Array
+---@param options? table|integer a number is `size`
+---@return clua.Array
+function cl.ndimage.median_filter(a, options) end
+
+---`rank_filter` by percentile, from 0 to 100. A negative one counts down from 100.
+---@param a clua.Array
+---@param percentile number
+---@param options? table|integer a number is `size`
+---@return clua.Array
+function cl.ndimage.percentile_filter(a, percentile, options) end
+
+---The least element of each window, with the options of `rank_filter`. A box may have a `size` of up to 2^20 along each
+---axis, and a `mode` for each.
+---@param a clua.Array
+---@param options? table|integer a number is `size`
+---@return clua.Array
+function cl.ndimage.minimum_filter(a, options) end
+
+---The greatest element of each window, with the options of `minimum_filter`.
+---@param a clua.Array
+---@param options? table|integer a number is `size`
+---@return clua.Array
+function cl.ndimage.maximum_filter(a, options) end
+
+---A bool array with `rank` axes of length 3. It marks the centre, and the neighbours that are one step from it along at
+---most `connectivity` axes.
+---@param rank integer
+---@param connectivity integer
+---@return clua.Array
+function cl.ndimage.generate_binary_structure(rank, connectivity) end
+
+---True where the structure fits within the elements that are not zero. Options: `structure` (the neighbours along each
+---axis), `iterations` (1; below 1, until nothing changes), `mask` (only its true elements may change), `border_value`
+---(0), `origin`, `axes`, `dtype` (bool). SciPy's `brute_force` is taken, and makes no difference.
+---@param a clua.Array
+---@param options? table
+---@return clua.Array
+function cl.ndimage.binary_erosion(a, options) end
+
+---True where the structure, placed on an element that is not zero, reaches. It has the options of `binary_erosion`.
+---@param a clua.Array
+---@param options? table
+---@return clua.Array
+function cl.ndimage.binary_dilation(a, options) end
+
+---`binary_erosion` and then `binary_dilation`, which removes small objects. Both get the options.
+---@param a clua.Array
+---@param options? table
+---@return clua.Array
+function cl.ndimage.binary_opening(a, options) end
+
+---`binary_dilation` and then `binary_erosion`, which closes small gaps. Both get the options.
+---@param a clua.Array
+---@param options? table
+---@return clua.Array
+function cl.ndimage.binary_closing(a, options) end
+
+---`minimum_filter`, with one more option: `structure` has a height for each place of the window, which is subtracted
+---from the element there.
+---@param a clua.Array
+---@param options? table|integer a number is `size`
+---@return clua.Array
+function cl.ndimage.grey_erosion(a, options) end
+
+---The maximum over the mirrored window, with the heights added. It has the options of `grey_erosion`.
+---@param a clua.Array
+---@param options? table|integer a number is `size`
+---@return clua.Array
+function cl.ndimage.grey_dilation(a, options) end
+
+---`grey_erosion` and then `grey_dilation`, which removes small bright details. Both get the options.
+---@param a clua.Array
+---@param options? table|integer a number is `size`
+---@return clua.Array
+function cl.ndimage.grey_opening(a, options) end
+
+---`grey_dilation` and then `grey_erosion`, which removes small dark details. Both get the options.
+---@param a clua.Array
+---@param options? table|integer a number is `size`
+---@return clua.Array
+function cl.ndimage.grey_closing(a, options) end
+
+---The array minus its `grey_opening`: its small bright details.
+---@param a clua.Array
+---@param options? table|integer a number is `size`
+---@return clua.Array
+function cl.ndimage.white_tophat(a, options) end
+
+---Its `grey_closing` minus the array: its small dark details.
+---@param a clua.Array
+---@param options? table|integer a number is `size`
+---@return clua.Array
+function cl.ndimage.black_tophat(a, options) end

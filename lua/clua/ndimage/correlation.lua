@@ -1,147 +1,175 @@
--- One pass of a linear filter: any shape and dtype, brought to what core.correlate takes.
+-- One pass of a linear filter, for any shape and dtype, with its gradients.
 local border = require "clua.ndimage.border"
-local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local shapes = require "clua.base.shapes"
+local sliding = require "clua.ndimage.sliding"
 local tape = require "clua.autodiff.tape"
+local window = require "clua.ndimage.window"
 local windows = require "clua.array.windows"
 
----@class clua.correlation.Filter
----@field weights clua.Array of an integer dtype, they filter 64-bit integers exactly
----@field size integer[] of the weights along each axis of the array
----@field centre integer[] the weight, from 0, that falls on the element itself
----@field mode integer
----@field sparse? boolean weights of zero are left out, and so hide NaNs
-
----The kernel's four axes. Neighbours that the filter does not span merge, and those at the end are the channels,
----unless they are enough to fill rows of their own.
----@param shape integer[]
----@param filter clua.correlation.Filter
----@return integer[] lengths
----@return integer[] size
----@return integer[] centre
-local function collapse(shape, filter)
-  local lengths, size, centre = {}, {}, {}
-  for axis, length in ipairs(shape) do
-    if filter.size[axis] == 1 and size[#size] == 1 then
-      lengths[#size] = lengths[#size] * length
-    else
-      lengths[#size + 1], centre[#size + 1], size[#size + 1] = length, filter.centre[axis], filter.size[axis]
-    end
-  end
-  if size[#size] ~= 1 or (#size < 4 and lengths[#size] >= 64) then
-    lengths[#size + 1], centre[#size + 1], size[#size + 1] = 1, 0, 1
-  end
-  if #size > 4 then
-    check.fail("weights of shape %s span more than 3 axes", check.shape_text(filter.size))
-  end
-  for _ = #size + 1, 4 do
-    table.insert(lengths, 1, 1)
-    table.insert(size, 1, 1)
-    table.insert(centre, 1, 0)
-  end
-  return lengths, size, centre
-end
-
-local CONSTANT = border.for_filter "constant"
+local CPU_GROUP, GPU_BAND = 8, 8
+local SNAPS = {float32 = "1e-3f", float64 = "1e-9"}
 local PADDINGS = {[0] = "symmetric", "reflect", "edge", "wrap", "constant"} -- `pad`'s names for the filters' modes
 
----The four axes as long as the filter reaches, and where they begin.
----@param lengths integer[]
----@param size integer[]
----@param centre integer[]
----@return integer[]
----@return integer[]
-local function reach(lengths, size, centre)
-  local shape, firsts = {}, {}
-  for axis, length in ipairs(lengths) do shape[axis], firsts[axis] = length + size[axis] - 1, -centre[axis] end
-  return shape, firsts
+---@class clua.correlation.Filter
+---@field weights clua.Array|number[] in row-major order
+---@field window clua.Window with one mode
+---@field sparse? boolean weights of zero are left out, and so hide NaNs
+
+local correlation = {}
+
+---Sums in the dtype of the weights; int64 wraps. No array is complex or float16, and `dtype` is not bool.
+---@param a clua.Array
+---@param weights clua.Array
+---@param box clua.Window
+---@param outside number
+---@param dtype string of the result
+---@param sparse? boolean
+---@return clua.Array
+local function launch(a, weights, box, outside, dtype, sparse)
+  local result = sliding.empty(a, dtype)
+  if a.size == 0 then return result end
+  local input <close> = sliding.flat(a)
+  local factors <close> = sliding.flat(weights)
+  local holes = {INPUT = core.dtypes[a.dtype].stored, OUTPUT = core.dtypes[dtype].stored,
+    SUM = weights.dtype == "int64" and "ulong" or core.dtypes[weights.dtype].stored,
+    SNAP = not dtypes.is_inexact(dtype) and SNAPS[weights.dtype] or nil}
+  return sliding.over(a.context, window.collapsed(box, 3, sliding.MOST_CHANNELS), function(self)
+    local band = self.on_cpu and 1 or math.min(self.rows, GPU_BAND)
+    local teams = sliding.pieces(self.rows, band) * band * sliding.pieces(self.row_length, 4 * self.team * self.lanes)
+    self:launch_light(self:program("correlate", holes), "correlate", teams * self.team, CPU_GROUP, {write = result},
+      input, factors, window.pack(self.window), {value = outside, dtype = weights.dtype}, sparse and 1 or 0, band)
+    return result
+  end)
 end
 
----As `core.correlate`.
+---The array's shape as far as the window reaches, where that begins, and `pad`'s name for the mode.
+---@param box clua.Window
+---@return integer[]
+---@return integer[]
+---@return string
+local function reach(box)
+  local shape, firsts = {}, {}
+  for axis, length in ipairs(box.lengths) do
+    shape[axis], firsts[axis] = length + box.size[axis] - 1, -box.centre[axis]
+  end
+  return shape, firsts, PADDINGS[box.modes[1] or window.CONSTANT]
+end
+
+---@param g clua.Array
+---@param shape integer[]
+---@return clua.Array # with zeros after its ends
+local function lengthened(g, shape)
+  for axis, length in ipairs(shape) do g = windows.shift(g, axis, length, 0) end
+  return g
+end
+
+---As `launch`.
 local correlate
-correlate = tape.primitive(core.correlate, {
-  function(g, _, a, weights, lengths, size, centre, mode, _, sparse)
+correlate = tape.primitive(launch, {
+  function(g, _, _, weights, box, _, _, sparse)
     if g.size == 0 then return nil end
-    local shape, firsts = reach(lengths, size, centre)
-    local reversed, pads, mirrored = weights:ravel():flip(), mode ~= CONSTANT, {}
-    g = g:reshape(lengths)
-    for axis = 1, 4 do
-      mirrored[axis] = size[axis] - 1 - (pads and 0 or centre[axis])
-      if pads then g = windows.shift(g, axis, shape[axis], 0) end
-    end
-    local spread = correlate(g, reversed, g.shape, size, mirrored, CONSTANT, 0, sparse)
-    return (pads and windows.fold(spread, lengths, firsts, PADDINGS[mode]) or spread):reshape(a.shape)
+    local shape, firsts, padding = reach(box)
+    local back, reversed = window.mirrored(box), weights:ravel():flip()
+    if padding == "constant" then return correlate(g, reversed, back, 0, weights.dtype, sparse) end
+    for axis, size in ipairs(box.size) do back.centre[axis], back.modes[axis] = size - 1, window.CONSTANT end
+    back.lengths = shape
+    local spread = correlate(lengthened(g, shape), reversed, back, 0, weights.dtype, sparse)
+    return windows.fold(spread, box.lengths, firsts, padding)
   end,
-  function(g, _, a, weights, lengths, size, centre, mode, outside)
+  -- With `g` in the extended array's shape, each weight meets one stretch of that array's elements.
+  function(g, _, a, weights, box, outside)
     if g.size == 0 then return nil end
-    local shape, firsts = reach(lengths, size, centre)
-    local around = cl.full_like(a, outside, {shape = {}})
-    local padded = windows.open(a:reshape(lengths), shape, firsts, PADDINGS[mode], around)
-    local strides = padded.strides
-    local shifted = core.restride(padded, table.move(lengths, 1, 4, 4, {size[1], size[2], size[3]}),
-      table.move(strides, 1, 4, 4, {strides[1], strides[2], strides[3]}), 0)
-    return (shifted * g:reshape(lengths)):sum {axis = {4, 5, 6, 7}}:reshape(weights.shape)
+    a = dtypes.cast(a, weights.dtype)
+    if weights.size == 1 then return (a * g):sum {keepdims = true}:reshape(weights.shape) end
+    local shape, firsts, padding = reach(box)
+    local extended = windows.open(a, shape, firsts, padding, cl.full_like(a, outside, {shape = {}}))
+    local sizes, strides, count = {}, {}, extended.size
+    for axis, size in ipairs(box.size) do
+      if size > 1 then sizes[#sizes + 1], strides[#strides + 1] = size, shapes.size(shape, axis + 1) end
+      count = count - (size - 1) * shapes.size(shape, axis + 1)
+    end
+    sizes[#sizes + 1], strides[#strides + 1] = count, 1
+    local shifted = core.restride(extended, sizes, strides, 0)
+    return (shifted * lengthened(g, shape):ravel()[{{1, count}}]):sum(-1):reshape(weights.shape)
   end,
   keeps = {{2}, {1}},
 })
 
----Sums of weighted integers as integers. SciPy cuts their fractions off and lets them wrap; a sum that rounding has
----left just short of a whole number counts as that number, so that smoothing leaves a flat region as it is.
----@param sums clua.Array
----@param dtype string
----@return clua.Array
-local function truncate(sums, dtype)
-  local whole = cl.round(sums)
-  sums = cl.where(cl.abs(sums - whole):lt(sums.dtype == "float64" and 1e-9 or 1e-3), whole, sums)
-  if dtype ~= "int64" and dtype ~= "uint64" then return sums:astype "int64":astype(dtype) end
-  -- The cast stops at the ends of the range, which is right only for a sum that rounding has taken past them.
-  local slack = sums.dtype == "float64" and 1 + 0x1p-44 or 1 + 0x1p-18
-  local fits = sums:le((dtype == "int64" and 0x1p63 or 0x1p64) * slack) & sums:ge(-0x1p63 * slack)
-  return cl.where(fits, sums, sums - cl.floor(sums * 0x1p-64 + 0.5) * 0x1p64):astype(dtype)
+---The real dtype that sums are taken in. Like SciPy's it is double, unless single holds both input and result.
+---@param a clua.Array
+---@param dtype string of the result
+---@return string
+function correlation.precision(a, dtype)
+  local input, output = core.dtypes[core.dtypes[a.dtype].real], core.dtypes[core.dtypes[dtype].real]
+  local is_single = output.kind == "float" and output.size <= 4 and input.size <= (input.kind == "float" and 4 or 2)
+  return is_single and "float32" or dtypes.widest_float(a.context)
 end
 
----The filtered array. It has the dtype of `a`, made complex if the weights are.
+---Whether integer weights would be summed as integers. A double lacks the low bits that wrapping leaves.
+---@param a clua.Array
+---@param dtype string of the result
+---@return boolean
+function correlation.can_be_exact(a, dtype)
+  return (a.dtype == "int64" or a.dtype == "uint64") and not dtypes.is_inexact(dtype)
+end
+
+---The weights as an array of their own, in the dtype that their sums are taken in.
+---@param weights clua.Array|number[] real
+---@param a clua.Array
+---@param outside number
+---@param dtype string of the result
+---@return clua.Array
+local function as_factors(weights, a, outside, dtype)
+  local is_exact = correlation.can_be_exact(a, dtype) and math.tointeger(outside) ~= nil
+  if type(weights) == "table" then
+    for k = 1, is_exact and #weights or 0 do is_exact = is_exact and math.type(weights[k]) == "integer" end
+    return cl.array(weights, {dtype = is_exact and "int64" or correlation.precision(a, dtype), context = a.context})
+  end
+  local summed = is_exact and not dtypes.is_inexact(weights.dtype) and "int64" or correlation.precision(a, dtype)
+  return weights.dtype == summed and core.alias(weights) or weights:astype(summed)
+end
+
+local STORED_AS = {float16 = "float32", bool = "uint8"}
+
+---@param a clua.Array real
+---@param weights clua.Array|number[] real
+---@param filter clua.correlation.Filter
+---@param outside number
+---@param dtype string real
+---@return clua.Array
+local function real_pass(a, weights, filter, outside, dtype)
+  local factors <close> = as_factors(weights, a, outside, dtype)
+  local widened <close> = a.dtype == "float16" and a:astype "float32" or nil
+  local sums = correlate(widened or a, factors, filter.window, outside, STORED_AS[dtype] or dtype, filter.sparse)
+  return sliding.converted(sums, dtype)
+end
+
+---The filtered array.
 ---@param a clua.Array
 ---@param filter clua.correlation.Filter
 ---@param cval any
+---@param dtype string of the result; complex if `a` or the weights are
 ---@return clua.Array
-return function(a, filter, cval)
-  local weights, real = filter.weights, core.dtypes[border.working(a)].real
+function correlation.apply(a, filter, cval, dtype)
+  local weights, real = filter.weights, core.dtypes[dtype].real
   local re, im = border.constant(cval, a)
-  if dtypes.is_complex(weights.dtype) then real = core.dtypes[dtypes.working(a.dtype)].real end
-  local lengths, size, centre = collapse(a.shape, filter)
 
-  ---@param values clua.Array real
-  ---@param factors clua.Array real
-  ---@param outside number
-  ---@return clua.Array
-  local function pass(values, factors, outside)
-    local widened <close> = values.dtype ~= real and values:astype(real) or nil
-    return correlate(widened or values, dtypes.cast(factors, real), lengths, size, centre, filter.mode, outside,
-      filter.sparse)
-  end
-
-  ---@param factors clua.Array real
+  ---@param factors clua.Array|number[] real
   ---@return clua.Array
   local function weighted(factors)
-    if not dtypes.is_complex(a.dtype) then return pass(a, factors, re) end
-    return cl.complex(pass(a:real(), factors, re), pass(a:imag(), factors, im))
+    if not dtypes.is_complex(a.dtype) then return real_pass(a, factors, filter, re, real) end
+    local real_part <close> = real_pass(a:real(), factors, filter, re, real)
+    local imaginary_part <close> = real_pass(a:imag(), factors, filter, im, real)
+    return cl.complex(real_part, imaginary_part)
   end
 
-  if dtypes.is_complex(weights.dtype) then
-    return weighted(weights:real()) + weighted(weights:imag()) * cl.complex(0, 1)
+  if type(weights) == "table" or not dtypes.is_complex(weights.dtype) then
+    return sliding.converted(weighted(weights), dtype)
   end
-  if a.itemsize == 8 and not dtypes.is_inexact(a.dtype) and not dtypes.is_inexact(weights.dtype) then
-    -- A double lacks the low bits that wrapping leaves, so each half has a pass. Small values lie in the low one.
-    local low = a:astype "int32"
-    local high = (a:astype "int64" - low) >> 32
-    local upper = truncate(pass(high, weights, 0), "int64") << 32
-    return dtypes.cast(upper + truncate(pass(low, weights, re), "int64"), a.dtype)
-  end
-  local sums = weighted(weights)
-  if sums.dtype == a.dtype then return sums end
-  local _ <close> = sums
-  return dtypes.is_inexact(a.dtype) and sums:astype(a.dtype) or truncate(sums, a.dtype)
+  return weighted(weights:real()) + weighted(weights:imag()) * cl.complex(0, 1)
 end
+
+return correlation

@@ -7,123 +7,114 @@ local core = require "clua.core"
 local correlation = require "clua.ndimage.correlation"
 local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
+local sliding = require "clua.ndimage.sliding"
+local window = require "clua.ndimage.window"
 
-local WIDEST, HIGHEST_ORDER = 1 << 20, 32
+local HIGHEST_ORDER = 32
 
 local ndimage = api.namespace "ndimage"
 
----Lua numbers as weights for `a`, in the precision that they are used in. For 64-bit integers, integers stay so.
----@param numbers number[]
+---The result's dtype.
+---@param given any
 ---@param a clua.Array
----@return clua.Array
-local function upload(numbers, a)
-  local plain = (a.dtype == "int64" or a.dtype == "uint64") and check.array(numbers, a)
-  if plain and not dtypes.is_inexact(plain.dtype) then return plain end
-  return cl.array(numbers, {dtype = core.dtypes[border.working(a)].real, context = a.context})
+---@param weights? clua.Array
+---@return string
+local function check_dtype(given, a, weights)
+  local is_complex = dtypes.is_complex(a.dtype) or weights and dtypes.is_complex(weights.dtype)
+  if given == nil then return is_complex and core.promote(dtypes.working(a.dtype), "complex64") or a.dtype end
+  if not dtypes.is_complex(check.dtype(given)) and is_complex then
+    check.fail("dtype must be complex when the array or the weights are, got %s", given)
+  end
+  return given
 end
 
+---The weights as an array, and the result's dtype. Lua numbers get the precision that they are used in.
 ---@param given any
 ---@param a clua.Array
 ---@param ndim integer how many axes they must have
+---@param dtype any
 ---@return clua.Array
-local function check_weights(given, a, ndim)
+---@return string
+local function check_weights(given, a, ndim, dtype)
   local weights = check.array(given, a)
-  if weights ~= given and dtypes.is_complex(weights.dtype) then
-    weights = cl.array(given, {dtype = core.promote(weights, a), context = a.context})
-  elseif weights ~= given then
-    weights = upload(given, a)
-  end
   local shape = check.shape_text(weights.shape)
   if weights.ndim ~= ndim then check.fail("the weights must have %d axes, got shape %s", ndim, shape) end
   if weights.size == 0 or weights.size > 1 << 30 then
     check.fail("there must be from 1 to 2^30 weights, got shape %s", shape)
   end
   if weights.context ~= a.context then check.fail "the weights are in another context; move them with to()" end
-  return weights
+  dtype = check_dtype(dtype, a, weights)
+  if weights == given or correlation.can_be_exact(a, dtype) and not dtypes.is_inexact(weights.dtype) then
+    return weights, dtype
+  end
+  local precision = correlation.precision(a, dtype)
+  if dtypes.is_complex(weights.dtype) then precision = core.promote(precision, "complex64") end
+  return cl.array(given, {dtype = precision, context = a.context}), dtype
 end
 
----The weight, from 0, that falls on the element itself.
----@param size integer
----@param origin any
----@return integer
-local function centre_of(size, origin)
-  origin = check.integer(origin == nil and 0 or origin, "origin")
-  if origin < -(size // 2) or origin > (size - 1) // 2 then
-    check.fail("origin must be from %d to %d for %d weights, got %d", -(size // 2), (size - 1) // 2, size, origin)
+---Convolving reverses the weights, and correlating conjugates them.
+---@param filter clua.correlation.Filter
+---@param convolves boolean
+---@return clua.correlation.Filter
+local function oriented(filter, convolves)
+  local weights = filter.weights --[[@as clua.Array]]
+  if convolves then
+    filter.weights, filter.window = weights:flip(), window.mirrored(filter.window)
+  elseif dtypes.is_complex(weights.dtype) then
+    filter.weights = weights:conj()
   end
-  return size // 2 + origin
+  return filter
 end
 
 ---A filter along one axis of `a`.
 ---@param a clua.Array
 ---@param axis integer
----@param weights clua.Array
+---@param weights clua.Array|number[]
 ---@param mode any
 ---@param origin? any
 ---@return clua.correlation.Filter
 local function along(a, axis, weights, mode, origin)
-  return {
-    weights = weights,
-    size = shapes.along(a.ndim, axis, weights.size, 1),
-    centre = shapes.along(a.ndim, axis, centre_of(weights.size, origin), 0),
-    mode = border.for_filter(mode),
-  }
+  return {weights = weights, window = window.new(a.shape, {axis}, {#weights}, {origin or 0}, window.single_mode(mode))}
 end
 
----Applies the filters one after another, and frees them.
+---Applies the filters one after another. As in SciPy, each gives the result's dtype.
 ---@param a clua.Array
 ---@param filters clua.correlation.Filter[]
----@param cval any
+---@param options table with `cval` and `dtype`
 ---@return clua.Array
-local function in_turn(a, filters, cval)
-  border.constant(cval, a)
-  for k, filter in ipairs(filters) do
-    local _ <close>, previous = filter.weights, a
-    local _ <close> = k > 1 and previous or nil
-    a = correlation(previous, filter, cval)
-  end
-  return #filters == 0 and a:copy() or a
+local function separable(a, filters, options)
+  local dtype = check_dtype(options.dtype, a)
+  border.constant(options.cval, a)
+  return sliding.converted(sliding.in_turn(a, filters, function(previous, filter)
+    return correlation.apply(previous, filter, options.cval, dtype)
+  end), dtype)
 end
 
----@param weights clua.Array
----@return clua.Array
-local function conjugate(weights)
-  return dtypes.is_complex(weights.dtype) and weights:conj() or weights
-end
-
-for name, reversed in pairs {correlate = false, convolve = true} do
+for name, convolves in pairs {correlate = false, convolve = true} do
   ---@param a any
-  ---@param weights any
+  ---@param given any
   ---@param options any
   ---@return clua.Array
-  ndimage[name] = function(a, weights, options)
-    a, options = check.array(a), check.options(options, "mode cval origin axes")
+  ndimage[name] = function(a, given, options)
+    a, options = check.array(a), check.options(options, "mode cval origin axes dtype")
     local axes = check.axes(options.axes, a.ndim)
-    weights = check_weights(weights, a, #axes)
-    local size, centre = shapes.filled(a.ndim, 1), shapes.filled(a.ndim, 0)
-    local given, origins = border.each_axis(options.origin, #axes, "origin"), {}
-    for k, axis in ipairs(axes) do origins[axis] = given[k] end
-    table.sort(axes) -- as in SciPy, the weights' axes are in the array's order
-    for k, axis in ipairs(axes) do
-      size[axis] = weights.shape[k]
-      centre[axis] = centre_of(size[axis], origins[axis])
-      if reversed then centre[axis] = size[axis] - 1 - centre[axis] end
-    end
-    weights = reversed and weights:flip() or conjugate(weights)
-    local mode = border.for_filter(options.mode)
-    return correlation(a, {weights = weights, size = size, centre = centre, mode = mode, sparse = true}, options.cval)
+    local weights, dtype = check_weights(given, a, #axes, options.dtype)
+    local box = window.shaped(a.shape, axes, weights.shape, options.origin, window.single_mode(options.mode))
+    local filter = oriented({weights = weights, window = box, sparse = true}, convolves)
+    return correlation.apply(a, filter, options.cval, dtype)
   end
-end
 
----@param a any
----@param weights any
----@param options any
----@return clua.Array
-function ndimage.correlate1d(a, weights, options)
-  a, options = check.array(a), check.options(options, "axis mode cval origin", "axis")
-  local axis = check.axis(options.axis or -1, a.ndim)
-  weights = conjugate(check_weights(weights, a, 1))
-  return correlation(a, along(a, axis, weights, options.mode, options.origin), options.cval)
+  ---@param a any
+  ---@param given any
+  ---@param options any
+  ---@return clua.Array
+  ndimage[name .. "1d"] = function(a, given, options)
+    a, options = check.array(a), check.options(options, "axis mode cval origin dtype", "axis")
+    local axis = check.axis(options.axis or -1, a.ndim)
+    local weights, dtype = check_weights(given, a, 1, options.dtype)
+    local filter = oriented(along(a, axis, weights, options.mode, options.origin), convolves)
+    return correlation.apply(a, filter, options.cval, dtype)
+  end
 end
 
 ---The weights that correlate with a Gaussian's derivative: the Gaussian times a Hermite polynomial.
@@ -150,8 +141,29 @@ local function radius_of(sigma, radius, truncate)
   truncate = check.finite(truncate == nil and 4 or truncate, "truncate")
   if truncate < 0 then check.fail("truncate must not be negative, got %s", truncate) end
   radius = radius == nil and math.floor(truncate * sigma + 0.5) or check.integer(radius, "radius", 0)
-  if radius > WIDEST // 2 then check.fail("the radius must be at most 2^19, got %s", radius) end
+  if radius > window.WIDEST // 2 then check.fail("the radius must be at most 2^19, got %s", radius) end
   return radius
+end
+
+---@param a clua.Array
+---@param sigma any
+---@param axes integer[]
+---@param order any
+---@param mode any
+---@param options table with `radius`, `truncate`, `cval` and `dtype`
+---@return clua.Array
+local function blur(a, sigma, axes, order, mode, options)
+  local sigmas, orders = border.each_axis(sigma, #axes, "sigma"), border.each_axis(order or 0, #axes, "order")
+  local modes, radii = border.each_axis(mode, #axes, "mode"), border.each_axis(options.radius, #axes, "radius")
+  local filters = {}
+  for k, axis in ipairs(axes) do
+    local width, derivative = check.finite(sigmas[k], "sigma") + 0.0, check.integer(orders[k], "order", 0)
+    if width < 0 then check.fail("sigma must not be negative, got %s", width) end
+    if derivative > HIGHEST_ORDER then check.fail("order must be at most %d, got %d", HIGHEST_ORDER, derivative) end
+    local radius = radius_of(width, radii[k], options.truncate)
+    if width > 1e-15 then filters[#filters + 1] = along(a, axis, gaussian(width, derivative, radius), modes[k]) end
+  end
+  return separable(a, filters, options)
 end
 
 ---@param a any
@@ -159,63 +171,115 @@ end
 ---@param options any
 ---@return clua.Array
 function ndimage.gaussian_filter(a, sigma, options)
-  a, options = check.array(a), check.options(options, "order mode cval truncate radius axes", "order")
-  local axes, filters = check.axes(options.axes, a.ndim), {}
-  local sigmas, orders = border.each_axis(sigma, #axes, "sigma"), border.each_axis(options.order or 0, #axes, "order")
-  local modes, radii = border.each_axis(options.mode, #axes, "mode"), border.each_axis(options.radius, #axes, "radius")
-  for k, axis in ipairs(axes) do
-    local width, order = check.finite(sigmas[k], "sigma") + 0.0, check.integer(orders[k], "order", 0)
-    if width < 0 then check.fail("sigma must not be negative, got %s", width) end
-    if order > HIGHEST_ORDER then check.fail("order must be at most %d, got %d", HIGHEST_ORDER, order) end
-    local radius = radius_of(width, radii[k], options.truncate)
-    if width > 1e-15 then
-      filters[#filters + 1] = along(a, axis, upload(gaussian(width, order, radius), a), modes[k])
-    end
-  end
-  return in_turn(a, filters, options.cval)
+  a, options = check.array(a), check.options(options, "order mode cval truncate radius axes dtype", "order")
+  return blur(a, sigma, check.axes(options.axes, a.ndim), options.order, options.mode, options)
+end
+
+---@param a any
+---@param sigma any
+---@param options any
+---@return clua.Array
+function ndimage.gaussian_filter1d(a, sigma, options)
+  a, options = check.array(a), check.options(options, "axis order mode cval truncate radius dtype", "axis")
+  return blur(a, sigma, {check.axis(options.axis or -1, a.ndim)}, options.order, options.mode, options)
 end
 
 ---@param a any
 ---@param options any
 ---@return clua.Array
 function ndimage.uniform_filter(a, options)
-  a, options = check.array(a), check.options(options, "size mode cval origin axes", "size")
+  a, options = check.array(a), check.options(options, "size mode cval origin axes dtype", "size")
   local axes, filters = check.axes(options.axes, a.ndim), {}
   local sizes, modes = border.each_axis(options.size or 3, #axes, "size"), border.each_axis(options.mode, #axes, "mode")
   local origins = border.each_axis(options.origin, #axes, "origin")
   for k, axis in ipairs(axes) do
-    local size = check.integer(sizes[k], "size", 0)
-    if size > WIDEST then check.fail("size must be at most 2^20, got %d", size) end
-    if size > 1 then
-      filters[#filters + 1] = along(a, axis, upload(shapes.filled(size, 1 / size), a), modes[k], origins[k])
-    end
+    local size = window.check_size(sizes[k], 0)
+    if size > 1 then filters[#filters + 1] = along(a, axis, shapes.filled(size, 1 / size), modes[k], origins[k]) end
   end
-  return in_turn(a, filters, options.cval)
+  return separable(a, filters, options)
 end
 
 ---@param a any
+---@param size any
 ---@param options any
 ---@return clua.Array
-function ndimage.sobel(a, options)
-  a, options = check.array(a), check.options(options, "axis mode cval", "axis")
-  local axis, modes = check.axis(options.axis or -1, a.ndim), border.each_axis(options.mode, a.ndim, "mode")
-  local filters = {along(a, axis, upload({-1, 0, 1}, a), modes[axis])}
-  for k, other in ipairs(shapes.other_axes({axis}, a.ndim)) do
-    filters[k + 1] = along(a, other, upload({1, 2, 1}, a), modes[other])
+function ndimage.uniform_filter1d(a, size, options)
+  a, options = check.array(a), check.options(options, "axis mode cval origin dtype", "axis")
+  size = window.check_size(size, 1)
+  local axis = check.axis(options.axis or -1, a.ndim)
+  return separable(a, {along(a, axis, shapes.filled(size, 1 / size), options.mode, options.origin)}, options)
+end
+
+for name, smoothing in pairs {sobel = {1, 2, 1}, prewitt = {1, 1, 1}} do
+  ---@param a any
+  ---@param options any
+  ---@return clua.Array
+  ndimage[name] = function(a, options)
+    a, options = check.array(a), check.options(options, "axis mode cval dtype", "axis")
+    local axis, modes = check.axis(options.axis or -1, a.ndim), border.each_axis(options.mode, a.ndim, "mode")
+    local filters = {along(a, axis, {-1, 0, 1}, modes[axis])}
+    for k, other in ipairs(shapes.other_axes({axis}, a.ndim)) do
+      filters[k + 1] = along(a, other, smoothing, modes[other])
+    end
+    return separable(a, filters, options)
   end
-  return in_turn(a, filters, options.cval)
+end
+
+---The sum of a term for each of the axes, or with none the array itself. At most two terms wait in memory.
+---@param a clua.Array
+---@param options table with `axes`, `mode` and `dtype`
+---@param term_of fun(axes: integer[], k: integer, mode: any): clua.Array
+---@return clua.Array
+---@return boolean has_terms
+local function sum_over_axes(a, options, term_of)
+  local axes = check.axes(options.axes, a.ndim)
+  if #axes == 0 then return separable(a, {}, options), false end
+  local modes = border.each_axis(options.mode, #axes, "mode")
+  local total = term_of(axes, 1, window.single_mode(modes[1]))
+  for k = 2, #axes do
+    local previous <close> = k > 2 and total:eval() or total
+    local term <close> = term_of(axes, k, window.single_mode(modes[k]))
+    total = previous + term
+  end
+  return total, true
 end
 
 ---@param a any
 ---@param options any
 ---@return clua.Array
 function ndimage.laplace(a, options)
-  a, options = check.array(a), check.options(options, "mode cval axes")
-  local axes, total = check.axes(options.axes, a.ndim), nil
-  local modes = border.each_axis(options.mode, #axes, "mode")
-  for k, axis in ipairs(axes) do
-    local term = in_turn(a, {along(a, axis, upload({1, -2, 1}, a), modes[k])}, options.cval)
-    total = total and total + term or term
-  end
-  return total or a:copy()
+  a, options = check.array(a), check.options(options, "mode cval axes dtype")
+  return (sum_over_axes(a, options, function(axes, k, mode)
+    return separable(a, {along(a, axes[k], {1, -2, 1}, mode)}, options)
+  end))
+end
+
+local GAUSSIAN_OPTIONS = "mode cval truncate radius axes dtype"
+
+---@param a any
+---@param sigma any
+---@param options any
+---@return clua.Array
+function ndimage.gaussian_laplace(a, sigma, options)
+  a, options = check.array(a), check.options(options, GAUSSIAN_OPTIONS)
+  return (sum_over_axes(a, options, function(axes, k, mode)
+    return blur(a, sigma, axes, shapes.along(#axes, k, 2, 0), mode, options)
+  end))
+end
+
+---@param a any
+---@param sigma any
+---@param options any
+---@return clua.Array
+function ndimage.gaussian_gradient_magnitude(a, sigma, options)
+  a, options = check.array(a), check.options(options, GAUSSIAN_OPTIONS)
+  local squares, has_terms = sum_over_axes(a, options, function(axes, k, mode)
+    local slope <close> = blur(a, sigma, axes, shapes.along(#axes, k, 1, 0), mode, options)
+    return slope * slope
+  end)
+  if not has_terms then return squares end
+  local _ <close>, dtype = squares, squares.dtype
+  if dtypes.is_inexact(dtype) then return cl.sqrt(squares) end
+  -- Squares that have wrapped below zero have no root, and give 0.
+  return sliding.converted(cl.sqrt(cl.maximum(squares:astype(dtypes.widest_float(a.context)), 0)), dtype)
 end

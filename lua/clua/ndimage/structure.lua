@@ -72,22 +72,33 @@ local function flatten(value, flat)
   return flat
 end
 
----Checks an array or a nested list, in which whatever is not zero is true.
+---Checks an array or a nested list of real numbers, without reading it.
 ---@param given any
 ---@param ndim integer how many axes it must have
 ---@param what string names it in an error
----@return clua.Structure
-function structure.read(given, ndim, what)
+---@param beside? clua.Array in whose context a list becomes an array
+---@return clua.Array
+function structure.check(given, ndim, what, beside)
   if not (check.is_array(given) or check.is_table(given) or ndim == 0) then
     check.fail("the %s must be an array or a list, got %s", what, core.describe(given))
   end
-  local a = check.array(given)
+  local a = check.array(given, beside)
   local shape = check.shape_text(a.shape)
   if a.ndim ~= ndim then check.fail("the %s must have %d axes, got shape %s", what, ndim, shape) end
   if a.size == 0 or a.size > LARGEST then
     check.fail("the %s must have from 1 to 2^24 entries, got shape %s", what, shape)
   end
   if dtypes.is_complex(a.dtype) then check.fail("the %s must be real, got %s", what, a.dtype) end
+  return a
+end
+
+---Checks and reads an array or a nested list, in which whatever is not zero is true.
+---@param given any
+---@param ndim integer
+---@param what string
+---@return clua.Structure
+function structure.read(given, ndim, what)
+  local a = structure.check(given, ndim, what)
   local self = remembered(a, what)
   if self then return self end
   self = {shape = a.shape, count = 0}
