@@ -157,6 +157,10 @@ describe("a gradient goes through", function()
       {"large", function(a, b) return a:matmul(b.T) end, draw {160, 170}, draw {165, 170}},
       {"vectors", function(v, w) return v:dot(w) + cl.vdot(v, w) + cl.outer(v, w) end, complex {3}, complex {3}},
       {"solve", function(a, b) return cl.linalg.solve(a + 3 * cl.eye(3), b) end, complex {2, 3, 3}, draw {3, 2}},
+      {"factors", function(a, b)
+        local l = cl.linalg.cholesky(a + 3 * cl.eye(3))
+        return cl.linalg.solve_triangular(l, b, {lower = true, trans = "C"}) * cl.linalg.det(a)
+      end, complex {3, 3}, draw {3}},
     }
   end)
 

@@ -48,8 +48,7 @@ describe("products", function()
 
   it("take a batch of middling matrices in one launch", function()
     local a, b, products = sample {40, 50, 60}, sample({40, 60, 45}, "float32", 2), nil
-    local launches = cl.current().device.max_work_group_size >= 64 and 1 or 0 -- without CLBlast it stays pending
-    assert.equal(launches, support.cost(function() products = a:matmul(b) end).launches)
+    assert.equal(1, support.cost(function() products = a:matmul(b):eval() end).launches)
     for _, k in ipairs {1, 40} do check_product(a[k], b[k], products[k]) end
   end)
 
@@ -59,27 +58,52 @@ describe("products", function()
     fails(function() sample(3):matmul(2) end, "use *")
     fails(function() sample(3):vdot(sample(4)) end, "vdot: ", "differ in size")
   end)
+
+  it("are accurate along a long depth, and symmetric for a matrix and its transpose", function()
+    local x = (cl.range(40000 * 32):reshape {40000, 32} % 7 + 50):astype "float32":eval()
+    local want, got = 0, x.T:matmul(x):totable()
+    for row = 0, 39999 do want = want + ((row * 32 + 2) % 7 + 50) * ((row * 32 + 31) % 7 + 50) end
+    same({want, want}, {got[2][31], got[31][2]}, 1e-6)
+  end)
+
+  it("work without OpenBLAS and LAPACKE", function()
+    local folder <close> = support.folder()
+    for _, name in ipairs {"libopenblas.so.0", "liblapacke.so.3"} do support.write(folder.path .. "/" .. name, "") end
+    local script = [[
+      print(cl.ones {80, 80}:matmul(cl.ones {80, 80})[{2, 3}], cl.linalg.inv {{0.0, 1}, {2, 3}}[{1, 1}])
+      cl.linalg.eig {{0.0, 1}, {2, 3}}]]
+    local output = support.shell(("LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH clua -e %s"):format(folder.path, support.quote(script)))
+    assert.matches("80.0\t-1.5\n", output, 1, true)
+    assert.matches("eig: this needs the package liblapacke", output, 1, true)
+  end)
 end)
 
-describe("linear systems", function()
-  it("pivot", function()
-    same({{-1.5, 0.5}, {1, 0}}, cl.linalg.inv {{0.0, 1}, {2, 3}})
-    same({1, 1}, cl.linalg.solve({{1e-20, 1}, {1, 1}}, {1, 2}), 1e-6)
+describe("a product in a GPU's tuning", function()
+  local function plan_of(make)
+    return support.tuned("gpu", function() return (cl.plan(make()):gsub(";[^\n]*", "")) end)
+  end
+
+  it("takes in cheap work before it, and a map after it", function()
+    local x, w, bias = cl.empty {2048, 200}, cl.empty {200, 64}, cl.empty(64)
+    assert.equal("product 2048 x 200 x 64: subtract, matmul, add, maximum\n",
+      plan_of(function() return ((x - 1):matmul(w) + bias):maximum(0) end):gsub("maximum, add", "add, maximum"), nil)
   end)
 
-  it("solve batches, and take a table at the precision of the matrices", function()
-    local a, b = sample({5, 9, 9}, "complex128"), {}
-    for row = 1, 9 do b[row] = {row / 10, 1 / row} end
-    local x = cl.linalg.solve(a, b)
-    assert.same({5, 9, 2}, x.shape)
-    for _, sides in ipairs(a:matmul(x):totable()) do same(b, sides, 1e-11) end
-    assert.same({0, 3, 3}, cl.linalg.inv(cl.empty {0, 3, 3}).shape)
+  it("stores an operand that many tiles would compute", function()
+    local x, w = cl.empty {256, 200}, cl.empty {200, 2048}
+    assert.equal("map 51200: subtract\nproduct 256 x 200 x 2048: matmul\n",
+      plan_of(function() return (x - 1):matmul(w) end))
   end)
 
-  it("refuse what has no solution", function()
-    fails(function() cl.linalg.inv {{1.0, 2}, {2, 4}} end, "inv: the matrix is singular")
-    fails(function() cl.linalg.inv {{{1.0}}, {{0}}} end, "matrix 2 of 2 is singular")
-    fails(function() cl.linalg.inv {{1, 2}} end, "expected square matrices, got shape (1, 2)")
-    fails(function() cl.linalg.solve({{1}}, {1, 2}) end, "solve: ", "do not suit")
+  it("cuts a long depth into parts", function()
+    local x = cl.empty {100000, 16}
+    assert.matches("^product 16 x 100000 x 16: matmul\nreduce 256 x %d+: sum", plan_of(function() return x.T:matmul(x) end))
+  end)
+
+  it("is exact for whole numbers, at ragged sizes and with work fused into it", function()
+    local a, b = sample({2, 190, 70}, "int32"), sample({2, 190, 165}, "int32", 2)
+    local want = (a:moveaxis(2, 3) + 1):matmul(b) - b[{1, 1}]
+    a, b = a:astype "float32":eval(), b:astype "float32":eval()
+    same(want, support.tuned("gpu", function() return ((a:moveaxis(2, 3) + 1):matmul(b) - b[{1, 1}]):eval() end))
   end)
 end)

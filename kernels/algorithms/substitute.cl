@@ -1,12 +1,20 @@
 /* Forward substitution, after scalars.cl. A group takes SIDES right-hand sides of one system, and goes down
  * its matrix by blocks. It is fastest on matrices that lie by columns.
- * Holes: GROUP, its size; BLOCK, a block's side; SIDES. */
+ * Holes: GROUP, its size; BLOCK, a block's side, which divides that; SIDES. */
 
-#define FOR_SHARE(k, count) for (int k = get_local_id(0); k < (count); k += GROUP)
-#define FOR_SIDES(side) _Pragma("unroll") for (int side = 0; side < SIDES; side++)
+#define FOR_ALL(k, count) _Pragma("unroll") for (int k = 0; k < (count); k++)
+#define FOR_SIDES(side) FOR_ALL (side, SIDES)
+
+/* Over an item's share of so many lines of a block. Each turn has one element, at ROW of LINE. */
+#define FOR_SHARE(lines)                                  \
+    FOR_ALL (turn, (BLOCK * (lines) + GROUP - 1) / GROUP) \
+        if (BLOCK * (lines) % GROUP == 0 || LINE < (lines))
+#define ROW ((int)get_local_id(0) % BLOCK)
+#define LINE (turn * (GROUP / BLOCK) + (int)get_local_id(0) / BLOCK)
 
 /* `a` is `height` by `width`, and nothing above its diagonal counts. The first `width` rows of `b` become the
- * unknowns, which are then taken out of the rows below. With `is_unit` the diagonal is ones. */
+ * unknowns, which are then taken out of the rows below. With `is_unit` the diagonal is ones. If there are
+ * such rows, BLOCK divides the width. */
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 substitute(global const T *a, long a_offset, long a_matrix, long a_row, long a_column, global T *b,
            long b_offset, long b_matrix, long b_row, long b_column, long height, long width, long sides,
@@ -22,42 +30,35 @@ substitute(global const T *a, long a_offset, long a_matrix, long a_row, long a_c
     for (long done = 0; done < width; done += BLOCK) {
         const int size = min((long)BLOCK, width - done);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        FOR_SHARE(k, BLOCK * BLOCK) {
-            const int row = k % BLOCK, column = k / BLOCK;
-            if (row < size && column <= row) corner[column][row] = a[row * a_row + column * a_column];
-        }
-        FOR_SHARE(k, SIDES * BLOCK) {
-            const int row = k % BLOCK, side = k / BLOCK;
-            rest[side][row] =
-                row < size && side < own_sides ? b[row * b_row + side * b_column] : from_real(0);
-        }
+        FOR_SHARE (BLOCK) corner[LINE][ROW] = a[min(ROW, size - 1) * a_row + min(LINE, size - 1) * a_column];
+        FOR_SHARE (SIDES)
+            rest[LINE][ROW] = b[min(ROW, size - 1) * b_row + min(LINE, own_sides - 1) * b_column];
         for (int column = 0; column < size; column++) {
             barrier(CLK_LOCAL_MEM_FENCE);
-            FOR_SHARE(k, SIDES * BLOCK) {
-                const int row = k % BLOCK, side = k / BLOCK;
-                if (row < column || row >= size) continue;
+            FOR_SHARE (SIDES) {
+                if (ROW < column) continue;
                 const T unknown =
-                    is_unit ? rest[side][column] : over(rest[side][column], corner[column][column]);
-                if (row == column)
-                    known[row][side] = unknown;
+                    is_unit ? rest[LINE][column] : over(rest[LINE][column], corner[column][column]);
+                if (ROW == column)
+                    known[ROW][LINE] = unknown;
                 else
-                    rest[side][row] -= times(corner[column][row], unknown);
+                    rest[LINE][ROW] -= times(corner[column][ROW], unknown);
             }
         }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        FOR_SHARE(k, SIDES * BLOCK) {
-            const int row = k % BLOCK, side = k / BLOCK;
-            if (row < size && side < own_sides) b[row * b_row + side * b_column] = known[row][side];
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        FOR_SHARE (SIDES) {
+            if (ROW < size && LINE < own_sides) b[ROW * b_row + LINE * b_column] = known[ROW][LINE];
         }
-        for (long row = size + get_local_id(0); row < height - done; row += GROUP) {
-            T sums[SIDES];
-            FOR_SIDES(side) sums[side] = side < own_sides ? b[row * b_row + side * b_column] : from_real(0);
-#pragma unroll 16
-            for (int column = 0; column < size; column++) {
-                const T factor = a[row * a_row + column * a_column];
-                FOR_SIDES(side) sums[side] -= times(factor, known[column][side]);
-            }
-            FOR_SIDES(side) if (side < own_sides) b[row * b_row + side * b_column] = sums[side];
+
+        /* Only whole blocks have rows below them. An item issues all its loads before it needs the first. */
+        for (long row = BLOCK + get_local_id(0); row < height - done; row += GROUP) {
+            T sums[SIDES], factors[BLOCK];
+            FOR_SIDES (side) sums[side] = side < own_sides ? b[row * b_row + side * b_column] : from_real(0);
+            FOR_ALL (column, BLOCK) factors[column] = a[row * a_row + column * a_column];
+            FOR_ALL (column, BLOCK)
+                FOR_SIDES (side) sums[side] -= times(factors[column], known[column][side]);
+            FOR_SIDES (side)
+                if (side < own_sides) b[row * b_row + side * b_column] = sums[side];
         }
         a += BLOCK * (a_row + a_column), b += BLOCK * b_row;
     }

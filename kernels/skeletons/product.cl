@@ -3,8 +3,9 @@
  * its sums go through local memory, so that each item finishes neighbouring results.
  *
  * Holes: Operand, as stored, and Sum, Sum2, Sum4; TILE_ROWS, TILE_COLUMNS, TILE_DEPTH, PATCH_ROWS,
- * PATCH_COLUMNS; STAGES, 1 or 2; LEFT_BY_DEPTH, RIGHT_BY_DEPTH; LEFT_RUN, RIGHT_RUN and RESULT_RUN, each 1 or
- * RUN_WIDTH. `produce_run` gives the left operand as out0, and `produce_right` the right as out1. */
+ * PATCH_COLUMNS; LEFT_STAGES and RIGHT_STAGES, how many slabs local memory holds, 1 or 2; LEFT_BY_DEPTH,
+ * RIGHT_BY_DEPTH; LEFT_RUN, RIGHT_RUN and RESULT_RUN, each 1 or RUN_WIDTH. `produce_run` gives the left
+ * operand as out0, and `produce_right` the right as out1. */
 
 #define CHUNKS(side) (side * TILE_DEPTH / RUN_WIDTH)
 #define OWN_CHUNKS(side) ((CHUNKS(side) + GROUP_SIZE - 1) / GROUP_SIZE)
@@ -19,8 +20,9 @@ typedef struct {
 } Strip;
 
 typedef struct {
-    Staged left[STAGED_SIZE(TILE_ROWS, LEFT_BY_DEPTH)], right[STAGED_SIZE(TILE_COLUMNS, RIGHT_BY_DEPTH)];
-} Stage;
+    Staged left[LEFT_STAGES][STAGED_SIZE(TILE_ROWS, LEFT_BY_DEPTH)];
+    Staged right[RIGHT_STAGES][STAGED_SIZE(TILE_COLUMNS, RIGHT_BY_DEPTH)];
+} Slabs;
 
 typedef Sum Band[16][PATCH_COLUMNS + 8];
 
@@ -99,10 +101,12 @@ RUN_INLINE Sum sum_plainly(const KernelOperands *o, Strip left, Strip right, Fla
     return sum;
 }
 
-RUN_INLINE void fill_band(local Band *band, const Sum4 *sums) {
+/* Moves the top 16 rows of a patch to local memory, and the others up. */
+RUN_INLINE void take_band(local Band *band, PatchSums sums) {
     FOR_UNROLLED (j, BLOCKS_ACROSS) {
-        *(local Sum2 *)&(*band)[LANE_ROW][LANE_COLUMN + 8 * j] = sums[j].lo;
-        *(local Sum2 *)&(*band)[LANE_ROW + 8][LANE_COLUMN + 8 * j] = sums[j].hi;
+        *(local Sum2 *)&(*band)[LANE_ROW][LANE_COLUMN + 8 * j] = sums[0][j].lo;
+        *(local Sum2 *)&(*band)[LANE_ROW + 8][LANE_COLUMN + 8 * j] = sums[0][j].hi;
+        FOR_UNROLLED (i, BLOCKS_DOWN - 1) sums[i][j] = sums[i + 1][j];
     }
 }
 
@@ -153,7 +157,7 @@ RUN_INLINE void finish_band(const KernelOperands *o, local Band *band, Strip lef
 SKELETON void product(KERNEL_PARAMETERS, long count, long rows, long columns, long depth, long part) {
     const KernelOperands o = KERNEL_OPERANDS;
     local union {
-        Stage stages[STAGES];
+        Slabs slabs;
         Band bands[GROUP_SIZE / 32];
         uint4 alignment;
     } shared;
@@ -177,22 +181,31 @@ SKELETON void product(KERNEL_PARAMETERS, long count, long rows, long columns, lo
         FOR_UNROLLED (j, BLOCKS_ACROSS) sums[i][j] = 0;
     Chunk lefts[OWN_CHUNKS(TILE_ROWS)], rights[OWN_CHUNKS(TILE_COLUMNS)];
     float left_peak = 0, right_peak = 0;
-#define FETCH(at) fetch_slab(&o, LEFT_SLAB, left, at, lefts), fetch_slab(&o, RIGHT_SLAB, right, at, rights)
-#define STAGE(stage, at)                                                           \
-    stage_slab(shared.stages[stage].left, LEFT_SLAB, end - at, lefts, &left_peak), \
-        stage_slab(shared.stages[stage].right, RIGHT_SLAB, end - at, rights, &right_peak)
-    FETCH(begin);
-    STAGE(0, begin);
-    int stage = 0;
+#define FETCH(stages, at)                                                  \
+    if (LEFT_STAGES == stages) fetch_slab(&o, LEFT_SLAB, left, at, lefts); \
+    if (RIGHT_STAGES == stages) fetch_slab(&o, RIGHT_SLAB, right, at, rights)
+#define STAGE(stages, at, turn)                                                                             \
+    if (LEFT_STAGES == stages) stage_slab(shared.slabs.left[turn], LEFT_SLAB, end - at, lefts, &left_peak); \
+    if (RIGHT_STAGES == stages)                                                                             \
+    stage_slab(shared.slabs.right[turn], RIGHT_SLAB, end - at, rights, &right_peak)
+    FETCH(1, begin);
+    FETCH(2, begin);
+    STAGE(1, begin, 0);
+    STAGE(2, begin, 0);
+
+    /* NVIDIA's compiler delays a load whose use is beyond a branch, but not past a barrier. So the last step
+     * fetches too, and a slab that has to wait for the multiplying to end is fetched before the barrier. */
+    uint turn = 0;
 #pragma unroll 1
-    for (FlatIndex at = begin + TILE_DEPTH;; at += TILE_DEPTH) {
+    for (FlatIndex at = begin + TILE_DEPTH;; at += TILE_DEPTH, turn ^= 1) {
+        FETCH(1, at);
         barrier(CLK_LOCAL_MEM_FENCE);
-        FETCH(at); /* in the last step too, since a branch would make the loads end before the multiplying */
-        multiply_slabs(sums, shared.stages[stage].left, shared.stages[stage].right);
+        FETCH(2, at);
+        multiply_slabs(sums, shared.slabs.left[turn % LEFT_STAGES], shared.slabs.right[turn % RIGHT_STAGES]);
+        STAGE(2, at, turn ^ 1);
         if (at >= end) break;
-        if (STAGES == 1) barrier(CLK_LOCAL_MEM_FENCE);
-        stage ^= STAGES - 1;
-        STAGE(stage, at);
+        if (LEFT_STAGES == 1 || RIGHT_STAGES == 1) barrier(CLK_LOCAL_MEM_FENCE);
+        STAGE(1, at, 0);
     }
 
     const int doubt = find_doubt(left_peak, right_peak);
@@ -201,8 +214,7 @@ SKELETON void product(KERNEL_PARAMETERS, long count, long rows, long columns, lo
 #pragma unroll 1
     for (int block = 0; block < BLOCKS_DOWN; block++) {
         barrier(CLK_LOCAL_MEM_FENCE);
-        FOR_UNROLLED (i, BLOCKS_DOWN)
-            if (i == block) fill_band(band, sums[i]);
+        take_band(band, sums);
         barrier(CLK_LOCAL_MEM_FENCE);
         const FlatIndex top = left.first + PATCH_TOP + 16 * block;
         if (doubt == DOUBT_NONE && top + 16 <= left.side && first + PATCH_COLUMNS <= right.side)

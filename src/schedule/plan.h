@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     int rows, columns, depth; /* of a group's tile */
     int patch_rows, patch_columns;
-    int stages;
+    int left_stages, right_stages;
     int planes;  /* of 16-bit numbers that the matrix units get for each element, or 0 */
     int runs[3]; /* the widths for the left operand, the right and the result */
 } clua_tiling;

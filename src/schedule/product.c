@@ -41,11 +41,12 @@ static int count_items(const clua_tiling *tiling) {
 /* At least what the kernel declares. */
 static int64_t local_bytes(const clua_tiling *tiling, clua_dtype dtype) {
     enum { PADDING = 4, BAND_ROWS = 16, BAND_PADDING = 8 };
-    int64_t size = dtype == CLUA_FLOAT64 ? 8 : 4, sides = tiling->rows + tiling->columns;
-    int64_t stage = tiling->planes ? sides * tiling->depth * 2 * tiling->planes
-                                   : (sides + PADDING) * (tiling->depth + PADDING) * size;
+    int64_t size = dtype == CLUA_FLOAT64 ? 8 : 4;
+    int64_t sides = tiling->rows * tiling->left_stages + tiling->columns * tiling->right_stages;
+    int64_t slabs =
+        sides * (tiling->planes ? tiling->depth * 2 * tiling->planes : (tiling->depth + PADDING) * size);
     int64_t bands = size * count_items(tiling) / WARP * BAND_ROWS * (tiling->patch_columns + BAND_PADDING);
-    return stage * tiling->stages > bands ? stage * tiling->stages : bands;
+    return slabs > bands ? slabs : bands;
 }
 
 static bool fits(const clua_device_profile *profile, const clua_tiling *tiling, clua_dtype dtype) {
@@ -62,7 +63,7 @@ static void complete(clua_tiling *tiling, const clua_product *product, clua_dtyp
     bool is_thin = tiling->rows == LEAST_SIDE || tiling->columns == LEAST_SIDE;
     tiling->depth = dtype == CLUA_FLOAT16 || (is_thin && dtype == CLUA_FLOAT32) ? 32 : 16;
     if (product->depth <= 16) tiling->depth = 16;
-    tiling->stages = dtype == CLUA_FLOAT16 ? 2 : 1;
+    tiling->left_stages = tiling->right_stages = dtype == CLUA_FLOAT16 ? 2 : 1;
 }
 
 static void halve(clua_tiling *tiling) {

@@ -61,6 +61,7 @@ clua_cut clua_cut_columns(const clua_planner *self, clua_step *step, bool may_st
     bool cpu = step->run.cpu;
     int64_t items = space.slabs * clua_divide_up(span, step->run.width);
     int64_t wanted = clua_divide_up(units * (cpu ? CPU_ITEMS_A_CORE : GPU_ITEMS_A_UNIT), items);
+    if (!cpu && clua_item_bytes(step) > 8) wanted = clua_divide_up(wanted, 2); /* each leaves a large item */
     int64_t least = cpu ? clua_clamp(CPU_LEAST_PART / span, LEAST_STEPS, CPU_LEAST_PART) : LEAST_STEPS;
     if (cpu && (items >= 2 * units || step->folds_parts)) wanted = 1;
     clua_cut cut = cut_length(clua_divide_up(space.length, stacked), wanted, least, 1);
@@ -114,7 +115,10 @@ static clua_skeleton shape_gpu_rows(const clua_device_profile *profile, const cl
     clua_space space = step->space;
     int group_size = clua_group_size(profile, clua_item_bytes(step));
     int64_t longest = cut.part < space.length ? cut.part : space.length, shift = 0;
-    while (2 << shift <= group_size && ((int64_t)8 * step->run.width << shift) <= longest) shift++;
+    bool is_plenty = step->body->size >= profile->compute_units * GPU_ITEMS_A_UNIT * 512;
+    int64_t runs =
+        is_plenty && clua_item_bytes(step) > 8 ? 32 : 8; /* for each item, before the team's tree */
+    while (2 << shift <= group_size && (runs * step->run.width << shift) <= longest) shift++;
     return (clua_skeleton){"reduce_rows_gpu.cl",
                            .group_size = group_size,
                            .unroll = is_worth_unrolling(step) ? 4 : 1,

@@ -17,7 +17,7 @@ local LEAF = 1024
 
 -- An item keeps its rows of a panel in registers. Few heights have a kernel of their own, since each takes a build.
 local GROUP, PANEL_BYTES, WIDEST_PANEL, USUAL_ROWS, MOST_ROWS = 256, 512, 32, 4, 256
-local SIDES = 8
+local SIDES, WIDEST_BLOCK_BYTES = 8, 256
 
 ---@param count integer
 ---@return integer
@@ -81,9 +81,11 @@ end
 
 ---@param a clua.Array
 ---@param profile clua.core.Profile
+---@param width integer of a panel
 ---@return fun(a: clua.Array, b: clua.Array, is_unit: boolean) substitute the kernel of that name, for such matrices
-local function substitution(a, profile)
-  local group, block = group_for(a.shape[2], profile), a.itemsize == 16 and 16 or 32
+local function substitution(a, profile, width)
+  local group = group_for(a.shape[2], profile)
+  local block = math.min(width, group, WIDEST_BLOCK_BYTES // a.itemsize)
   local program = program_for(a, "substitute.cl", {GROUP = group, BLOCK = block, SIDES = SIDES})
   return function(trapezoid, b, is_unit)
     local count, height, sides = table.unpack(b.shape)
@@ -103,7 +105,7 @@ local function solve_in_place(a, b, triangle, profile)
   local n = a.shape[2]
   if n <= LEAF then
     if not triangle.lower then a, b = a:flip {axis = {2, 3}}, b:flip(2) end
-    substitution(a, profile)(a, b, triangle.unit == true)
+    substitution(a, profile, WIDEST_PANEL)(a, b, triangle.unit == true)
     return
   end
   local early, late = {1, half(n)}, {half(n) + 1, n}
@@ -145,7 +147,7 @@ local function factor_panels(lu, first, last, reach)
   local width = math.max(1, math.min(WIDEST_PANEL, group, PANEL_BYTES // (rows * a.itemsize)))
   if rows > MOST_ROWS then check.fail("a matrix may have at most %d rows on this device", MOST_ROWS * group) end
   local program = program_for(a, "lu_panel.cl", {GROUP = group, WIDTH = width, ROWS = rows})
-  local substitute = substitution(a, lu.profile)
+  local substitute = substitution(a, lu.profile, width)
   for top = first, last, width do
     local right = math.min(top + width, n + 1)
     program:launch("factor_panel", count, group, memory, {write = lu.moves}, {write = lu.signs}, n, columns, top - 1)
