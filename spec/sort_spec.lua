@@ -131,6 +131,19 @@ describe("unique", function()
 end)
 
 describe("searchsorted", function()
+  it("agrees with counting, whether or not the list is even", function()
+    local values = {-1, 0, 3, 3.5, 9, 19, 20, 399, 400, 500}
+    for power = 1, 2 do
+      local list, want = {}, {}
+      for k = 0, 20 do list[k + 1] = k ^ power end
+      for k, value in ipairs(values) do
+        want[k] = 1
+        for _, entry in ipairs(list) do want[k] = want[k] + (entry <= value and 1 or 0) end
+      end
+      same(want, cl.array(list):searchsorted(values, {side = "right"}))
+    end
+  end)
+
   it("finds either side of equal values, with NaN last", function()
     local a = cl.array {-1, 0.1, 0.1, 5, nan}
     same({{1, 2}, {5, 5}}, a:searchsorted {{-inf, 0.1}, {inf, nan}})

@@ -24,6 +24,8 @@ static inline REAL NAME(ulong seed, ulong stream, ulong index, REAL k) {
         const float x = clua_radius(random_fraction(bits.first_low)) * clua_circle(bits.second_low, false);
 #endif
         t = c * x;
+        const float square = x * x;
+        if (random_fraction(bits.second_high) < fma(-0.0331f * square, square, 1)) break;
         if (t > -1 && random_gamma_loss(x, t) < random_wait32(bits.second_high)) break;
     }
     /* Each form would lose digits on the other's side. */

@@ -114,6 +114,7 @@ function api.methods.searchsorted(a, values, options)
   end
   values = sought(values, a)
   local computed = core.dtypes[values.dtype].computed
-  local search = gather.snippet("search", a.dtype, {name = "search_" .. computed, cost = 256}, {VALUE = computed})
+  local search = gather.snippet("search", a.dtype, {name = "search_" .. computed, cost = 256},
+    {VALUE = computed, PASSES = "passes_" .. computed .. "_" .. a.dtype})
   return core.call(search, "int64", {read = a}, #a, side == "right", values)
 end
