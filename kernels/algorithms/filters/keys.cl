@@ -9,7 +9,6 @@ typedef BITS Bits;
 
 #define LAST_KEY ((Key)((Bits) ~(Bits)0 >> 1))
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
-#define GREATER(a, b) ((a) < (b) ? (b) : (a))
 
 /* lua/clua/ndimage/keys.lua makes it. */
 typedef struct {

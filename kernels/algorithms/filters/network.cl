@@ -9,9 +9,9 @@
  *   SPAN_Z, SPAN_Y, SPAN_X    its inputs
  *   NETWORK                   the statements below, and PUT(z, y, x, key) for each output
  * The file that follows defines PUT, and KEY_AT for an input. */
-#define GET(key, z, y, x) const Key key = KEY_AT(z, y, x);
-#define MIN(key, a, b) const Key key = LESSER(a, b);
-#define MAX(key, a, b) const Key key = GREATER(a, b);
+#define GET(key, z, y, x) const VECTOR(KEY) key = KEY_AT(z, y, x);
+#define MIN(key, a, b) const VECTOR(KEY) key = min(a, b);
+#define MAX(key, a, b) const VECTOR(KEY) key = max(a, b);
 
 enum { BATCH, Z };
 

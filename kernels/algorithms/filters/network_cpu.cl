@@ -1,10 +1,10 @@
-/* A work-item takes up to PIECE tiles side by side, in a loop for the compiler to vectorise. TILE_X is 1. It
- * comes after network.cl.
- * Hole: PIECE, a multiple of WIDEST_VECTOR. */
-enum { WIDEST_VECTOR = 64, REACH = (SPAN_X - 1) * CHANNELS };
+/* A work-item takes up to PIECE tiles side by side, a vector of them at a time. TILE_X is 1. It comes after
+ * network.cl.
+ * Hole: PIECE, a multiple of LANES. */
+enum { REACH = (SPAN_X - 1) * CHANNELS };
 
-#define KEY_AT(k, j, i) keys[k][j][at + i * CHANNELS]
-#define PUT(k, j, i, key) results[k][j][at] = key;
+#define KEY_AT(k, j, i) LOAD(keys[k][j] + at + i * CHANNELS)
+#define PUT(k, j, i, key) STORE(key, results[k][j] + at);
 
 kernel void rank_network(global Bits *restrict output, global const Bits *restrict input, long start,
                          Window window, Bits outside) {
@@ -25,7 +25,7 @@ kernel void rank_network(global Bits *restrict output, global const Bits *restri
                   first - window.centre[X] * CHANNELS, count + REACH);
         }
     }
-    for (int at = 0; at < ((count + WIDEST_VECTOR - 1) & -WIDEST_VECTOR); at++) {
+    for (int at = 0; at < count; at += LANES) {
         NETWORK
     }
 #pragma unroll 1
