@@ -1,10 +1,10 @@
 /* QR by Householder's reflections, with LAPACK's signs, after small_matrices.cl. The items of a team take the
  * columns in turn.
- * Holes: INNER, the rows of R and the columns of Q; WITH_R and WITH_Q, which are wanted. Without R, Q is the one
- * that goes with a positive diagonal. */
+ * Holes: INNER, the rows of R and the columns of Q; WITH_R and WITH_Q, which are wanted. Without R, Q is the
+ * one that goes with a positive diagonal. */
 
 #define STEPS (ROWS < COLUMNS ? ROWS : COLUMNS)
-#define AT(row, column) ((column) * STRIDE(ROWS) + (row))
+#define AT(row, column) (STRIDE(ROWS) * (column) + (row))
 
 /* Finds the reflection I - tau v v* whose adjoint clears `x` after its first element, and gives tau. That
  * element becomes R's, and the others v's, whose first is 1. NaN passes on to R. */
@@ -39,15 +39,10 @@ static inline void make_column_of_q(local T *x, local const T *a, local const T 
         if (step <= column) reflect(x + step, a + AT(step, step), ROWS - step, taus[step]);
 }
 
-kernel void householder(global const T *stack, long count, global int *info
-#if WITH_R
-                        , global T *r
-#endif
-#if WITH_Q
-                        , global T *q
-#endif
-) {
-    local T matrices[TEAMS][ROOM(ROWS, COLUMNS)], all_taus[TEAMS][STEPS];
+/* What is not wanted is not touched. */
+kernel void householder(global const T *stack, long count, global int *info, global T *r, global T *q) {
+    local T matrices[TEAMS][ROOM(ROWS, COLUMNS)], bases[TEAMS][WITH_Q ? ROOM(ROWS, INNER) : 1];
+    local T all_taus[TEAMS][STEPS];
     Member self = member_of(count);
     local T *a = matrices[self.team], *taus = all_taus[self.team];
 
@@ -64,24 +59,18 @@ kernel void householder(global const T *stack, long count, global int *info
         if (step % TEAM == self.lane) taus[step] = make_reflector(a + AT(step, step), ROWS - step);
         barrier(CLK_LOCAL_MEM_FENCE);
         for (int column = self.lane; column < COLUMNS; column += TEAM)
-            if (column > step) reflect(a + AT(step, column), a + AT(step, step), ROWS - step, conjugate(taus[step]));
+            if (column > step)
+                reflect(a + AT(step, column), a + AT(step, step), ROWS - step, conjugate(taus[step]));
     }
 
-#if WITH_Q
-    local T bases[TEAMS][ROOM(ROWS, INNER)];
-    for (int column = self.lane; column < INNER; column += TEAM)
+    for (int column = self.lane; WITH_Q && column < INNER; column += TEAM)
         make_column_of_q(bases[self.team] + AT(0, column), a, taus, column);
-#endif
     barrier(CLK_LOCAL_MEM_FENCE);
 
-#if WITH_R
-    for (int k = self.lane; self.stores && k < INNER * COLUMNS; k += TEAM) {
+    for (int k = self.lane; WITH_R && self.stores && k < INNER * COLUMNS; k += TEAM) {
         int row = k / COLUMNS, column = k % COLUMNS;
         r[self.matrix * (INNER * COLUMNS) + k] = row <= column ? a[AT(row, column)] : from_real(0);
     }
-#endif
-#if WITH_Q
-    for (int k = self.lane; self.stores && k < ROWS * INNER; k += TEAM)
+    for (int k = self.lane; WITH_Q && self.stores && k < ROWS * INNER; k += TEAM)
         q[self.matrix * (ROWS * INNER) + k] = bases[self.team][AT(k / INNER, k % INNER)];
-#endif
 }

@@ -1,11 +1,12 @@
 /* Jacobi's method, after small_matrices.cl. Each item rotates one pair of columns in a round, and a sweep of
  * rounds pairs every column with every other. A Hermitian matrix has its rows rotated too, until it is
- * diagonal. Any other, which is not wide, ends with orthogonal columns, whose lengths are its singular values.
+ * diagonal. Any other, which is not wide, ends with orthogonal columns, whose lengths are its singular
+ * values.
  * Holes: HERMITIAN; VECTORS, whether the product of the rotations is wanted. TEAM is half of COLUMNS. */
 
 #define MOST_SWEEPS 40
 #define ROUNDS ((COLUMNS - 1) | 1)
-#define AT(row, column) ((column) * STRIDE(ROWS) + (row))
+#define AT(row, column) (STRIDE(ROWS) * (column) + (row))
 
 /* Beside a largest element of 1, what is smaller than this counts as zero. */
 #define NEGLIGIBLE (EPSILON * EPSILON)
@@ -100,7 +101,8 @@ static inline REAL finish_column(local const T *g, local T *v, int column) {
     local T *vector = v + column * STRIDE(COLUMNS);
     REAL correction = VECTORS ? rsqrt(sum_of_squares(vector, COLUMNS)) : 1;
     for (int row = 0; VECTORS && row < COLUMNS; row++) vector[row] *= correction;
-    return HERMITIAN ? real_part(g[AT(column, column)]) : sqrt(sum_of_squares(g + AT(0, column), ROWS)) * correction;
+    return HERMITIAN ? real_part(g[AT(column, column)])
+                     : sqrt(sum_of_squares(g + AT(0, column), ROWS)) * correction;
 }
 
 /* Eigenvalues rise, and singular values fall. */
@@ -111,16 +113,17 @@ static inline int place_of(local const REAL *values, int column) {
     return place;
 }
 
-/* `vectors` gets eigenvectors as columns, or the right singular vectors as conjugated rows. `orthogonal` gets
- * the left ones, each times a positive number, or noise where the singular value is zero. */
-kernel void jacobi(global const T *stack, long count, uchar is_lower, global int *info, global REAL *values
-#if VECTORS
-                   , global T *vectors
-#endif
-#if VECTORS && !HERMITIAN
-                   , global T *orthogonal
-#endif
-) {
+/* An eigenvector becomes a column, and a right singular vector a conjugated row. */
+static inline void store_vector(global T *vectors, int place, local const T *vector) {
+    for (int k = 0; k < COLUMNS; k++)
+        vectors[HERMITIAN ? k * COLUMNS + place : place * COLUMNS + k] =
+            HERMITIAN ? vector[k] : conjugate(vector[k]);
+}
+
+/* `orthogonal` gets the left singular vectors, each times a positive number, or noise where the singular
+ * value is zero. What is not wanted is not touched. */
+kernel void jacobi(global const T *stack, long count, uchar is_lower, global int *info, global REAL *values,
+                   global T *vectors, global T *orthogonal) {
     local T matrices[TEAMS][ROOM(ROWS, COLUMNS)], products[TEAMS][VECTORS ? ROOM(COLUMNS, COLUMNS) : 1];
     local REAL found[TEAMS][COLUMNS];
     local int last_busy_sweep;
@@ -156,16 +159,9 @@ kernel void jacobi(global const T *stack, long count, uchar is_lower, global int
     for (int column = self.lane; self.stores && column < COLUMNS; column += TEAM) {
         int place = place_of(found[self.team], column);
         values[self.matrix * COLUMNS + place] = ldexp(found[self.team][column], exponent);
-#if VECTORS
-        for (int row = 0; row < COLUMNS; row++) {
-            T value = v[column * STRIDE(COLUMNS) + row];
-            int at = HERMITIAN ? row * COLUMNS + place : place * COLUMNS + row;
-            vectors[self.matrix * (COLUMNS * COLUMNS) + at] = HERMITIAN ? value : conjugate(value);
-        }
-#endif
-#if VECTORS && !HERMITIAN
-        for (int row = 0; row < ROWS; row++)
+        if (VECTORS)
+            store_vector(vectors + self.matrix * (COLUMNS * COLUMNS), place, v + column * STRIDE(COLUMNS));
+        for (int row = 0; VECTORS && !HERMITIAN && row < ROWS; row++)
             orthogonal[(self.matrix * ROWS + row) * COLUMNS + place] = g[AT(row, column)];
-#endif
     }
 }

@@ -1,8 +1,8 @@
 /* What jacobi.cl and householder.cl share, after scalars.cl. A team of work-items factorises one matrix of a
  * stack in local memory, where it lies by columns. A team past the end repeats the last matrix, and stores
  * nothing.
- * Holes: EPSILON, REAL's precision; ROWS and COLUMNS of each matrix; TEAM, the items of a team; TEAMS, how many
- * a group has. */
+ * Holes: EPSILON, REAL's precision; ROWS and COLUMNS of each matrix; TEAM, the items of a team; TEAMS, how
+ * many a group has. */
 
 /* Odd distances spread the columns, and the teams, over the banks. */
 #define STRIDE(rows) ((rows) | 1)

@@ -47,7 +47,7 @@ end
 local function householder(m, n, inner, with_r, with_q)
   return {name = "householder", holes = {ROWS = m, COLUMNS = n, INNER = inner, WITH_R = with_r, WITH_Q = with_q},
     team = math.min(math.max(n, with_q and inner or 1), 32),
-    elements = room(m, n) + (with_q and room(m, inner) or 0) + n}
+    elements = room(m, n) + (with_q and room(m, inner) or 1) + n}
 end
 
 ---How many matrices a group can take.
@@ -81,12 +81,14 @@ local function launch(kernel, a, profile, ...)
   kernels.program(files, holes):launch(kernel.name, (#a + teams - 1) // teams, teams * kernel.team, {read = a}, #a, ...)
 end
 
----Each array, up to the first nil, as an argument that is written.
----@param a? clua.Array
+---The results as arguments. One that is not wanted is nil, and `info` stands in for it.
+---@param info clua.Array
 ---@param ... clua.Array?
 ---@return clua.core.Argument ...
-local function written(a, ...)
-  if a then return {write = a}, written(...) end
+local function written(info, ...)
+  local arguments = table.pack(info, ...)
+  for k = 1, arguments.n do arguments[k] = {write = arguments[k] or info} end
+  return table.unpack(arguments)
 end
 
 ---@param a clua.Array
@@ -120,7 +122,7 @@ function small.eigh(a, lower, with_vectors)
     if not suits(kernel, a, profile) then return nil end
     local info, w = stacks.empty(a, "int32"), stacks.empty(a, core.dtypes[a.dtype].real, n)
     local v = with_vectors and stacks.empty(a, a.dtype, n, n) or nil
-    launch(kernel, a, profile, lower, written(info, w, v))
+    launch(kernel, a, profile, lower, written(info, w, v, nil))
     return info, w, v
   end)
 end
@@ -142,7 +144,7 @@ local function tall_svd(a, vectors)
     local vh, u = vectors and stacks.empty(a, a.dtype, n, n), vectors and stacks.empty(a, a.dtype, m, inner)
     local orthogonal <close> = vectors and stacks.empty(a, a.dtype, m, n)
     launch(rotate, a, profile, false, written(info, s, vh, orthogonal))
-    if orthogonal then launch(complete, orthogonal, profile, written(stacks.empty(a, "int32"), u)) end
+    if orthogonal then launch(complete, orthogonal, profile, written(stacks.empty(a, "int32"), nil, u)) end
     return info, s, u, vh
   end)
 end
