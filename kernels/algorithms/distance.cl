@@ -45,66 +45,77 @@ typedef struct __attribute__((aligned(2 * sizeof(REAL)))) {
     int at;
 } Site;
 
-/* The sites from `first` to before `end`. */
+/* A column's sites from `first` to before `end`. */
 typedef struct __attribute__((aligned(8))) {
-    uint first, end;
+    int first, end;
 } Range;
 
-/* The array has the shape (any, length, inner), and the bands have (any, bands, inner). Each band has a
- * range, and room for as many sites as a band is long. */
-typedef struct {
-    uint column;       /* the position of its column's first element */
-    uint first_range;  /* and of that column's first range */
-    uint first, count; /* of its elements, along the column */
-} Band;
+/* The array and its sites have the shape (any, length, inner), and the ranges (any, bands, inner). A band's
+ * envelope is a range of the sites that lie where its elements do. */
+#define COLUMN_PARAMETERS                                                                            \
+    global Site *sites, global Range *ranges, uint length, uint inner, uint bands, uint band_length, \
+        uint columns, REAL weight
+#define COLUMN(outer, across)                                                                             \
+    (Column) {                                                                                            \
+        sites + (outer)*length *inner + (across), ranges + (outer)*bands *inner + (across), inner, bands, \
+            weight                                                                                        \
+    }
+#define SITE(k) column.sites[(uint)(k)*column.pitch]
+#define RANGE(k) column.ranges[(k)*column.pitch]
 
-Band band_of(uint task, uint length, uint inner, uint bands, uint band_length) {
-    const uint across = task % inner, outer = task / inner / bands,
-               first = task / inner % bands * band_length;
-    return (Band){outer * length * inner + across, outer * bands * inner + across, first,
-                  min(band_length, length - first)};
-}
+typedef struct {
+    global Site *sites;
+    global Range *ranges;
+    uint pitch, bands;
+    REAL weight;
+} Column;
+
+enum { BATCH = 8 }; /* loads in flight */
 
 REAL value_at(Site site, int y, REAL weight) {
     const REAL gap = y - site.at;
     return site.height + weight * gap * gap;
 }
 
-/* Whether `b` is nowhere below both its neighbours. In differences, rounding costs only a value's last bits.
- */
+bool is_lower(Site a, Site b, int y, REAL weight) {
+    return value_at(a, y, weight) <= value_at(b, y, weight);
+}
+
+/* Whether `b` is nowhere below both its neighbours. In differences, rounding costs only the last bits. */
 bool is_hidden(Site a, Site b, Site c, REAL weight) {
     const REAL before = b.at - a.at, after = c.at - b.at;
     return (b.height - a.height) * after - (c.height - b.height) * before >=
            weight * before * after * (before + after);
 }
 
-enum { BATCH = 8 }; /* loads in flight */
-
-kernel void find_envelopes(global Site *sites, global Range *ranges, global const REAL *squares, uint length,
-                           uint inner, uint bands, uint band_length, uint tasks, REAL weight) {
-    FOR_SHARE (task, tasks) {
-        const Band band = band_of(task, length, inner, bands, band_length);
-        global Site *stack = sites + task * band_length;
-        global const REAL *values = squares + band.column + band.first * inner;
+/* An element whose two neighbours gain nothing from it matters only to itself, and gets no site. */
+kernel void find_envelopes(COLUMN_PARAMETERS, global const REAL *squares) {
+    FOR_SHARE (task, columns * bands) {
+        const uint across = task % inner, band = task / inner % bands, outer = task / inner / bands;
+        const uint first = band * band_length, end = min(first + band_length, length);
+        const Column column = COLUMN(outer, across);
+        global const REAL *values = squares + outer * length * inner + across;
+        REAL heights[BATCH + 2];
+        heights[BATCH] = INFINITY, heights[BATCH + 1] = values[first * inner];
         Site under = {0, 0}, top = {0, 0};
-        int depth = 0;
-        for (uint y = 0; y < band.count; y += BATCH) {
-            REAL heights[BATCH];
+        uint next = first;
+        for (uint y = first; y < end; y += BATCH) {
+            heights[0] = heights[BATCH], heights[1] = heights[BATCH + 1];
 #pragma unroll
-            for (int k = 0; k < BATCH; k++)
-                heights[k] = y + k < band.count ? values[(y + k) * inner] : INFINITY;
+            for (int k = 1; k <= BATCH; k++)
+                heights[k + 1] = y + k < end ? values[(y + k) * inner] : INFINITY;
 #pragma unroll
             for (int k = 0; k < BATCH; k++) {
-                const Site site = {heights[k], band.first + y + k};
-                if (site.height == INFINITY) continue;
-                while (depth > 1 && is_hidden(under, top, site, weight)) {
+                const Site site = {heights[k + 1], y + k};
+                if (heights[k] <= site.height + weight && heights[k + 2] <= site.height + weight) continue;
+                while (next - first > 1 && is_hidden(under, top, site, weight)) {
                     top = under;
-                    if (--depth > 1) under = stack[depth - 2];
+                    if (--next - first > 1) under = SITE(next - 2);
                 }
-                under = top, top = stack[depth++] = site;
+                under = top, top = SITE(next++) = site;
             }
         }
-        ranges[task] = (Range){task * band_length, task * band_length + depth};
+        RANGE(band) = (Range){first, next};
     }
 }
 
@@ -118,59 +129,39 @@ kernel void find_envelopes(global Site *sites, global Range *ranges, global cons
             stride /= 2;                              \
     }
 
-/* Trims an envelope of `depth` ranges, `pitch` apart, and the one that follows it. Returns the new depth. */
-uint bridge(global const Site *sites, global Range *ranges, uint pitch, uint depth, Range *right,
-            REAL weight) {
-    Range left = ranges[(depth - 1) * pitch];
-    for (uint tried = UINT_MAX; tried != right->first;) {
-        const Site head = sites[tried = right->first];
+/* Trims the envelope of the first `depth` ranges, and the one that follows it. Returns the new depth. */
+uint bridge(Column column, uint depth, Range *right) {
+    const REAL weight = column.weight;
+    Range left = RANGE(depth - 1);
+    for (int tried = -1; tried != right->first;) {
+        const Site head = SITE(tried = right->first);
         while (true) {
-            GALLOP(left.end, -1, next > left.first && is_hidden(sites[next - 1], sites[next], head, weight))
+            GALLOP(left.end, -1, next > left.first && is_hidden(SITE(next - 1), SITE(next), head, weight));
             if (left.end - left.first > 1 || depth == 1) break;
-            const Range earlier = ranges[(depth - 2) * pitch];
-            if (!is_hidden(sites[earlier.end - 1], sites[left.first], head, weight)) break;
+            const Range earlier = RANGE(depth - 2);
+            if (!is_hidden(SITE(earlier.end - 1), SITE(left.first), head, weight)) break;
             left = earlier, depth--;
         }
-        const Site tail = sites[left.end - 1];
-        GALLOP(right->first, 1, next < right->end && is_hidden(tail, sites[next - 1], sites[next], weight))
+        const Site tail = SITE(left.end - 1);
+        GALLOP(right->first, 1, next < right->end && is_hidden(tail, SITE(next - 1), SITE(next), weight));
     }
-    ranges[(depth - 1) * pitch] = left;
+    RANGE(depth - 1) = left;
     return depth;
 }
 
 /* Leaves each column's envelope in its first ranges, and the others empty. */
-kernel void merge_envelopes(global const Site *sites, global Range *ranges, uint inner, uint bands,
-                            uint columns, REAL weight) {
+kernel void merge_envelopes(COLUMN_PARAMETERS) {
     FOR_SHARE (task, columns) {
-        global Range *own = ranges + task / inner * bands * inner + task % inner;
+        const Column column = COLUMN(task / inner, task % inner);
         uint depth = 0;
         for (uint band = 0; band < bands; band++) {
-            Range range = own[band * inner];
+            Range range = RANGE(band);
             if (range.first == range.end) continue;
-            if (depth) depth = bridge(sites, own, inner, depth, &range, weight);
-            own[depth++ * inner] = range;
+            if (depth) depth = bridge(column, depth, &range);
+            RANGE(depth++) = range;
         }
-        for (; depth < bands; depth++) own[depth * inner] = (Range){0, 0};
+        while (depth < bands) RANGE(depth++) = (Range){0, 0};
     }
-}
-
-bool is_lower(Site a, Site b, int y, REAL weight) {
-    return value_at(a, y, weight) <= value_at(b, y, weight);
-}
-
-/* The range that has the lowest site at `y`. */
-uint range_for(global const Site *sites, global const Range *ranges, uint pitch, uint bands, int y,
-               REAL weight) {
-    uint low = 0;
-    for (uint high = bands - 1; low < high;) {
-        const uint middle = (low + high + 1) / 2;
-        const Range range = ranges[middle * pitch], earlier = ranges[(middle - 1) * pitch];
-        if (range.first < range.end && is_lower(sites[range.first], sites[earlier.end - 1], y, weight))
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low;
 }
 
 /* A place on an envelope: the sites of its range that are still to come, and the number of that range. */
@@ -179,31 +170,51 @@ typedef struct {
     uint number;
 } Cursor;
 
-/* Past the last site comes one that is never the lowest. */
-Site take_site(Cursor *cursor, global const Site *sites, global const Range *ranges, uint pitch, uint bands) {
-    if (cursor->rest.first == cursor->rest.end && ++cursor->number < bands)
-        cursor->rest = ranges[cursor->number * pitch];
-    return cursor->rest.first < cursor->rest.end ? sites[cursor->rest.first++] : (Site){INFINITY, 0};
+/* The place of the lowest site at `y`. */
+Cursor seek(Column column, int y) {
+    uint low = 0;
+    for (uint high = column.bands - 1; low < high;) {
+        const uint middle = (low + high + 1) / 2;
+        const Range range = RANGE(middle), earlier = RANGE(middle - 1);
+        if (range.first < range.end && is_lower(SITE(range.first), SITE(earlier.end - 1), y, column.weight))
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    Range rest = RANGE(low);
+    GALLOP(rest.first, 1, next < rest.end && is_lower(SITE(next), SITE(next - 1), y, column.weight));
+    return (Cursor){rest, low};
 }
 
-kernel void read_envelopes(global REAL *squares, global int *nearest, global const Site *sites,
-                           global const Range *ranges, uint length, uint inner, uint bands, uint band_length,
-                           uint tasks, REAL weight) {
-    FOR_SHARE (task, tasks) {
-        const Band band = band_of(task, length, inner, bands, band_length);
-        const int first = band.first;
-        global const Range *parts = ranges + band.first_range;
-        Cursor cursor = {.number = range_for(sites, parts, inner, bands, first, weight)};
-        cursor.rest = parts[cursor.number * inner];
-        GALLOP(cursor.rest.first, 1,
-               next < cursor.rest.end && is_lower(sites[next], sites[next - 1], first, weight))
-        Site site = take_site(&cursor, sites, parts, inner, bands);
-        Site coming = take_site(&cursor, sites, parts, inner, bands);
-        for (int y = first; y < first + band.count; y++) {
-            while (coming.height < INFINITY && is_lower(coming, site, y, weight))
-                site = coming, coming = take_site(&cursor, sites, parts, inner, bands);
-            squares[band.column + y * inner] = value_at(site, y, weight);
-            if (NOTES_NEAREST) nearest[band.column + y * inner] = site.at;
+/* Past the last site come ones that are never the lowest. */
+static inline Site take_site(Column column, Cursor *cursor) {
+    if (cursor->rest.first == cursor->rest.end && ++cursor->number < column.bands)
+        cursor->rest = RANGE(cursor->number);
+    return cursor->rest.first < cursor->rest.end ? SITE(cursor->rest.first++) : (Site){INFINITY, 0};
+}
+
+kernel void read_envelopes(COLUMN_PARAMETERS, global REAL *squares, global int *nearest) {
+    FOR_SHARE (task, columns * bands) {
+        const uint across = task % inner, first = task / inner % bands * band_length,
+                   outer = task / inner / bands;
+        const uint end = min(first + band_length, length), start = outer * length * inner + across;
+        const Column column = COLUMN(outer, across);
+        Cursor cursor = seek(column, first);
+        Site site = take_site(column, &cursor), coming = take_site(column, &cursor);
+        for (uint batch = first; batch < end; batch += BATCH) {
+            REAL heights[BATCH];
+#pragma unroll
+            for (int k = 0; k < BATCH; k++) heights[k] = squares[start + min(batch + k, end - 1) * inner];
+#pragma unroll
+            for (int k = 0; k < BATCH; k++) {
+                const uint y = batch + k;
+                if (y >= end) break;
+                while (coming.height < INFINITY && is_lower(coming, site, y, weight))
+                    site = coming, coming = take_site(column, &cursor);
+                const REAL value = value_at(site, y, weight);
+                squares[start + y * inner] = value < heights[k] ? value : heights[k];
+                if (NOTES_NEAREST) nearest[start + y * inner] = value < heights[k] ? site.at : y;
+            }
         }
     }
 }

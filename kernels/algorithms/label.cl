@@ -7,7 +7,8 @@
  * On a GPU all items work on one forest, with atomics. On a CPU each has a strip of rows to itself, and a
  * single item then joins the strips.
  *
- * Hole: PLAIN_READS, where a read may race with an atomic. */
+ * Hole: PLAIN_READS, where a read may race with an atomic. It may then be stale, but an old parent is still
+ * an ancestor. */
 
 /* Of 32 elements: those in the mask, and those that start a run. */
 typedef struct {
@@ -37,7 +38,7 @@ typedef struct {
 } Forest;
 
 #if CPU_SHAPES || PLAIN_READS
-#define READ_PARENT(at) (*(volatile global int *)(at))
+#define READ_PARENT(at) (*(at))
 #else
 #define READ_PARENT(at) atomic_or(at, 0)
 #endif
@@ -65,11 +66,8 @@ kernel void find_runs(global Word *words, global int *counts, global const uchar
     }
 }
 
-kernel void plant_forest(global int *parents, global const Word *words, global const int *lasts,
-                         uint word_count) {
-    if (get_global_id(0) == 0) parents[0] = 0;
-    FOR_SHARE (word, word_count)
-        FOR_NODES (node, word, words, lasts) parents[node] = node;
+kernel void plant_forest(global int *parents, global const int *lasts, uint word_count) {
+    FOR_SHARE (node, lasts[word_count - 1] + 1) parents[node] = node;
 }
 
 /* Each node on the way is moved up to its grandparent. */
@@ -194,16 +192,19 @@ kernel void join_pieces(global int *parents, global const Word *words, global co
         join_piece((Forest){parents, words, lasts}, layout, piece / pieces, piece % pieces * 32, 0, UINT_MAX);
 }
 
-/* Also makes each node's root its parent. */
-kernel void count_roots(global int *parents, global const Word *words, global const int *lasts,
+/* Makes each node's root its parent. */
+kernel void flatten_forest(global int *parents, global const int *lasts, uint word_count) {
+    FOR_SHARE (node, lasts[word_count - 1] + 1) {
+        const int parent = READ_PARENT(parents + node), root = root_of(parents, parent);
+        if (root != parent) LOWER_PARENT(parents + node, root);
+    }
+}
+
+kernel void count_roots(global const int *parents, global const Word *words, global const int *lasts,
                         uint word_count, global int *counts) {
     FOR_SHARE (word, word_count) {
         int count = 0;
-        FOR_NODES (node, word, words, lasts) {
-            const int root = root_of(parents, node);
-            if (root != node) LOWER_PARENT(parents + node, root);
-            count += root == node;
-        }
+        FOR_NODES (node, word, words, lasts) count += parents[node] == node;
         counts[word] = count;
     }
 }

@@ -2,7 +2,7 @@
  * fewer than 2^31 elements.
  * Hole: CPU_SHAPES. */
 
-/* Of `count` tasks, an item takes a stretch on a CPU, and one on a GPU. */
+/* Of `count` tasks, an item takes a stretch on a CPU. On a GPU, neighbours take neighbouring ones. */
 #if CPU_SHAPES
 #define SHARE_START(count, item) ((uint)((ulong)(count) * (item) / get_global_size(0)))
 #define FOR_SHARE(task, count)                                                                             \
@@ -10,7 +10,7 @@
          task < end; task++)
 #else
 #define FOR_SHARE(task, count) \
-    for (uint task = get_global_id(0), end = task + (task < (count)); task < end; task++)
+    for (uint task = get_global_id(0), end = (count); task < end; task += get_global_size(0))
 #endif
 
 /* The place of the lowest bit that is set. */

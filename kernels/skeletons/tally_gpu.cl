@@ -10,11 +10,27 @@
 typedef struct {
     TALLY_SPACE Sum *first;
     uint bins, spacing;
-    Item held;
+    Item held, common;
+    int votes; /* for the common key */
 } Tally;
 
 RUN_INLINE void release_item(const Tally *tally, Item item) {
     if ((uint)item.key < tally->bins) add_atomically(tally->first + item.key * tally->spacing, item.sum);
+}
+
+/* Atomics on one address of global memory wait for each other. So the most common key is kept back, as far as
+ * Boyer and Moore's vote finds it. */
+RUN_INLINE void vote_for(Tally *tally, Item item, int votes) {
+    if (TALLY_ON_CHIP || (uint)item.key >= tally->bins) {
+        release_item(tally, item);
+    } else if (item.key == tally->common.key) {
+        tally->common = combine(tally->common, item), tally->votes += votes;
+    } else {
+        const bool wins = votes > tally->votes;
+        release_item(tally, wins ? tally->common : item);
+        if (wins) tally->common = item;
+        tally->votes = abs(tally->votes - votes);
+    }
 }
 
 /* Where an atomic is costly, an item waits for those after it that have its key. */
@@ -22,12 +38,12 @@ RUN_INLINE void take_item(Tally *tally, Item item) {
 #if TALLY_ON_CHIP && defined TALLY_UINT
     release_item(tally, item);
 #else
-    if (tally->held.key != item.key) release_item(tally, tally->held);
+    if (tally->held.key != item.key) vote_for(tally, tally->held, 1);
     tally->held = combine(tally->held, item);
 #endif
 }
 
-RUN_INLINE void take_part(const KernelOperands *o, Tally tally, long size, long part) {
+RUN_INLINE Tally take_part(const KernelOperands *o, Tally tally, long size, long part) {
     const int step = GROUP_SIZE * RUN_WIDTH;
     const FlatIndex begin = get_group_id(0) * part, end = min(size, begin + part);
     FlatIndex position = begin + get_local_id(0) * RUN_WIDTH;
@@ -44,7 +60,8 @@ RUN_INLINE void take_part(const KernelOperands *o, Tally tally, long size, long 
         produce_run(o, single, 1, runs);
         take_item(&tally, runs[0].items[0]);
     }
-    release_item(&tally, tally.held);
+    vote_for(&tally, tally.held, 1);
+    return tally;
 }
 
 SKELETON void tally(KERNEL_PARAMETERS, global Sum *tables, long size, long part, long bins, long pitch,
@@ -55,7 +72,8 @@ SKELETON void tally(KERNEL_PARAMETERS, global Sum *tables, long size, long part,
     const uint self = get_local_id(0), spacing = copies;
     for (uint slot = self; slot < bins * spacing; slot += GROUP_SIZE) slots[slot] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    take_part(&o, (Tally){slots + (self & (spacing - 1)), bins, spacing, neutral()}, size, part);
+    take_part(&o, (Tally){slots + (self & (spacing - 1)), bins, spacing, neutral(), neutral(), 0}, size,
+              part);
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint bin = self; bin < bins; bin += GROUP_SIZE) {
         Sum sum = 0;
@@ -64,6 +82,16 @@ SKELETON void tally(KERNEL_PARAMETERS, global Sum *tables, long size, long part,
         tables[get_group_id(0) * pitch + bin] = sum;
     }
 #else
-    take_part(&o, (Tally){tables + (get_group_id(0) & (copies - 1)) * pitch, bins, 1, neutral()}, size, part);
+    local Item commons[GROUP_SIZE];
+    local int votes[GROUP_SIZE];
+    const uint self = get_local_id(0);
+    Tally own = {tables + (get_group_id(0) & (copies - 1)) * pitch, bins, 1, neutral(), neutral(), 0};
+    own = take_part(&o, own, size, part);
+    for (uint rest = GROUP_SIZE / 2; rest; rest /= 2) {
+        if (self >= rest && self < 2 * rest) commons[self] = own.common, votes[self] = own.votes;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (self < rest) vote_for(&own, commons[self + rest], votes[self + rest]);
+    }
+    if (self == 0) release_item(&own, own.common);
 #endif
 }

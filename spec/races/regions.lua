@@ -11,7 +11,8 @@ function cases.label()
 end
 
 function cases.measure()
-  return ndimage.maximum(sample {300}, sample({300}, "int32") % 7, {1, 2, 6})
+  local labels = sample({300}, "int32") % 7
+  return ndimage.maximum(sample {300}, labels, {1, 2, 6}), ndimage.find_objects(labels, 9000)[2][1][2]
 end
 
 function cases.distances()

@@ -10,7 +10,6 @@ local masks = require "clua.ndimage.masks"
 local shapes = require "clua.base.shapes"
 
 local CPU_BAND = 32 -- rows, whose cache lines then last from one column to the next
-local ITEMS_A_UNIT = 2048 -- of a GPU
 
 local ndimage, uint = api.namespace "ndimage", masks.uint
 
@@ -39,9 +38,8 @@ end
 ---@param columns integer
 ---@return integer
 local function band_length(profile, length, columns)
-  local wanted = profile.cpu_shapes and CPU_BAND or length * columns // (ITEMS_A_UNIT * profile.compute_units)
-  local bands = (length - 1) // math.max(wanted, math.ceil(math.sqrt(length))) + 1
-  return (length - 1) // bands + 1
+  local wanted = profile.cpu_shapes and CPU_BAND or length * columns // (masks.ITEMS_A_UNIT * profile.compute_units)
+  return math.min(length, math.max(wanted, math.ceil(math.sqrt(length))))
 end
 
 ---@param work clua.distance.Work
@@ -53,16 +51,15 @@ local function along_columns(work, axis, weight)
   local columns = squares.size // length
   local band = band_length(work.profile, length, columns)
   local bands = (length - 1) // band + 1
-  local sites <close> = masks.scratch(squares, {bands * columns * band, 2}, squares.dtype)
+  local sites <close> = masks.scratch(squares, {squares.size, 2}, squares.dtype)
   local ranges <close> = masks.scratch(squares, {bands * columns, 2}, "int32")
-  local function sizes() return uint(length), uint(inner), uint(bands), uint(band), uint(bands * columns), weight end
-  work.run("find_envelopes", bands * columns, {write = sites}, {write = ranges}, {read = squares}, sizes())
-  if bands > 1 then
-    work.run("merge_envelopes", columns, {read = sites}, {write = ranges}, uint(inner), uint(bands), uint(columns),
-      weight)
+  local function run(kernel, tasks, ...)
+    work.run(kernel, tasks, {write = sites}, {write = ranges}, uint(length), uint(inner), uint(bands), uint(band),
+      uint(columns), weight, ...)
   end
-  work.run("read_envelopes", bands * columns, {write = squares}, {write = work.nearest}, {read = sites},
-    {read = ranges}, sizes())
+  run("find_envelopes", columns * bands, {read = squares})
+  if bands > 1 then run("merge_envelopes", columns) end
+  run("read_envelopes", columns * bands, {write = squares}, {write = work.nearest})
 end
 
 ---The squared distances, which are infinite if there is no zero.

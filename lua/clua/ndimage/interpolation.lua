@@ -53,15 +53,6 @@ function interpolation.method(a, options, default_order)
     outside = dtypes.is_complex(a.dtype) and cl.complex(re, im) or re, working = prefilter.working(a, dtype, order)}
 end
 
----Whether reading an axis of that length at its own positions gives its elements back.
----@param method clua.interpolation.Method
----@param length integer
----@return boolean
-function interpolation.keeps_elements(method, length)
-  if not method.prefilters then return method.order < 2 end
-  return PADDINGS[method.mode] ~= nil or prefilter.is_exact(length, method.order, method.mode, method.working)
-end
-
 ---SciPy rounds to the nearest integer in the dtype's range, and away from zero in a tie.
 ---@param values clua.Array of floats
 ---@param dtype string

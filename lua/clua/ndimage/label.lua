@@ -120,7 +120,8 @@ local function connect(mask, wanted, layout, painter, dtype)
     local lasts <close> = counts:cumsum "int32":eval()
     local parents <close> = masks.scratch(mask, most_nodes + 1, "int32")
     local function forest(...) return {write = parents}, {read = words}, {read = lasts}, ... end
-    run("plant_forest", word_count, forest(uint(word_count)))
+    local for_nodes = math.min(word_count, masks.ITEMS_A_UNIT * profile.compute_units) -- the device counts them
+    run("plant_forest", for_nodes, {write = parents}, {read = lasts}, uint(word_count))
 
     local count
     if profile.cpu_shapes then
@@ -130,6 +131,7 @@ local function connect(mask, wanted, layout, painter, dtype)
       program:launch("number_in_turn", 1, 1, forest({read = plan}, uint(strip_rows), uint(word_count), {write = count}))
     else
       run("join_pieces", (layout.width + 31) // 32 * layout.rows, forest {read = plan})
+      run("flatten_forest", for_nodes, {write = parents}, {read = lasts}, uint(word_count))
       run("count_roots", word_count, forest(uint(word_count), {write = counts}))
       local totals <close> = counts:cumsum "int32"
       run("number_roots", word_count, forest(uint(word_count), {read = totals}))

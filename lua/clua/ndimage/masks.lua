@@ -9,6 +9,9 @@ local GROUP, SHARES_A_CORE, LEAST_SHARE = 256, 8, 256
 
 local masks = {}
 
+---How many work-items keep one of a GPU's compute units busy.
+masks.ITEMS_A_UNIT = 2048
+
 ---Whether each element is other than zero.
 ---@param a any
 ---@return clua.Array

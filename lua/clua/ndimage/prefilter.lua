@@ -19,64 +19,20 @@ local EXTENSIONS = {reflect = "reflect", ["grid-mirror"] = "reflect", nearest = 
 
 local prefilter = {}
 
----How many elements to each side still count.
+---The filter's response to one element, as far as it counts. It is a sum of partial fractions, one for each pole.
 ---@param order integer
 ---@param dtype string
----@return integer
-local function reach_of(order, dtype)
-  return math.ceil(math.log(core.dtypes[dtype].real == "float64" and 0x1p-55 or 0x1p-26, -POLES[order][1]))
-end
-
----Applies the recursive filter to a line that is reflected at its ends, in place and as SciPy does. Its first sum takes
----its own partial value for the first element, which moves the result of a short line in the later digits.
----@param line number[] at least two
----@param order integer
 ---@return number[]
-local function recurse(line, order)
-  local n = #line
-  for _, z in ipairs(POLES[order]) do
-    local sum = line[1] + z ^ n * line[n]
-    for k = 2, n do sum = sum + z ^ (k - 1) * (line[k] + z ^ n * (k < n and line[n + 1 - k] or sum)) end
-    line[1] = line[1] + sum * z / (1 - z ^ (2 * n))
-    for k = 2, n do line[k] = line[k] + z * line[k - 1] end
-    line[n] = line[n] * z / (z - 1)
-    for k = n - 1, 1, -1 do line[k] = z * (line[k + 1] - line[k]) end
-    for k = 1, n do line[k] = line[k] * (1 - z) * (1 - 1 / z) end
+local function response(order, dtype)
+  local poles = POLES[order]
+  local reach = math.ceil(math.log(dtype == "float64" and 0x1p-55 or 0x1p-26, -poles[1]))
+  local weights = shapes.filled(2 * reach + 1, 0)
+  for k, z in ipairs(poles) do
+    local peak, other = (1 - z) / (1 + z), poles[3 - k]
+    if other then peak = peak * (2 - other - 1 / other) / (z + 1 / z - other - 1 / other) end
+    for place, weight in ipairs(weights) do weights[place] = weight + peak * z ^ math.abs(place - 1 - reach) end
   end
-  return line
-end
-
----The filter's response to one element, as far as it counts.
----@param order integer
----@param reach integer
----@return number[]
-local function response(order, reach)
-  local line = recurse(shapes.along(4 * reach + 1, 2 * reach + 1, 1.0, 0.0), order)
-  return table.move(line, reach + 1, 3 * reach + 1, 1, {})
-end
-
----Whether SciPy's spline along such an axis passes through the elements, to the dtype's precision.
----@param length integer
----@param order integer
----@param mode string
----@param dtype string
----@return boolean
-function prefilter.is_exact(length, order, mode, dtype)
-  return EXTENSIONS[mode] ~= "reflect" or length == 1 or 2 * length > reach_of(order, dtype)
-end
-
----The filter along a short, reflected axis, as a matrix.
----@param a clua.Array
----@param axis integer
----@param order integer
----@return clua.Array
-local function by_matrix(a, axis, order)
-  local shape, rows = a.shape, {}
-  local length = shape[axis]
-  for k = 1, length do rows[k] = recurse(shapes.along(length, k, 1.0, 0.0), order) end
-  local matrix = cl.array(rows, {dtype = core.dtypes[a.dtype].real, context = a.context})
-  local lines = a:reshape {shapes.size(shape, 1, axis - 1), length, 1, shapes.size(shape, axis + 1)}
-  return (lines * matrix:expand_dims(3)):sum(2):reshape(shape)
+  return weights
 end
 
 ---@param a clua.Array
@@ -86,16 +42,12 @@ end
 ---@param dtype string of the result: a float or complex one, of at least single precision
 ---@return clua.Array # which may be another view of `a`
 function prefilter.apply(a, axes, order, mode, dtype)
-  local result = a.dtype == dtype and core.alias(a) or a:astype(dtype)
-  local weights <close> = cl.array(response(order, reach_of(order, dtype)),
-    {dtype = core.dtypes[dtype].real, context = a.context})
+  local result, real = a.dtype == dtype and core.alias(a) or a:astype(dtype), core.dtypes[dtype].real
+  local weights <close> = cl.array(response(order, real), {dtype = real, context = a.context})
   for _, axis in ipairs(axes) do
-    local length = a.shape[axis]
-    if length > 1 and a.size > 0 then
+    if a.shape[axis] > 1 then
       local previous <close> = result
-      result = prefilter.is_exact(length, order, mode, dtype)
-        and cl.ndimage.correlate1d(previous, weights, {axis = axis, mode = EXTENSIONS[mode] or "mirror"})
-        or by_matrix(previous, axis, order)
+      result = cl.ndimage.correlate1d(previous, weights, {axis = axis, mode = EXTENSIONS[mode] or "mirror"})
     end
   end
   return result

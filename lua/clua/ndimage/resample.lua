@@ -183,8 +183,9 @@ end
 ---@return clua.Array
 local function on_grid(a, shape, method, stays, move)
   local points = {shape = shape, axes = {}, coordinates = {}, is_grid = true}
-  for axis, length in ipairs(a.shape) do
-    if not (stays(axis) and interpolation.keeps_elements(method, length)) then
+  local keeps_elements = method.order < 2 or method.prefilters
+  for axis = 1, a.ndim do
+    if not (keeps_elements and stays(axis)) then
       local line = positions(a.context, shapes.along(#shape, axis, shape[axis], 1), axis)
       table.insert(points.axes, axis)
       table.insert(points.coordinates, move(line, axis))
@@ -224,11 +225,8 @@ end
 function ndimage.zoom(a, factor, options)
   a, options = check_image(a), check.options(options, "grid_mode " .. OPTIONS)
   local by_edges, factors = check.flag(options.grid_mode, "grid_mode"), border.each_axis(factor, a.ndim, "the factor")
-  local method, lengths, shape, is_same = interpolation.method(a, options, LINEAR), a.shape, {}, true
-  for axis, length in ipairs(lengths) do
-    shape[axis], is_same = zoomed(length, factors[axis]), is_same and factors[axis] == 1
-  end
-  if is_same and method.prefilters then method.order, method.prefilters = 0, false end -- as SciPy, it copies
+  local method, lengths, shape = interpolation.method(a, options, LINEAR), a.shape, {}
+  for axis, length in ipairs(lengths) do shape[axis] = zoomed(length, factors[axis]) end
   return on_grid(a, core.shape(shape), method, function(axis) return shape[axis] == lengths[axis] end,
     function(position, axis)
       local length, new_length = lengths[axis], shape[axis]
