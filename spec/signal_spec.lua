@@ -80,11 +80,6 @@ describe("recursive filters", function()
     assert.same({0, 1, 3, 2 ^ 1000}, {y[3000], y[3001], y[3002], y[4000]})
   end)
 
-  it("leave a constant as it is, forwards and backwards", function()
-    local level = tabulate(40, function() return 3 end)
-    same(level, signal.sosfiltfilt(sos, array_of(level)), 1e-9)
-  end)
-
   it("are recorded", function()
     local filter, x = cl.compile(function(x) return signal.sosfilt(sos, x) end), sample({2100}, 2)
     filter(sample {2100})
@@ -171,11 +166,10 @@ describe("spectra", function()
     same(tabulate(31, function() return 4.5 end), powers:totable()[3], 1e-12)
   end)
 
-  it("give the analytic signal, and other samples of a tone", function()
+  it("give the analytic signal", function()
     local cosine = array_of(wave(12, 2, math.cos))
     same(wave(12, 2, function(angle) return cl.complex(math.cos(angle), math.sin(angle)) end), signal.hilbert(cosine),
       1e-14)
-    same(wave(17, 2, math.cos), signal.resample(cosine, 17), 1e-14)
   end)
 
   it("refuse segments that do not suit", function()

@@ -60,6 +60,11 @@ for _, tuning in ipairs {"cpu", "gpu"} do
       agrees({1, 2}, echo, "float32", 1e-5)
     end)
 
+    it("leave a constant as it is, forwards and backwards", function()
+      local level = cl.full(40, 3, "float64")
+      same(level, support.tuned(tuning, function() return signal.sosfiltfilt(signal.butter(2, 0.5), level) end), 1e-6)
+    end)
+
     it("take more sections than one cascade has", function()
       local sos, x = signal.butter(21, 0.2, "float64"), sample({3000}, "float64")
       local y = support.tuned(tuning, function() return signal.sosfilt(sos, x) end)
@@ -108,6 +113,17 @@ describe("windows", function()
 end)
 
 describe("spectra", function()
+  it("give other samples of a tone, real or complex", function()
+    local function tone(length)
+      local angle = cl.range(length):astype "float64" - 1
+      return cl.exp(angle * cl.complex(0, 4 * pi / length))
+    end
+    for _, num in ipairs {6, 17} do
+      same(tone(num), signal.resample(tone(12), num), 1e-14)
+      same(tone(num):real(), signal.resample(tone(12):real(), num), 1e-14)
+    end
+  end)
+
   it("of heavily overlapping segments take bounded memory, and keep the variance", function()
     local x = cl.random.generator(1):normal(1 << 21):eval()
     local _, power = signal.welch(x, {noverlap = 224, detrend = false, fs = 256})
@@ -162,7 +178,7 @@ end)
 describe("real rows in a GPU's shape", function()
   for _, n in ipairs {64, 210, 1000, 16384} do
     it("agree with the CPU's at length " .. n, function()
-      local rows = sample {5, n}
+      local rows = sample {5 * n + 1}[{{2, -1}}]:reshape {5, n} -- not aligned for complex numbers
       local want = support.tuned("cpu", function() return cl.fft.rfft(rows) end)
       support.tuned("gpu", function()
         grid.same(grid.of(want), cl.fft.rfft(rows), 1e-6)

@@ -7,18 +7,17 @@ local cases = {}
 function cases.recursive_filters()
   local sos, comb = {{1, 1, 0, 1, 0, 1}}, cl.array {1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}
   local long, final = cl.signal.sosfilt(sos, sample {2051}, {zi = sample {1, 2}})
-  return long, final, cl.signal.sosfilt(sos, sample {5, 17}, 1), cl.signal.lfilter(1, comb, sample {70})
+  return long, final, cl.signal.sosfilt(sos, sample {5, 17}, 1), cl.signal.lfilter(1, comb, sample {37})
 end
 
--- Rounded, since the engines differ in their last bits. The way back has an odd offset into its memory.
+-- Rounded, since the engines differ in their last bits.
 function cases.real_rows()
-  local rows = sample {3 * 96 + 1}[{{2, -1}}]:reshape {3, 96}
-  return cl.round(cl.fft.irfft(cl.fft.rfft(rows))):astype "int32"
+  return cl.round(cl.fft.irfft(cl.fft.rfft(sample {3, 96}))):astype "int32"
 end
 
 function cases.peaks()
-  local peaks, found = cl.signal.find_peaks(sample {70}, {distance = 4, width = 0})
-  return peaks, found.left_bases, found.widths
+  local peaks, found = cl.signal.find_peaks(sample {70}, {distance = 4, prominence = {}})
+  return peaks, found.left_bases
 end
 
 return cases

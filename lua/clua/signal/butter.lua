@@ -170,7 +170,9 @@ end
 ---@param order any
 ---@param cutoffs any
 ---@param options any
----@return any ...
+---@return clua.Array
+---@return clua.Array?
+---@return number?
 function signal.butter(order, cutoffs, options)
   order, options = check.integer(order, "the order", 0), check.options(options, "btype analog output fs dtype context")
   if order > HIGHEST_ORDER then check.fail("the order must be at most %d, got %d", HIGHEST_ORDER, order) end

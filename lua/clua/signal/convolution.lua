@@ -17,13 +17,16 @@ local windows = require "clua.array.windows"
 
 local MOST_AXES = 8
 
--- Transforms cost about this many products for each element of their blocks, and the second many to start.
-local PRODUCTS_PER_ELEMENT, PRODUCTS_TO_START = 64, 1 << 20
+-- For each element of their blocks, transforms cost about as much as this many products of a filter, or of a sum.
+local FILTER_PRODUCTS, SUM_PRODUCTS = 96, 16
+
+-- Fewer products than this are not worth more launches, or a wait for the device.
+local FEW_PRODUCTS = 1 << 20
 
 -- A filter adds its products one by one, so past this many a sum is the more accurate.
 local MOST_FILTER_TAPS = 1 << 14
 
--- An error of a transform stays far below a half while the product of the two arrays' norms is under this.
+-- In floats, the error of any method stays far below a half while the product of the two arrays' norms is under this.
 local EXACT_BELOW = {float32 = 2 ^ 17, float64 = 2 ^ 46}
 
 ---Whether cl.ndimage can do it, without computing much that is not wanted.
@@ -37,7 +40,7 @@ local function suits_filter(a, b, spans)
     if span.first < 0 or span.first >= b.shape[span.axis] then return false end
     taps, waste = taps * b.shape[span.axis], waste * math.max(a.shape[span.axis] / span.length, 1)
   end
-  return dtypes.is_inexact(a.dtype) and a.ndim <= 3 and taps == b.size and taps <= MOST_FILTER_TAPS and waste <= 2
+  return a.ndim <= 3 and taps == b.size and taps <= MOST_FILTER_TAPS and waste <= 2
 end
 
 ---@param a clua.Array
@@ -67,12 +70,13 @@ local function by_sum(a, b, spans)
   if #spans == 0 then return a * b end
   local ndim, shape, axes, taps, summed = a.ndim, b.shape, {}, {}, {}
   if ndim + #spans > MOST_AXES then
-    local span, others, total = spans[1], table.move(spans, 2, #spans, 1, {}), 0
+    local span, others = spans[1], table.move(spans, 2, #spans, 1, {})
+    local total = cl.zeros_like(a, {shape = {}})
     for k = 1, shape[span.axis] do
       local shifted = windows.shift(a, span.axis, span.length, span.first - k + 1)
       total = total + by_sum(shifted, shapes.section(b, span.axis, {k, k}), others)
     end
-    return total --[[@as clua.Array]]
+    return total
   end
   for k, span in ipairs(spans) do
     axes[k], taps[k], summed[k] = span.axis, shape[span.axis], ndim + k
@@ -87,8 +91,9 @@ end
 ---@param a clua.Array
 ---@param b clua.Array
 ---@param cuts clua.signal.Cut[]
----@return boolean
-local function transforms_win(a, b, cuts)
+---@return number products of the direct method
+---@return number elements of the blocks that would be transformed
+local function count_work(a, b, cuts)
   local products, elements = {}, {}
   for axis, length in ipairs(a.shape) do
     products[axis] = math.max(length, b.shape[axis]) + 0.0
@@ -97,15 +102,15 @@ local function transforms_win(a, b, cuts)
   for _, cut in ipairs(cuts) do
     products[cut.axis], elements[cut.axis] = (cut.length + 0.0) * b.shape[cut.axis], (cut.count + 0.0) * cut.size
   end
-  return shapes.size(products) > PRODUCTS_PER_ELEMENT * shapes.size(elements) + PRODUCTS_TO_START
+  return shapes.size(products), shapes.size(elements)
 end
 
----Whether transforms in that dtype give sums of these integers exactly. A recording must go by their dtype alone.
+---Whether floats of that dtype give sums of these integers exactly. A recording must go by their dtype alone.
 ---@param a clua.Array
 ---@param b clua.Array
 ---@param dtype string
 ---@return boolean
-local function transforms_are_exact(a, b, dtype)
+local function floats_are_exact(a, b, dtype)
   local bound = 2.0 ^ (16 * a.itemsize) * math.sqrt(a.size) * math.sqrt(b.size)
   if bound >= EXACT_BELOW[dtype] and not tracing.recorded then
     local whole = {keepdims = true}
@@ -121,15 +126,21 @@ end
 ---@return clua.Array
 local function convolve(a, b, spans, method)
   if #spans == 0 then return a * b end
-  local cuts = method ~= "direct" and overlap_save.plan(a, b, spans)
-  if not cuts or method == "auto" and not transforms_win(a, b, cuts) then
-    return suits_filter(a, b, spans) and by_filter(a, b, spans) or by_sum(a, b, spans)
+  local cuts = overlap_save.plan(a, b, spans)
+  local products, elements = count_work(a, b, cuts)
+  if not dtypes.is_inexact(a.dtype) then
+    local float = dtypes.widest_float(a.context)
+    if method ~= "fft" and (products < FEW_PRODUCTS or not floats_are_exact(a, b, float)) then
+      return by_sum(a, b, spans)
+    end
+    local widened <close> = a:astype(float)
+    local sums <close> = convolve(widened, b:astype(float), spans, method)
+    return dtypes.cast(cl.round(sums):astype "int64", a.dtype)
   end
-  if dtypes.is_inexact(a.dtype) then return overlap_save.convolve(a, b, cuts) end
-  local float = dtypes.widest_float(a.context)
-  if method == "auto" and not transforms_are_exact(a, b, float) then return by_sum(a, b, spans) end
-  local sums <close> = overlap_save.convolve(a:astype(float), b:astype(float), cuts)
-  return dtypes.cast(cl.round(sums):astype "int64", a.dtype)
+  local filters = suits_filter(a, b, spans)
+  local limit = (filters and FILTER_PRODUCTS or SUM_PRODUCTS) * elements + FEW_PRODUCTS
+  if method == "fft" or method == "auto" and products > limit then return overlap_save.convolve(a, b, cuts) end
+  return filters and by_filter(a, b, spans) or by_sum(a, b, spans)
 end
 
 local convolution

@@ -34,7 +34,8 @@ all_pole = tape.primitive(recursion.all_pole, {
     local back = all_pole(cl.conj(a), g, not backwards)
     if backwards then back, y = back:flip(2), y:flip(2) end
     local lags = {{axis = 2, first = y.shape[2], length = #a - 1}}
-    return windows.shift(-convolution(back, cl.conj(y):flip(2), lags, "auto"):sum {axis = {1, 3}}, 1, #a, -1)
+    local fed = convolution(back, cl.conj(y):flip(2), lags, "auto"):sum {axis = {1, 3}}
+    return windows.shift(cl.negative(fed), 1, #a, -1)
   end,
   function(g, _, a, _, backwards) return all_pole(cl.conj(a), g, not backwards) end,
   keeps = {{0, 1}, {1}},
@@ -140,11 +141,12 @@ end
 
 ---@param b clua.Array
 ---@param a clua.Array
----@param x clua.Array not empty
+---@param x clua.Array
 ---@param initial? clua.Array
 ---@return clua.Array y
 ---@return clua.Array? final
 local function through_one_filter(b, a, x, initial)
+  if x.size == 0 then return x:copy(), initial and initial:copy() end
   local size, first = math.max(#b, #a), a[{{1, 1}}]
   if #a == 1 or size - 1 > recursion.MOST_STATES or tape.tracks(b, a, x, initial) then
     return in_two_steps(b / first, a / first, x, initial)
@@ -171,10 +173,8 @@ function signal.lfilter(b, a, x, options)
   local shape = samples.shape
   shape[axis] = math.max(#numerator, #denominator) - 1
   local initial = arrays.zi and check_states(arrays.zi, shape, {[axis] = true})
-  local y, final = samples:copy(), initial and initial:copy()
-  if samples.size > 0 then
-    y, final = through_one_filter(numerator, denominator, as_lines(samples, axis), initial and as_lines(initial, axis))
-  end
+  local y, final = through_one_filter(numerator, denominator, as_lines(samples, axis),
+    initial and as_lines(initial, axis))
   y = dtypes.cast(y:reshape(samples.shape), dtype)
   if not final then return y end
   return y, dtypes.cast(final:reshape(shape), dtype)

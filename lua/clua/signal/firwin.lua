@@ -49,7 +49,7 @@ function signal.firwin(numtaps, cutoff, options)
   local spec = options.width ~= nil and kaiser_beta(taps, check.finite(options.width, "width") / nyquist)
   local weights = window.make(spec or options.window or "hamming", taps, false, place.context)
   local angle = (core.index(place.context, {taps}):astype(weights.dtype) - (taps - 1) / 2) * math.pi
-  local sines, middle = 0, 0
+  local sines, middle = cl.zeros_like(angle), 0.0
   for k, edge in ipairs(edges) do
     local sign = k % 2 == 0 and 1 or -1
     sines, middle = sines + sign * cl.sin(edge * angle), middle + sign * edge

@@ -48,7 +48,7 @@ end
 local function keep(peaks, mask)
   local kept = mask:nonzero()
   peaks.at = peaks.at[kept]:eval()
-  for name, values in pairs(peaks.properties) do peaks.properties[name] = values[kept]:eval() end
+  for name, values in pairs(peaks.properties) do peaks.properties[name] = values[kept] end
 end
 
 ---One end of a condition: a number, or an array with a value for each sample.
