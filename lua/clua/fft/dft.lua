@@ -114,8 +114,8 @@ end
 ---@param kind clua.dft.Kind "forward" or "inverse"
 ---@return clua.Array
 local function untangled(spectrum, n, kind)
-  local mirrored, turns = spectrum:flip(2):conj(), roots(core.index(spectrum.context, {n // 2 + 1, 1}), n, kind,
-    spectrum.dtype)
+  local mirrored = spectrum:flip(2):conj()
+  local turns = roots(core.index(spectrum.context, {n // 2 + 1, 1}), n, kind, spectrum.dtype)
   return (spectrum + mirrored) / 2 + (spectrum - mirrored) * turns * cl.complex(0, kind == "forward" and -0.5 or 0.5)
 end
 

@@ -1,6 +1,5 @@
 -- find_peaks. Its searches are in kernels/lib/signal/peaks.cl, whose positions count from 0.
 local api = require "clua.base.api"
-local arguments = require "clua.signal.arguments"
 local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
@@ -17,6 +16,7 @@ local signal = api.namespace "signal"
 ---The peaks that are left, and what is known of them.
 ---@class clua.signal.Peaks
 ---@field x clua.Array
+---@field dtype string of the heights and widths that the user gets
 ---@field at clua.Array from 1
 ---@field properties table<string, clua.Array>
 
@@ -129,17 +129,16 @@ end
 local function find_widths(peaks, bounds, depth)
   local x, found = peaks.x, peaks.properties
   local level = x[peaks.at] - found.prominences * depth
-  local precise = #x > LONGEST_FOR_SINGLES and dtypes.widest_float(x.context) or x.dtype
+  local precise = #x > LONGEST_FOR_SINGLES and dtypes.widest_float(x.context) or peaks.dtype
   local function crossing(base, direction)
     local outside = (core.call(search("find_crossing", x.dtype), "int64", {read = x}, {read = bounds}, #x,
       peaks.at - 1, base - 1, direction, level) + 1):eval()
     local below = x[outside]
     local share = cl.where(below:lt(level), (level - below) / (x[outside - direction] - below), 0)
-    return outside:astype(precise) - direction * share
+    return outside:astype(precise) - direction * share:astype(precise)
   end
-  found.width_heights, found.left_ips, found.right_ips = level, crossing(found.left_bases, -1),
-    crossing(found.right_bases, 1)
-  found.widths = (found.right_ips - found.left_ips):astype(x.dtype)
+  found.left_ips, found.right_ips = crossing(found.left_bases, -1), crossing(found.right_bases, 1)
+  found.width_heights, found.widths = level, found.right_ips - found.left_ips
 end
 
 ---The conditions that need only a peak's own samples.
@@ -147,9 +146,13 @@ end
 ---@param options table
 ---@return clua.signal.Peaks
 local function local_maxima(x, options)
+  local dtype = dtypes.working(x.dtype)
+  -- Single precision would make different integers of 32 bits equal.
+  local is_wide = not dtypes.is_inexact(x.dtype) and x.itemsize >= 4
+  x = dtypes.cast(x, is_wide and dtypes.widest_float(x.context) or dtype):eval()
   local left, right = plateaus(x)
   local found = {}
-  local peaks = {x = x, at = ((left + right) >> 1):eval(), properties = found}
+  local peaks = {x = x, dtype = dtype, at = ((left + right) >> 1):eval(), properties = found}
   if options.plateau_size ~= nil then
     found.plateau_sizes, found.left_edges, found.right_edges = right - left + 1, left, right
     select_by(peaks, options.plateau_size, "plateau_size", found.plateau_sizes)
@@ -164,6 +167,20 @@ local function local_maxima(x, options)
     select_by(peaks, options.threshold, "threshold", cl.minimum(rise, fall), cl.maximum(rise, fall))
   end
   return peaks
+end
+
+---The conditions `prominence` and `width`.
+---@param peaks clua.signal.Peaks
+---@param options table
+---@param reach integer
+---@param depth number
+local function select_by_shape(peaks, options, reach, depth)
+  local bounds <close> = block_bounds(peaks.x)
+  find_prominences(peaks, bounds, reach)
+  select_by(peaks, options.prominence, "prominence", peaks.properties.prominences)
+  if options.width == nil then return end
+  find_widths(peaks, bounds, depth)
+  select_by(peaks, options.width, "width", peaks.properties.widths)
 end
 
 ---A length in samples, rounded up. One past the signal's does no more than that.
@@ -194,19 +211,14 @@ function signal.find_peaks(data, options)
   local reach = check_samples(options.wlen or math.huge, "wlen", 2, x) // 2
   local depth = check.finite(options.rel_height or 0.5, "rel_height")
   if depth < 0 then check.fail("rel_height must not be negative, got %s", depth) end
-  -- Single precision would make different integers of 32 bits equal.
-  if not dtypes.is_inexact(x.dtype) and x.itemsize >= 4 then x = x:astype(dtypes.widest_float(x.context)) end
-  x = arguments.working(x):eval()
 
   local peaks = local_maxima(x, options)
-  if distance > 2 and #peaks.at > 1 then thin(peaks, distance) end
-  if options.prominence == nil and options.width == nil then return peaks.at, peaks.properties end
-  local bounds <close> = block_bounds(x)
-  find_prominences(peaks, bounds, reach)
-  select_by(peaks, options.prominence, "prominence", peaks.properties.prominences)
-  if options.width ~= nil then
-    find_widths(peaks, bounds, depth)
-    select_by(peaks, options.width, "width", peaks.properties.widths)
+  if distance > 2 and #peaks.at > 1 then thin(peaks, distance) end -- no two peaks are nearer than 2
+  if options.prominence ~= nil or options.width ~= nil then select_by_shape(peaks, options, reach, depth) end
+  for name, values in pairs(peaks.properties) do
+    if dtypes.is_inexact(values.dtype) and not name:find "_ips$" then
+      peaks.properties[name] = dtypes.cast(values, peaks.dtype)
+    end
   end
   return peaks.at, peaks.properties
 end
