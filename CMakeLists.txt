@@ -37,8 +37,7 @@ target_compile_definitions(clua_objects PUBLIC _XOPEN_SOURCE=700 CL_TARGET_OPENC
                                                CLUA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clua_objects PUBLIC OpenCL::OpenCL Threads::Threads m ${CMAKE_DL_LIBS})
 
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libpng libjpeg libzip)
-target_link_libraries(clua_objects PUBLIC PkgConfig::CODECS)
+include(cmake/Codecs.cmake)
 
 # These are loaded at first use, so only their headers count.
 pkg_check_modules(ALGEBRA REQUIRED clblast openblas lapacke)

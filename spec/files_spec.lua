@@ -173,7 +173,7 @@ describe("load", function()
     fails(function() cl.load(3) end, "path must be a string")
     fails(function() cl.load("a.npy", {heading = true}) end, "unknown option 'heading'")
     files:refuses("a.npy", "", "empty")
-    files:refuses("a.map.gz", "\x1f\x8b\8\0", "gzip")
+    files:refuses("a.map.gz", "\x1f\x8b\8\0", "the gzip file is cut off")
     files:refuses("a.bin", ("\0\0\0\200"):rep(100), "content")
   end)
 

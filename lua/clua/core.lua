@@ -475,6 +475,39 @@ function core.stop_recording(recording) end
 ---@return integer shared without results: an argument that shares memory in a way that was not recorded
 function core.replay(recording, arguments) end
 
+---@class clua.core.File: userdata
+
+---Owns what reading or writing a file holds, until it is closed.
+---@param path any
+---@return clua.core.File
+function core.file(path) end
+
+---Opens the file for reading into that context.
+---@param file clua.core.File
+---@param context clua.Context
+---@return string module of clua.io.formats
+---@return string extension
+function core.format_of_content(file, context) end
+
+---Reads an open file from its start. The header holds Lua numbers, never arrays.
+---@param file clua.core.File
+---@param options clua.io.Dataset
+---@param dtype? string to convert numbers to
+---@param only? string the one member to convert
+---@return any value
+---@return any header
+function core.read_file(file, options, dtype, only) end
+
+---@param file clua.core.File
+---@return string module of clua.io.formats
+---@return string extension
+function core.format_of_path(file) end
+
+---Writes a file in the format of its path.
+---@param file clua.core.File
+---@param dataset clua.io.Dataset
+function core.write_file(file, dataset) end
+
 ---An array like `first` that stands for a loop's state in any turn.
 ---@param first clua.Array
 ---@param number integer

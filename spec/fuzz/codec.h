@@ -18,9 +18,9 @@ static inline bool decode(const clua_format *format, const void *bytes, size_t s
                           clua_dataset *data) {
     clua_input input = clua_input_adopt(fmemopen((void *)bytes, size, "rb"), size);
     require(input.source, "a stream can be opened");
-    input.dtype = dtype;
     clua_error error = {0};
     clua_format_of_content(&input, &error);
+    input.dtype = dtype;
     error.message[0] = '\0';
     bool read = clua_format_read(format, &input, data, &error);
     require(read || error.message[0], "a refusal has a message");

@@ -18,7 +18,8 @@ typedef struct {
     static struct { LIST(CLUA_LIBRARY_MEMBER) } name; \
     static clua_library name##_library = {file, package, LIST(CLUA_LIBRARY_NAME), &(name), false}
 #define CLUA_LIBRARY_MEMBER(function) __typeof__(function) *(function);
-#define CLUA_LIBRARY_NAME(function) #function "\0"
+#define CLUA_LIBRARY_NAME(function) CLUA_LIBRARY_QUOTE(function) "\0" /* the name may be a macro */
+#define CLUA_LIBRARY_QUOTE(function) #function
 
 /* Loads it for good, unless that has been done. Any thread may call this. The error names the package. */
 bool clua_library_load(clua_library *library, clua_error *error);

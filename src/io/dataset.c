@@ -27,10 +27,94 @@ bool clua_dataset_allocate(clua_dataset *data, uint64_t limit, clua_error *error
     return data->elements != NULL;
 }
 
+static void destroy(clua_dataset *data) {
+    if (data) clua_dataset_release(data);
+    free(data);
+}
+
 void clua_dataset_release(clua_dataset *data) {
+    for (size_t k = 0; k < data->count; k++) destroy(data->members[k]);
+    destroy(data->header);
+    free(data->members);
+    free(data->name);
     free(data->elements);
-    clua_text_free(&data->header);
+    clua_text_free(&data->text);
     *data = (clua_dataset){0};
+}
+
+static clua_dataset *create(clua_form form, clua_error *error) {
+    clua_dataset *data = clua_allocate(sizeof *data, error);
+    if (data) data->form = form;
+    return data;
+}
+
+/* The list is full whenever its length is a power of two. */
+static bool make_room(clua_dataset *group, clua_error *error) {
+    if (group->count & (group->count - 1)) return true;
+    clua_dataset **members = realloc(group->members, (2 * group->count + 1) * sizeof(clua_dataset *));
+    if (!members) return clua_fail_memory(error, "out of host memory for %zu members", group->count);
+    group->members = members;
+    return true;
+}
+
+clua_dataset *clua_dataset_add(clua_dataset *group, const char *name, clua_form form, clua_error *error) {
+    group->form = CLUA_GROUP;
+    clua_dataset *member = make_room(group, error) ? create(form, error) : NULL;
+    if (!member) return NULL;
+    group->members[group->count++] = member;
+    if (!name) return member;
+    if (!(member->name = clua_allocate(strlen(name) + 1, error))) return NULL;
+    strcpy(member->name, name);
+    return member;
+}
+
+clua_dataset *clua_dataset_add_header(clua_dataset *data, clua_form form, clua_error *error) {
+    return data->header = create(form, error);
+}
+
+bool clua_dataset_add_number(clua_dataset *group, const char *name, clua_scalar value, clua_error *error) {
+    clua_dataset *member = clua_dataset_add(group, name, CLUA_NUMBERS, error);
+    if (!member) return false;
+    member->dtype = clua_scalar_dtype(value.kind, true);
+    if (!clua_dataset_allocate(member, UINT64_MAX, error)) return false;
+    clua_scalar_store(value, member->dtype, member->elements);
+    return true;
+}
+
+bool clua_dataset_add_string(clua_dataset *group, const char *name, const char *string, clua_error *error) {
+    clua_dataset *member = clua_dataset_add(group, name, CLUA_STRINGS, error);
+    if (member) clua_text_append(&member->text, string, strlen(string) + 1);
+    return member && clua_text_check(&member->text, error);
+}
+
+bool clua_dataset_append(clua_dataset *strings, const char *string, size_t length, clua_error *error) {
+    clua_text_append(&strings->text, string, strnlen(string, length));
+    clua_text_append(&strings->text, "", 1);
+    strings->shape.ndim = 1;
+    strings->shape.lengths[0]++;
+    return clua_text_check(&strings->text, error);
+}
+
+const clua_dataset *clua_dataset_find(const clua_dataset *group, const char *name) {
+    for (size_t k = 0; group && k < group->count; k++)
+        if (group->members[k]->name && strcmp(group->members[k]->name, name) == 0) return group->members[k];
+    return NULL;
+}
+
+int64_t clua_dataset_integer(const clua_dataset *group, const char *name, int64_t otherwise) {
+    const clua_dataset *member = clua_dataset_find(group, name);
+    return member && member->form == CLUA_NUMBERS ? clua_dataset_value(member, 0).integer : otherwise;
+}
+
+const char *clua_dataset_string(const clua_dataset *group, const char *name, const char *otherwise) {
+    const clua_dataset *member = clua_dataset_find(group, name);
+    return member && member->form == CLUA_STRINGS ? member->text.data : otherwise;
+}
+
+void clua_dataset_normalize_bools(clua_dataset *data) {
+    unsigned char *bytes = data->elements;
+    size_t count = data->dtype == CLUA_BOOL ? clua_dataset_count(data) : 0;
+    for (size_t k = 0; k < count; k++) bytes[k] = bytes[k] != 0;
 }
 
 bool clua_dataset_convert(clua_dataset *data, clua_dtype dtype, clua_error *error) {

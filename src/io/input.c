@@ -15,6 +15,12 @@ bool clua_fail_system(clua_error *error, const char *what) {
     return false;
 }
 
+bool clua_fail_within(clua_error *error, const char *part) {
+    clua_error inner = *error;
+    clua_error_set(error, inner.out_of_memory, "'%.200s': %s", part, inner.message);
+    return false;
+}
+
 static bool fetch_from_file(void *file, void *bytes, size_t size, clua_error *error) {
     if (fread(bytes, 1, size, file) == size) return true;
     if (ferror(file)) return clua_fail_system(error, "cannot read it");
@@ -22,7 +28,7 @@ static bool fetch_from_file(void *file, void *bytes, size_t size, clua_error *er
 }
 
 clua_input clua_input_adopt(FILE *file, uint64_t size) {
-    return (clua_input){file, fetch_from_file, size, 0, UINT64_MAX, CLUA_FLOAT64};
+    return (clua_input){file, fetch_from_file, size, 0, UINT64_MAX, CLUA_DTYPES, NULL};
 }
 
 static bool copy_pipe(FILE *pipe, clua_input *copy, clua_error *error) {
@@ -100,13 +106,27 @@ bool clua_input_read_text(clua_input *input, clua_text *text, uint64_t size, con
     return clua_input_read(input, bytes, size, what, error);
 }
 
+bool clua_input_reserve(clua_input *input, uint64_t count, uint64_t size, clua_error *error) {
+    if (size && count > input->limit / size)
+        return clua_fail(error, "it takes %.0f bytes, and the memory limit leaves %" PRIu64,
+                         (double)count * (double)size, input->limit);
+    input->limit -= count * size;
+    return true;
+}
+
+bool clua_input_allocate(clua_input *input, clua_dataset *data, clua_error *error) {
+    if (!clua_dataset_allocate(data, input->limit, error)) return false;
+    input->limit -= clua_dataset_bytes(data);
+    return true;
+}
+
 bool clua_input_read_elements(clua_input *input, clua_dataset *data, bool big_endian, clua_error *error) {
     if (!clua_shape_check(&data->shape, error)) return false;
     char what[sizeof(clua_shape_text) + 32];
     snprintf(what, sizeof what, "shape %s of %s", clua_shape_format(&data->shape).text,
              clua_dtypes[data->dtype].name);
     size_t size = clua_dataset_bytes(data), word = clua_dtypes[clua_dtype_real(data->dtype)].size;
-    if (!clua_input_expect(input, size, what, error) || !clua_dataset_allocate(data, input->limit, error) ||
+    if (!clua_input_expect(input, size, what, error) || !clua_input_allocate(input, data, error) ||
         !clua_input_read(input, data->elements, size, what, error))
         return false;
     if (big_endian) clua_swap_bytes(data->elements, size / word, word);

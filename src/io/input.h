@@ -9,15 +9,19 @@
 /* The most that deflate can shrink data by: a match of 258 bytes takes two bits. */
 enum { CLUA_DEFLATE_RATIO = 1032 };
 
+/* What Lua needs for a string in a list, besides its bytes. */
+enum { CLUA_STRING_OVERHEAD = 48 };
+
 typedef struct {
     void *source; /* a FILE, except for a member of an archive */
     bool (*fetch)(void *source, void *bytes, size_t size, clua_error *error);
     uint64_t size, position;
-    uint64_t limit;   /* the most bytes that a codec may allocate for one thing */
-    clua_dtype dtype; /* for a format that has none of its own */
+    uint64_t limit;              /* the most bytes that a codec may allocate for one thing */
+    clua_dtype dtype;            /* that the numbers will be converted to, or CLUA_DTYPES */
+    const clua_dataset *options; /* a group, which the format's Lua module has checked, or NULL */
 } clua_input;
 
-/* Opens a file, or takes in all that a pipe gives. It has no limit yet, and its dtype is float64. */
+/* Opens a file, or takes in all that a pipe gives. It has no limit, dtype or options yet. */
 bool clua_input_open(const char *path, clua_input *input, clua_error *error);
 
 /* The same around a seekable stream of that size, which it takes. */
@@ -38,8 +42,17 @@ bool clua_input_read(clua_input *input, void *bytes, size_t size, const char *wh
 bool clua_input_read_text(clua_input *input, clua_text *text, uint64_t size, const char *what,
                           clua_error *error);
 
-/* Allocates and reads the elements that the dataset's dtype and shape call for. */
+/* For a file of many things, which share the limit: takes `count` times `size` bytes off it. */
+bool clua_input_reserve(clua_input *input, uint64_t count, uint64_t size, clua_error *error);
+
+/* Allocates the elements that the dataset's dtype and shape call for, and takes them off the limit. */
+bool clua_input_allocate(clua_input *input, clua_dataset *data, clua_error *error);
+
+/* The same, and reads them. */
 bool clua_input_read_elements(clua_input *input, clua_dataset *data, bool big_endian, clua_error *error);
+
+/* Fails, with the name of the file's part that the error is about in front of it. */
+bool clua_fail_within(clua_error *error, const char *part);
 
 /* Fails with "what: " and the system's account of `errno`. */
 bool clua_fail_system(clua_error *error, const char *what);

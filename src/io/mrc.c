@@ -99,10 +99,15 @@ bool clua_mrc_read(clua_input *input, clua_dataset *data, clua_error *error) {
     if (!clua_input_read(input, &self, sizeof self, "the header", error)) return false;
     bool big_endian = is_big_endian(&self);
     if (big_endian) self = swapped(self);
-    if (!describe(&self, data, error) || !clua_input_seek(input, 0, error) ||
-        !clua_input_read_text(input, &data->header, sizeof self + (size_t)self.nsymbt, "the header", error))
+    if (!describe(&self, data, error) || !clua_dataset_add_header(data, CLUA_STRINGS, error) ||
+        !clua_input_seek(input, 0, error))
         return false;
-    memcpy(data->header.data, &self, sizeof self);
+    clua_text *bytes = &data->header->text;
+    if (!clua_input_read_text(input, bytes, sizeof self + (size_t)self.nsymbt, "the header", error))
+        return false;
+    memcpy(bytes->data, &self, sizeof self);
+    clua_text_append(bytes, "", 1);
+    if (!clua_text_check(bytes, error)) return false;
     return clua_input_read_elements(input, data, big_endian, error);
 }
 
@@ -159,14 +164,15 @@ static bool set_mode(header *self, clua_dataset *data, clua_error *error) {
 
 bool clua_mrc_write(FILE *file, clua_dataset *data, clua_error *error) {
     header self;
-    memcpy(&self, data->header.data, sizeof self);
+    const clua_text *bytes = &data->header->text;
+    memcpy(&self, bytes->data, sizeof self);
     if (!set_sizes(&self, &data->shape, error) || !set_mode(&self, data, error)) return false;
     set_statistics(&self, data);
-    self.nsymbt = (int32_t)(data->header.length - sizeof self);
+    self.nsymbt = (int32_t)(bytes->length - 1 - sizeof self);
     self.nversion = 20141;
     memcpy(self.map, "MAP ", 4);
     memcpy(self.machst, "\x44\x44\0", 4);
     return clua_output_write(file, &self, sizeof self, error) &&
-           clua_output_write(file, data->header.data + sizeof self, (size_t)self.nsymbt, error) &&
+           clua_output_write(file, bytes->data + sizeof self, (size_t)self.nsymbt, error) &&
            clua_output_write(file, data->elements, clua_dataset_bytes(data), error);
 }

@@ -1,5 +1,5 @@
 /* MRC2014 and CCP4 maps: a header of 1024 bytes, an extended header, then sections of rows of columns.
- * A dataset's `header` holds both headers, the first in little-endian order. */
+ * A dataset's `header` is one string of both headers, the first in little-endian order. */
 #ifndef CLUA_IO_MRC_H
 #define CLUA_IO_MRC_H
 

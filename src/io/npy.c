@@ -1,6 +1,9 @@
 #include "io/npy.h"
 
+#include "io/npy_text.h"
+
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAGIC_SIZE = sizeof CLUA_NPY_MAGIC - 1, HEADER_LIMIT = 1 << 20, ALIGNMENT = 64 };
@@ -11,7 +14,8 @@ static const char kind_letters[] = "buifc";
 typedef struct {
     const char *at;
     clua_dataset *data;
-    bool big_endian;
+    bool big_endian, takes_text;
+    clua_npy_cell cell; /* its letter is 0 for numbers */
     clua_error *error;
 } parser;
 
@@ -46,6 +50,15 @@ static clua_dtype find_dtype(const char *code) {
     return strcmp(code, "?") == 0 ? CLUA_BOOL : CLUA_DTYPES;
 }
 
+/* `code` is a letter and a width, such as "U12". */
+static bool parse_cell(parser *self, const char *code) {
+    if (!self->takes_text || (*code != 'S' && *code != 'U')) return false;
+    size_t digits = strspn(code + 1, "0123456789");
+    if (digits == 0 || digits > 10 || code[1] == '0' || code[1 + digits]) return false;
+    self->cell = (clua_npy_cell){*code, strtoul(code + 1, NULL, 10), self->big_endian};
+    return true;
+}
+
 static bool parse_dtype(parser *self) {
     char text[32];
     if (accept(self, "["))
@@ -53,11 +66,12 @@ static bool parse_dtype(parser *self) {
     if (!parse_string(self, text)) return false;
     const char *code = text + (*text && strchr("<>|=", *text));
     if (*code == 'O') return clua_fail(self->error, "it holds Python objects, which are never unpickled");
+    self->big_endian = *text == '>';
+    if (parse_cell(self, code)) return true;
     clua_dtype dtype = find_dtype(code);
     if (dtype == CLUA_DTYPES)
         return clua_fail(self->error, "NumPy's dtype '%s' has no counterpart here", text);
     self->data->dtype = dtype;
-    self->big_endian = *text == '>';
     return true;
 }
 
@@ -127,43 +141,59 @@ static bool read_dictionary(clua_input *input, clua_text *text, clua_error *erro
     return clua_input_read_text(input, text, size, "the header", error);
 }
 
-/* NumPy takes any byte but 0 as true; kernels rely on 1. */
-static void normalize_bools(unsigned char *bytes, size_t count) {
-    for (size_t k = 0; k < count; k++) bytes[k] = bytes[k] != 0;
-}
-
-bool clua_npy_read(clua_input *input, clua_dataset *data, clua_error *error) {
+static bool read_array(clua_input *input, bool takes_text, clua_dataset *data, clua_error *error) {
     clua_text text = {0};
     bool described = read_dictionary(input, &text, error);
-    parser self = {.at = text.data, .data = data, .error = error};
+    parser self = {.at = text.data, .data = data, .takes_text = takes_text, .error = error};
     described = described && parse_dictionary(&self);
     clua_text_free(&text);
+    if (described && self.cell.letter) return clua_npy_text_read(input, self.cell, data, error);
     if (!described || !clua_input_read_elements(input, data, self.big_endian, error)) return false;
-    if (data->dtype == CLUA_BOOL) normalize_bools(data->elements, clua_dataset_count(data));
+    clua_dataset_normalize_bools(data);
     return true;
 }
 
-clua_npy_prefix clua_npy_describe(const clua_dataset *data) {
+bool clua_npy_read(clua_input *input, clua_dataset *data, clua_error *error) {
+    return read_array(input, false, data, error);
+}
+
+bool clua_npy_read_member(clua_input *input, clua_dataset *data, clua_error *error) {
+    return read_array(input, true, data, error);
+}
+
+/* NumPy's name for the dtype is `letter` and `width`, and an element takes `size` bytes. */
+static clua_npy_parts describe(const clua_dataset *data, char letter, size_t width, size_t size) {
     enum { START = MAGIC_SIZE + 4 };
-    const clua_dtype_info *type = &clua_dtypes[data->dtype];
     clua_shape_text shape = clua_shape_format(&data->shape);
     if (data->shape.ndim == 1) strcpy(strchr(shape.text, ')'), ",)");
 
-    clua_npy_prefix prefix = {.bytes = CLUA_NPY_MAGIC "\1\0"};
-    size_t end = START + (size_t)snprintf(prefix.bytes + START, sizeof prefix.bytes - START,
+    clua_npy_parts parts = {CLUA_NPY_MAGIC "\1\0", .elements_size = clua_dataset_count(data) * size};
+    size_t end = START + (size_t)snprintf(parts.prefix + START, sizeof parts.prefix - START,
                                           "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': %s, }",
-                                          type->size == 1 ? '|' : '<', kind_letters[type->kind], type->size,
-                                          shape.text);
-    prefix.size = (end / ALIGNMENT + 1) * ALIGNMENT;
-    memset(prefix.bytes + end, ' ', prefix.size - end);
-    prefix.bytes[prefix.size - 1] = '\n';
-    uint16_t length = (uint16_t)(prefix.size - START);
-    memcpy(prefix.bytes + START - sizeof length, &length, sizeof length);
-    return prefix;
+                                          size == 1 || letter == 'S' ? '|' : '<', letter, width, shape.text);
+    parts.prefix_size = (end / ALIGNMENT + 1) * ALIGNMENT;
+    memset(parts.prefix + end, ' ', parts.prefix_size - end);
+    parts.prefix[parts.prefix_size - 1] = '\n';
+    uint16_t length = (uint16_t)(parts.prefix_size - START);
+    memcpy(parts.prefix + START - sizeof length, &length, sizeof length);
+    return parts;
+}
+
+bool clua_npy_prepare(clua_dataset *data, clua_npy_parts *parts, clua_error *error) {
+    if (data->form == CLUA_NUMBERS) {
+        const clua_dtype_info *type = &clua_dtypes[data->dtype];
+        *parts = describe(data, kind_letters[type->kind], type->size, type->size);
+        return true;
+    }
+    clua_npy_cell cell;
+    if (!clua_npy_text_pack(data, &cell, error)) return false;
+    *parts = describe(data, cell.letter, cell.width, clua_npy_cell_size(cell));
+    return true;
 }
 
 bool clua_npy_write(FILE *file, clua_dataset *data, clua_error *error) {
-    clua_npy_prefix prefix = clua_npy_describe(data);
-    return clua_output_write(file, prefix.bytes, prefix.size, error) &&
-           clua_output_write(file, data->elements, clua_dataset_bytes(data), error);
+    clua_npy_parts parts;
+    return clua_npy_prepare(data, &parts, error) &&
+           clua_output_write(file, parts.prefix, parts.prefix_size, error) &&
+           clua_output_write(file, data->elements, parts.elements_size, error);
 }

@@ -6,16 +6,21 @@
 
 #define CLUA_NPY_MAGIC "\x93NUMPY"
 
-/* Versions 1 to 3, in either byte order and layout. */
+/* Numbers, from versions 1 to 3, in either byte order and layout. */
 bool clua_npy_read(clua_input *input, clua_dataset *data, clua_error *error);
+
+/* The same in an archive, where it may be strings too. */
+bool clua_npy_read_member(clua_input *input, clua_dataset *data, clua_error *error);
 
 bool clua_npy_write(FILE *file, clua_dataset *data, clua_error *error);
 
-/* All that comes before the elements. */
+/* A file as its prefix, which the dataset's `elements` follow. */
 typedef struct {
-    char bytes[320];
-    size_t size;
-} clua_npy_prefix;
-clua_npy_prefix clua_npy_describe(const clua_dataset *data);
+    char prefix[320];
+    size_t prefix_size, elements_size;
+} clua_npy_parts;
+
+/* Gives strings the `elements` that NumPy has for them. */
+bool clua_npy_prepare(clua_dataset *data, clua_npy_parts *parts, clua_error *error);
 
 #endif

@@ -9,12 +9,12 @@
 #include <string.h>
 #include <zip.h>
 
-struct clua_npz {
+typedef struct {
     zip_t *zip;
     FILE *file;
     uint64_t size; /* of what there is to read */
     zip_error_t fault;
-};
+} archive;
 
 static bool fail_zip(zip_error_t *fault, clua_error *error) {
     clua_error_set(error, zip_error_code_zip(fault) == ZIP_ER_MEMORY, "libzip reports: %s",
@@ -22,23 +22,23 @@ static bool fail_zip(zip_error_t *fault, clua_error *error) {
     return false;
 }
 
-static zip_int64_t result_of(clua_npz *self, bool worked, int code, zip_int64_t result) {
+static zip_int64_t result_of(archive *self, bool worked, int code, zip_int64_t result) {
     if (!worked) zip_error_set(&self->fault, code, errno);
     return worked ? result : -1;
 }
 
-static zip_int64_t seek(clua_npz *self, const zip_source_args_seek_t *to) {
+static zip_int64_t seek(archive *self, const zip_source_args_seek_t *to) {
     return result_of(self, fseeko(self->file, to->offset, to->whence) == 0, ZIP_ER_SEEK, 0);
 }
 
-static zip_int64_t report_size(const clua_npz *self, zip_stat_t *status) {
+static zip_int64_t report_size(const archive *self, zip_stat_t *status) {
     zip_stat_init(status);
     status->size = self->size;
     status->valid |= ZIP_STAT_SIZE;
     return sizeof *status;
 }
 
-static zip_int64_t write_out(clua_npz *self, const void *bytes, size_t size) {
+static zip_int64_t write_out(archive *self, const void *bytes, size_t size) {
     clua_error ignored;
     if (!clua_interrupt_check(&ignored)) return result_of(self, false, ZIP_ER_CANCELLED, 0);
     return result_of(self, fwrite(bytes, 1, size, self->file) == size, ZIP_ER_WRITE, (zip_int64_t)size);
@@ -46,7 +46,7 @@ static zip_int64_t write_out(clua_npz *self, const void *bytes, size_t size) {
 
 /* Lets libzip work on our stream. By itself it would open and replace files by name. */
 static zip_int64_t serve(void *state, void *bytes, zip_uint64_t size, zip_source_cmd_t command) {
-    clua_npz *self = state;
+    archive *self = state;
     switch (command) {
     case ZIP_SOURCE_SUPPORTS: return ZIP_SOURCE_SUPPORTS_WRITABLE;
     case ZIP_SOURCE_STAT: return report_size(self, bytes);
@@ -63,7 +63,7 @@ static zip_int64_t serve(void *state, void *bytes, zip_uint64_t size, zip_source
     }
 }
 
-static bool attach(clua_npz *self, int flags, clua_error *error) {
+static bool attach(archive *self, int flags, clua_error *error) {
     zip_error_t fault;
     zip_error_init(&fault);
     zip_source_t *source = zip_source_function_create(serve, self, &fault);
@@ -79,8 +79,8 @@ static bool attach(clua_npz *self, int flags, clua_error *error) {
     return self->zip != NULL;
 }
 
-size_t clua_npz_count(const clua_npz *archive) {
-    return (size_t)zip_get_num_entries(archive->zip, 0);
+static size_t count_entries(const archive *self) {
+    return (size_t)zip_get_num_entries(self->zip, 0);
 }
 
 static bool ends_with(const char *text, const char *end) {
@@ -90,13 +90,6 @@ static bool ends_with(const char *text, const char *end) {
 /* Zipping a folder by hand adds these. */
 static bool is_clutter(const char *name) {
     return ends_with(name, "/") || ends_with(name, ".DS_Store") || strncmp(name, "__MACOSX/", 9) == 0;
-}
-
-const char *clua_npz_name(const clua_npz *archive, size_t entry, size_t *length) {
-    const char *name = zip_get_name(archive->zip, entry, 0);
-    if (!name || is_clutter(name)) return NULL;
-    *length = strlen(name) - strlen(".npy");
-    return name;
 }
 
 /* Entries share the file's bytes and the memory limit, and `left` holds what remains of both. */
@@ -120,27 +113,13 @@ static bool check_entry(const zip_stat_t *entry, clua_input *left, clua_error *e
     return true;
 }
 
-static bool check_entries(clua_npz *self, clua_input left, clua_error *error) {
-    for (size_t k = 0; k < clua_npz_count(self); k++) {
+static bool check_entries(archive *self, clua_input left, clua_error *error) {
+    for (size_t k = 0; k < count_entries(self); k++) {
         zip_stat_t entry;
         if (zip_stat_index(self->zip, k, 0, &entry) != 0) return fail_zip(zip_get_error(self->zip), error);
         if (!check_entry(&entry, &left, error)) return false;
     }
     return true;
-}
-
-clua_npz *clua_npz_open(clua_input *input, clua_error *error) {
-    clua_npz *self = clua_allocate(sizeof *self, error);
-    if (!self) return NULL;
-    *self = (clua_npz){.file = input->source, .size = input->size};
-    if (attach(self, ZIP_RDONLY, error) && check_entries(self, *input, error)) return self;
-    clua_npz_close(self);
-    return NULL;
-}
-
-void clua_npz_close(clua_npz *archive) {
-    if (archive) zip_discard(archive->zip);
-    free(archive);
 }
 
 static bool fetch_from_member(void *member, void *bytes, size_t size, clua_error *error) {
@@ -162,50 +141,67 @@ static bool verify(const clua_input *input, clua_error *error) {
     return got == 0 || clua_fail(error, "it is longer than its header says");
 }
 
-bool clua_npz_read(clua_npz *archive, size_t entry, clua_dataset *data, clua_error *error) {
-    clua_dataset_release(data);
+static clua_dataset *add_named(clua_dataset *group, const char *file_name, clua_error *error) {
+    clua_dataset *member = clua_dataset_add(group, file_name, CLUA_NUMBERS, error);
+    if (member) member->name[strlen(file_name) - strlen(".npy")] = '\0';
+    return member;
+}
+
+static bool read_entry(zip_t *zip, size_t entry, uint64_t *limit, clua_dataset *group, clua_error *error) {
     zip_stat_t status;
-    zip_file_t *member = NULL;
-    if (zip_stat_index(archive->zip, entry, 0, &status) == 0)
-        member = zip_fopen_index(archive->zip, entry, 0);
-    if (!member) return fail_zip(zip_get_error(archive->zip), error);
-    clua_input input = {
-        .source = member, .fetch = fetch_from_member, .size = status.size, .limit = status.size};
-    clua_error inner;
-    bool read = clua_npy_read(&input, data, &inner) && verify(&input, &inner);
-    if (!read) clua_error_set(error, inner.out_of_memory, "'%.100s': %s", status.name, inner.message);
+    if (zip_stat_index(zip, entry, 0, &status) != 0) return fail_zip(zip_get_error(zip), error);
+    if (is_clutter(status.name)) return true;
+    clua_dataset *data = add_named(group, status.name, error);
+    if (!data) return false;
+    zip_file_t *member = zip_fopen_index(zip, entry, 0);
+    if (!member) return fail_zip(zip_get_error(zip), error);
+    clua_input input = {.source = member, .fetch = fetch_from_member, .size = status.size, .limit = *limit};
+    bool read = clua_npy_read_member(&input, data, error) && verify(&input, error);
+    *limit = input.limit;
     zip_fclose(member);
+    return read || clua_fail_within(error, status.name);
+}
+
+bool clua_npz_read(clua_input *input, clua_dataset *data, clua_error *error) {
+    archive self = {.file = input->source, .size = input->size};
+    data->form = CLUA_GROUP;
+    if (!attach(&self, ZIP_RDONLY, error)) return false;
+    bool read = check_entries(&self, *input, error);
+    for (size_t k = 0; read && k < count_entries(&self); k++)
+        read = clua_interrupt_check(error) && read_entry(self.zip, k, &input->limit, data, error);
+    zip_discard(self.zip);
     return read;
 }
 
-/* libzip reads the prefix and the elements when the archive is closed. */
-static bool add_member(zip_t *zip, const clua_dataset *data, clua_npy_prefix *prefix) {
-    *prefix = clua_npy_describe(data);
-    zip_buffer_fragment_t parts[] = {{(zip_uint8_t *)prefix->bytes, prefix->size},
-                                     {data->elements, clua_dataset_bytes(data)}};
-    zip_source_t *source = zip_source_buffer_fragment(zip, parts, CLUA_COUNT(parts), 0);
-    zip_int64_t entry = source ? zip_file_add(zip, data->header.data, source, ZIP_FL_ENC_UTF_8) : -1;
+/* libzip reads the parts when the archive is closed. */
+static bool add_member(zip_t *zip, clua_dataset *data, clua_npy_parts *parts, clua_error *error) {
+    if (!clua_npy_prepare(data, parts, error)) return false;
+    char name[CLUA_NPZ_LONGEST_NAME + sizeof ".npy"];
+    snprintf(name, sizeof name, "%s.npy", data->name);
+    zip_buffer_fragment_t fragments[] = {{(zip_uint8_t *)parts->prefix, parts->prefix_size},
+                                         {data->elements, parts->elements_size}};
+    zip_source_t *source = zip_source_buffer_fragment(zip, fragments, CLUA_COUNT(fragments), 0);
+    zip_int64_t entry = source ? zip_file_add(zip, name, source, ZIP_FL_ENC_UTF_8) : -1;
     if (entry < 0) zip_source_free(source);
-    return entry >= 0 && zip_set_file_compression(zip, (zip_uint64_t)entry, ZIP_CM_STORE, 0) == 0;
+    return (entry >= 0 && zip_set_file_compression(zip, (zip_uint64_t)entry, ZIP_CM_STORE, 0) == 0) ||
+           fail_zip(zip_get_error(zip), error);
 }
 
-static bool write_members(zip_t *zip, const clua_npz_members *members, clua_npy_prefix *prefixes,
-                          clua_error *error) {
+static bool write_members(zip_t *zip, const clua_dataset *group, clua_npy_parts *parts, clua_error *error) {
     size_t added = 0;
-    while (added < members->count && add_member(zip, &members->datasets[added], &prefixes[added])) added++;
-    if (added == members->count && zip_close(zip) == 0) return true;
-    fail_zip(zip_get_error(zip), error);
+    while (added < group->count && add_member(zip, group->members[added], &parts[added], error)) added++;
+    if (added == group->count && (zip_close(zip) == 0 || fail_zip(zip_get_error(zip), error))) return true;
     zip_discard(zip);
     return false;
 }
 
-bool clua_npz_write(FILE *file, const clua_npz_members *members, clua_error *error) {
+bool clua_npz_write(FILE *file, clua_dataset *data, clua_error *error) {
     static const char empty_archive[22] = "PK\5\6"; /* which libzip does not write */
-    if (members->count == 0) return clua_output_write(file, empty_archive, sizeof empty_archive, error);
-    clua_npz self = {.file = file};
-    clua_npy_prefix *prefixes = clua_allocate(members->count * sizeof *prefixes, error);
-    bool written = prefixes && attach(&self, ZIP_CREATE | ZIP_TRUNCATE, error) &&
-                   write_members(self.zip, members, prefixes, error);
-    free(prefixes);
+    if (data->count == 0) return clua_output_write(file, empty_archive, sizeof empty_archive, error);
+    archive self = {.file = file};
+    clua_npy_parts *parts = clua_allocate(data->count * sizeof *parts, error);
+    bool written = parts && attach(&self, ZIP_CREATE | ZIP_TRUNCATE, error) &&
+                   write_members(self.zip, data, parts, error);
+    free(parts);
     return written;
 }

@@ -31,8 +31,9 @@ static bool close_after(bool written, FILE *file, clua_error *error) {
 }
 
 /* For what has no content to lose: a pipe, a device, or a link to a file that is not there yet. */
-static bool write_in_place(const char *path, clua_writer *write, void *value, clua_error *error) {
-    FILE *file = fopen(path, "wbe");
+static bool write_in_place(const char *path, const char *mode, clua_writer *write, void *value,
+                           clua_error *error) {
+    FILE *file = fopen(path, mode);
     return file ? close_after(write(file, value, error), file, error) : fail_to_write(error);
 }
 
@@ -45,7 +46,7 @@ static FILE *create_beside(const char *path, char name[static PATH_MAX]) {
             errno = ENAMETOOLONG;
             return NULL;
         }
-        FILE *file = fopen(name, "wbxe");
+        FILE *file = fopen(name, "w+bxe");
         if (file || errno != EEXIST) return file;
     }
 }
@@ -78,7 +79,8 @@ static bool write_and_rename(const char *path, const struct stat *old, clua_writ
 bool clua_output_replace(const char *path, clua_writer *write, void *value, clua_error *error) {
     struct stat old;
     if (lstat(path, &old) != 0) return write_and_rename(path, NULL, write, value, error);
-    if (stat(path, &old) != 0 || !S_ISREG(old.st_mode)) return write_in_place(path, write, value, error);
+    if (stat(path, &old) != 0) return write_in_place(path, "w+be", write, value, error);
+    if (!S_ISREG(old.st_mode)) return write_in_place(path, "wbe", write, value, error);
     char target[PATH_MAX];
     if (!realpath(path, target) || access(target, W_OK) != 0) return fail_to_write(error);
     return write_and_rename(target, &old, write, value, error);

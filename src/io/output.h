@@ -4,7 +4,8 @@
 
 #include "io/input.h"
 
-/* Writes a value's bytes, and leaves the stream open. */
+/* Writes a value's bytes, and leaves the stream open. Unless that is a pipe or a device, it can be read too.
+ */
 typedef bool clua_writer(FILE *file, void *value, clua_error *error);
 
 /* Follows links, and keeps the old file's permissions. On failure the old file is as it was. */

@@ -1,5 +1,4 @@
-/* Tables of numbers as text. A dataset's `header` holds the column names in UTF-8, each ended by a NUL, or is
- * empty. */
+/* Tables of numbers as text. A dataset's `header`, if it has one, is the list of column names in UTF-8. */
 #ifndef CLUA_IO_TABLE_H
 #define CLUA_IO_TABLE_H
 
@@ -8,7 +7,7 @@
 /* Whether a file's first bytes could be text. */
 bool clua_table_recognize(const unsigned char *start, size_t size);
 
-/* Two axes, of the input's dtype. */
+/* Two axes, of the input's dtype or else float64. */
 bool clua_table_read(clua_input *input, clua_dataset *data, clua_error *error);
 
 /* With commas, tabs and spaces. One axis makes one column. */

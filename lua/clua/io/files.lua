@@ -1,190 +1,107 @@
--- What cl.load and cl.save carry besides arrays, between Lua tables and the bytes that the codecs take.
+-- cl.load and cl.save: what all formats share. Each has a module in clua.io.formats, which stands between a script's
+-- values and the datasets of its codec in src/io/.
 local check = require "clua.base.check"
 local core = require "clua.core"
-local doubles = require "clua.io.doubles"
+local dataset = require "clua.io.dataset"
+
+---Gives the value and its header.
+---@alias clua.io.Load fun(file: clua.io.File, options: table<string, any>): any, any
+
+---It is given a header only if its module has `saves_header`.
+---@alias clua.io.Save fun(value: any, header: any, extension: string): clua.io.Dataset
 
 local files = {}
 
----@param value any
----@param what string
----@return string
-local function check_text(value, what)
-  if type(value) ~= "string" then check.fail("%s must be a string, got %s", what, core.describe(value)) end
-  if value:find "[\0-\8\10-\31]" then check.fail("%s holds a line break or a control character", what) end
+local COMMON_OPTIONS = "context dtype header"
+
+---The options of `load` that only one module takes.
+local OWN_OPTIONS = {
+  {module = "table", title = "tables", keys = "columns usecols skiprows delimiter decimal encoding na_values"},
+}
+
+local load_options = COMMON_OPTIONS
+for _, own in ipairs(OWN_OPTIONS) do load_options = load_options .. " " .. own.keys end
+
+---A file that is open for reading.
+---@class clua.io.File
+---@field path string
+---@field context clua.Context
+---@field dtype? string
+---@field handle clua.core.File
+local File = {}
+File.__index = File
+
+---Runs the codec, which may be done more than once.
+---@param options? table for the codec
+---@param only? string the one member that the user's `dtype` is for
+---@return any value
+---@return any header
+function File:read(options, only)
+  return core.read_file(self.handle, dataset.options(options or {}), self.dtype, only)
+end
+
+---Raises an error that names the file.
+---@param format string
+---@param ... any
+function File:fail(format, ...)
+  check.fail("%s: %s", self.path, format:format(...))
+end
+
+---@param file clua.io.File
+---@param options table<string, any>
+---@param module string
+---@param extension string
+local function check_own_options(file, options, module, extension)
+  for _, own in ipairs(OWN_OPTIONS) do
+    for key in own.keys:gmatch "%S+" do
+      if options[key] ~= nil and module ~= own.module then
+        file:fail("%s is for %s, and its content is that of a %s file", key, own.title, extension)
+      end
+    end
+  end
+  if module ~= "table" or not math.type(options.header) then check.flag(options.header, "header") end
+end
+
+---Opens a file.
+---@param handle clua.core.File
+---@param path string
+---@param options table<string, any>
+---@return clua.io.File
+---@return string module
+function files.open(handle, path, options)
+  local dtype = options.dtype ~= nil and check.dtype(options.dtype) or nil
+  local context = check.context(options.context)
+  local module, extension = core.format_of_content(handle, context)
+  local file = setmetatable({handle = handle, path = path, context = context, dtype = dtype}, File)
+  check_own_options(file, options, module, extension)
+  return file, module
+end
+
+---@param path any
+---@param options? any
+---@return any value
+---@return any header
+function files.load(path, options)
+  options = check.options(options, load_options)
+  local handle <close> = core.file(path)
+  local file, module = files.open(handle, path, options)
+  local value, header = require("clua.io.formats." .. module).load(file, options)
+  if options.header or options.columns then return value, header end
   return value
 end
 
+---@param path any
 ---@param value any
----@param what string
----@return string[]
-local function check_texts(value, what)
-  if type(value) ~= "table" then check.fail("%s must be a list of strings, got %s", what, core.describe(value)) end
-  local texts = {}
-  for _ in next, value do
-    local k = #texts + 1
-    texts[k] = check_text(rawget(value, k), ("%s[%d]"):format(what, k))
+---@param options? any
+function files.save(path, value, options)
+  local header = check.options(options, "header").header
+  local handle <close> = core.file(path)
+  local module, extension = core.format_of_path(handle)
+  local format = require("clua.io.formats." .. module)
+  if header ~= nil and not format.saves_header then
+    check.fail("header is for maps and tables, FITS, HDF5 and sound, not for a %s file", extension)
   end
-  return texts
-end
-
----The bytes to save in place of the elements of `array`, if `value`, which it was made from, has Lua floats.
----@param value any
----@param array clua.Array
----@return string?
-function files.exact_elements(value, array)
-  return doubles.found_in(value) and doubles.pack(value, array.dtype:find "^complex" ~= nil) or nil
-end
-
----File names and values by turns, in the order of the names.
----@param arrays any
----@return any[]
-function files.archive_members(arrays)
-  if not check.is_container(arrays) then
-    check.fail("a .npz takes a table of arrays by name, got %s", core.describe(arrays))
-  end
-  local names, members = {}, {}
-  for name in next, arrays do
-    check_text(name, "an array's name")
-    local path = "/" .. name:gsub("\\", "/")
-    if name == "" or #name > 1000 or not utf8.len(name) or path:find "^//" or path:find "/%.%./" then
-      check.fail("%s cannot name an array: it must be 1 to 1000 bytes of UTF-8 that stay inside the archive",
-        core.describe(name))
-    end
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  for k, name in ipairs(names) do
-    members[2 * k - 1], members[2 * k] = name .. ".npy", rawget(arrays, name)
-  end
-  return members
-end
-
----@param names any
----@return string
-function files.pack_names(names)
-  local texts = names == nil and {} or check_texts(names, "header")
-  return #texts > 0 and table.concat(texts, "\0") .. "\0" or ""
-end
-
----@param bytes string
----@return string[]
-function files.unpack_names(bytes)
-  local names = {}
-  for name in bytes:gmatch "([^\0]*)\0" do names[#names + 1] = name end
-  return names
-end
-
--- An MRC header up to its labels, by the standard's names. A field of three numbers is a list: x, y, z.
-local map_fields = {
-  {"nx", "i4"}, {"ny", "i4"}, {"nz", "i4"}, {"mode", "i4"}, {"nxstart", "i4"}, {"nystart", "i4"}, {"nzstart", "i4"},
-  {"mx", "i4"}, {"my", "i4"}, {"mz", "i4"}, {"cella", "fff"}, {"cellb", "fff"},
-  {"mapc", "i4"}, {"mapr", "i4"}, {"maps", "i4"}, {"dmin", "f"}, {"dmax", "f"}, {"dmean", "f"}, {"ispg", "i4"},
-  {nil, "c12"}, {"exttyp", "c4"}, {"nversion", "i4"}, {nil, "c84"}, {"origin", "fff"}, {nil, "c8"}, {"rms", "f"},
-}
-local LABELS, LABEL_SIZE, HEADER_SIZE = 10, 80, 1024
-local map_keys = "voxel_size labels extended"
-for _, field in ipairs(map_fields) do map_keys = field[1] and map_keys .. " " .. field[1] or map_keys end
-
----@param text string padded with spaces or zeros
----@return string
-local function unpad(text)
-  return (text:match("^[^\0]*"):gsub("[\1-\31]", " "):gsub(" +$", ""))
-end
-
----@param bytes string
----@return clua.MapHeader
-function files.unpack_map_header(bytes)
-  local header, at = {labels = {}, voxel_size = {}, extended = bytes:sub(HEADER_SIZE + 1)}, 1
-  for _, field in ipairs(map_fields) do
-    local name, values = field[1], {string.unpack("<" .. field[2], bytes, at)}
-    at = table.remove(values)
-    if name then header[name] = #values > 1 and values or values[1] end
-  end
-  header.exttyp = unpad(header.exttyp)
-  -- Maps from before 2014 do not say that their extended header is lines of symmetry operators.
-  if header.exttyp == "" and header.extended:find "^[ -~]+$" then header.exttyp = "CCP4" end
-  for axis, sampling in ipairs {header.mx, header.my, header.mz} do
-    header.voxel_size[axis] = sampling > 0 and header.cella[axis] / sampling or 0.0
-  end
-  local used, first = string.unpack("<i4", bytes, at)
-  for k = 0, math.min(used, LABELS) - 1 do
-    local label = unpad(string.unpack("c" .. LABEL_SIZE, bytes, first + k * LABEL_SIZE))
-    if label ~= "" then table.insert(header.labels, label) end
-  end
-  return header
-end
-
----@param value any one number for all three, or a list
----@param what string
----@return number[]
-local function check_triple(value, what)
-  if math.type(value) then return {value, value, value} end
-  if type(value) ~= "table" or rawlen(value) ~= 3 then
-    check.fail("%s must be a number or {x, y, z}, got %s", what, core.describe(value))
-  end
-  return {check.number(value[1], what), check.number(value[2], what), check.number(value[3], what)}
-end
-
----@param code string
----@param value any
----@param what string
----@return string
-local function pack_field(code, value, what)
-  if code == "fff" then return string.pack("<fff", table.unpack(check_triple(value, what))) end
-  if code == "f" then return string.pack("<f", check.number(value, what)) end
-  if code == "i4" then
-    if math.abs(check.integer(value, what) + 0.5) > 2 ^ 31 then check.fail("%s is too large: %d", what, value) end
-  elseif #check_text(value, what) > string.packsize(code) then
-    check.fail("%s takes at most %d bytes, got %d", what, string.packsize(code), #value)
-  end
-  return string.pack("<" .. code, value)
-end
-
----@param labels any
----@return string
-local function pack_labels(labels)
-  local parts = {}
-  for _, label in ipairs(check_texts(labels, "labels")) do
-    parts[#parts + 1] = pack_field("c" .. LABEL_SIZE, label, "a label")
-  end
-  if #parts > LABELS then check.fail("a map has at most %d labels, got %d", LABELS, #parts) end
-  return string.pack("<i4c" .. LABELS * LABEL_SIZE, #parts, table.concat(parts))
-end
-
----The given fields over those of a plain volume, or of a single image.
----@param given any
----@param shape integer[]
----@return table<string, any>
-local function complete_map_header(given, shape)
-  local header = {
-    mx = shape[#shape] or 0, my = shape[#shape - 1] or 0, mz = shape[#shape - 2] or 1, cellb = 90,
-    mapc = 1, mapr = 2, maps = 3, ispg = #shape == 3 and 1 or 0, exttyp = "", labels = {}, extended = "",
-  }
-  if given ~= nil and type(given) ~= "table" then check.fail("header must be a table, got %s", core.describe(given)) end
-  for key, value in next, check.options(given, map_keys) do header[key] = value end
-  if header.voxel_size ~= nil or header.cella == nil then
-    header.cella = check_triple(header.voxel_size == nil and 1 or header.voxel_size, "voxel_size")
-    for axis, name in ipairs {"mx", "my", "mz"} do
-      header.cella[axis] = header.cella[axis] * check.integer(header[name], name)
-    end
-  end
-  return header
-end
-
----The codec then fills in what follows from the array: sizes, mode and statistics.
----@param given any
----@param shape integer[]
----@return string
-function files.pack_map_header(given, shape)
-  local header, parts = complete_map_header(given, shape), {}
-  for k, field in ipairs(map_fields) do
-    local name, code = field[1], field[2]
-    parts[k] = header[name] == nil and ("\0"):rep(string.packsize(code)) or pack_field(code, header[name], name)
-  end
-  if type(header.extended) ~= "string" or #header.extended >= 1 << 31 then
-    check.fail("extended must be a string of less than 2 GiB, got %s", core.describe(header.extended))
-  end
-  return table.concat(parts) .. pack_labels(header.labels) .. header.extended
+  core.write_file(handle, format.save(value, header, extension))
 end
 
 return files

@@ -215,15 +215,19 @@ static bool check_gaps(const reader *self) {
 }
 
 /* Drops the columns that separators at the ends of the lines made. */
-static void finish(const reader *self) {
+static bool finish(const reader *self) {
     clua_dataset *data = self->data;
     data->shape = (clua_shape){2, {(int64_t)self->rows, (int64_t)self->columns}};
     for (size_t row = 1; self->columns < self->survey.cells && row < self->rows; row++)
         memmove(clua_dataset_element(data, row * self->columns),
                 clua_dataset_element(data, row * self->survey.cells),
                 self->columns * clua_dtypes[data->dtype].size);
-    if (self->survey.names.begin)
-        clua_names_parse(&data->header, self->survey.names, self->survey.separator, self->columns);
+    if (!self->survey.names.begin || self->columns == 0) return true;
+    clua_dataset *names = clua_dataset_add_header(data, CLUA_STRINGS, self->error);
+    if (!names) return false;
+    names->shape = (clua_shape){1, {(int64_t)self->columns}};
+    clua_names_parse(&names->text, self->survey.names, self->survey.separator, self->columns);
+    return clua_text_check(&names->text, self->error);
 }
 
 /* Its sizes and indices would pass for rows. */
@@ -236,14 +240,12 @@ static bool parse(reader *self, clua_span text) {
         return clua_fail(self->error, "the file is Matrix Market, which cannot be read: export it as .npy");
     if (!clua_survey_table(text, &self->survey, self->error)) return false;
     self->columns = self->survey.named;
-    if (!read_rows(self) || !check_gaps(self) || !check_mark(self)) return false;
-    finish(self);
-    return clua_text_check(&self->data->header, self->error);
+    return read_rows(self) && check_gaps(self) && check_mark(self) && finish(self);
 }
 
 bool clua_table_read(clua_input *input, clua_dataset *data, clua_error *error) {
     reader self = {.data = data, .limit = input->limit, .error = error};
-    data->dtype = input->dtype;
+    data->dtype = input->dtype == CLUA_DTYPES ? CLUA_FLOAT64 : input->dtype;
     clua_text text = {0};
     clua_span content;
     bool read = clua_input_read_text(input, &text, input->size, "the text", error) &&

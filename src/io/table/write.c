@@ -10,8 +10,7 @@ static bool check_table(const clua_dataset *data, size_t columns, clua_error *er
     if (clua_dtypes[data->dtype].kind == CLUA_KIND_COMPLEX)
         return clua_fail(error, "a table cannot hold %s: save real and imag as columns, or use .npy",
                          clua_dtypes[data->dtype].name);
-    size_t names = 0;
-    for (size_t k = 0; k < data->header.length; k++) names += data->header.data[k] == '\0';
+    size_t names = data->header ? clua_dataset_count(data->header) : 0;
     return names == 0 || names == columns ||
            clua_fail(error, "header has %zu names, but the table has %zu columns", names, columns);
 }
@@ -31,8 +30,8 @@ static bool write_names(FILE *file, const clua_text *names, char separator, clua
 
 static bool write_table(FILE *file, const clua_dataset *data, char separator, clua_error *error) {
     size_t columns = data->shape.ndim == 2 ? (size_t)data->shape.lengths[1] : 1;
-    if (!check_table(data, columns, error) || !write_names(file, &data->header, separator, error))
-        return false;
+    if (!check_table(data, columns, error)) return false;
+    if (data->header && !write_names(file, &data->header->text, separator, error)) return false;
     for (size_t k = 0, count = clua_dataset_count(data); k < count; k++) {
         char text[CLUA_NUMBER_SIZE];
         size_t length = clua_number_format(data->dtype, clua_dataset_element(data, k), text);
