@@ -24,4 +24,8 @@ function(clua_load_at_first_use name module pattern)
   set(codec_packages ${codec_packages} ${package} PARENT_SCOPE)
 endfunction()
 
+clua_load_at_first_use(FITS cfitsio src/io/fits/*.c)
+clua_load_at_first_use(HDF5 hdf5>=1.10.7 src/io/hdf5/*.c)
+clua_load_at_first_use(SOUND sndfile src/io/sound.c)
+clua_load_at_first_use(TIFF libtiff-4>=4.5 src/io/tiff/*.c)
 clua_load_at_first_use(ZLIB zlib src/io/gzip.c)

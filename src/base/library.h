@@ -17,6 +17,16 @@ typedef struct {
 #define CLUA_LIBRARY(name, file, package, LIST)       \
     static struct { LIST(CLUA_LIBRARY_MEMBER) } name; \
     static clua_library name##_library = {file, package, LIST(CLUA_LIBRARY_NAME), &(name), false}
+
+/* The same for several files: a header declares `name` as a pointer to such a struct, and one file defines
+ * it. */
+#define CLUA_LIBRARY_DECLARE(name, LIST)                                 \
+    extern struct clua_##name { LIST(CLUA_LIBRARY_MEMBER) } clua_##name; \
+    static const struct clua_##name *const name = &clua_##name
+#define CLUA_LIBRARY_DEFINE(name, file, package, LIST) \
+    struct clua_##name clua_##name;                    \
+    static clua_library name##_library = {file, package, LIST(CLUA_LIBRARY_NAME), &clua_##name, false}
+
 #define CLUA_LIBRARY_MEMBER(function) __typeof__(function) *(function);
 #define CLUA_LIBRARY_NAME(function) CLUA_LIBRARY_QUOTE(function) "\0" /* the name may be a macro */
 #define CLUA_LIBRARY_QUOTE(function) #function

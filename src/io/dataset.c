@@ -68,6 +68,10 @@ clua_dataset *clua_dataset_add(clua_dataset *group, const char *name, clua_form 
     return member;
 }
 
+void clua_dataset_remove_last(clua_dataset *group) {
+    destroy(group->members[--group->count]);
+}
+
 clua_dataset *clua_dataset_add_header(clua_dataset *data, clua_form form, clua_error *error) {
     return data->header = create(form, error);
 }
@@ -79,6 +83,10 @@ bool clua_dataset_add_number(clua_dataset *group, const char *name, clua_scalar 
     if (!clua_dataset_allocate(member, UINT64_MAX, error)) return false;
     clua_scalar_store(value, member->dtype, member->elements);
     return true;
+}
+
+bool clua_dataset_add_integer(clua_dataset *group, const char *name, int64_t value, clua_error *error) {
+    return clua_dataset_add_number(group, name, (clua_scalar){CLUA_KIND_SIGNED, .integer = value}, error);
 }
 
 bool clua_dataset_add_string(clua_dataset *group, const char *name, const char *string, clua_error *error) {
@@ -101,6 +109,13 @@ const clua_dataset *clua_dataset_find(const clua_dataset *group, const char *nam
     return NULL;
 }
 
+char **clua_dataset_list_strings(const clua_dataset *strings, clua_error *error) {
+    size_t count = clua_dataset_count(strings);
+    char **list = clua_allocate(count * sizeof *list, error), *next = strings->text.data;
+    for (size_t k = 0; list && k < count; k++, next += strlen(next) + 1) list[k] = next;
+    return list;
+}
+
 int64_t clua_dataset_integer(const clua_dataset *group, const char *name, int64_t otherwise) {
     const clua_dataset *member = clua_dataset_find(group, name);
     return member && member->form == CLUA_NUMBERS ? clua_dataset_value(member, 0).integer : otherwise;
@@ -117,16 +132,46 @@ void clua_dataset_normalize_bools(clua_dataset *data) {
     for (size_t k = 0; k < count; k++) bytes[k] = bytes[k] != 0;
 }
 
+#define CAST(id, From)                                                                       \
+    case CLUA_##id:                                                                          \
+        if (cast->dtype == CLUA_FLOAT32)                                                     \
+            for (size_t k = 0; k < count; k++) floats[k] = (float)((const From *)from)[k];   \
+        else                                                                                 \
+            for (size_t k = 0; k < count; k++) doubles[k] = (double)((const From *)from)[k]; \
+        return true;
+
+/* The usual casts, as loops that vectorise. False for any other. */
+static bool cast_to_floats(const clua_dataset *data, const clua_dataset *cast) {
+    const void *from = data->elements;
+    float *floats = cast->elements;
+    double *doubles = cast->elements;
+    size_t count = clua_dataset_count(data);
+    if (cast->dtype != CLUA_FLOAT32 && cast->dtype != CLUA_FLOAT64) return false;
+    switch (data->dtype) {
+        CAST(UINT8, uint8_t)
+        CAST(INT16, int16_t)
+        CAST(UINT16, uint16_t)
+        CAST(INT32, int32_t)
+        CAST(FLOAT32, float)
+        CAST(FLOAT64, double)
+    default: return false;
+    }
+}
+
+static void cast_each(const clua_dataset *data, const clua_dataset *cast) {
+    for (size_t k = 0, count = clua_dataset_count(data); k < count; k++) {
+        clua_scalar value = clua_dataset_value(data, k);
+        if (data->dtype == CLUA_UINT64 && value.integer < 0 && !clua_dtype_is_integer(cast->dtype))
+            value = (clua_scalar){.kind = CLUA_KIND_FLOAT, .re = (double)(uint64_t)value.integer};
+        clua_scalar_store(value, cast->dtype, clua_dataset_element(cast, k));
+    }
+}
+
 bool clua_dataset_convert(clua_dataset *data, clua_dtype dtype, clua_error *error) {
     if (dtype == data->dtype) return true;
     clua_dataset cast = {.dtype = dtype, .shape = data->shape};
     if (!clua_dataset_allocate(&cast, UINT64_MAX, error)) return false;
-    for (size_t k = 0, count = clua_dataset_count(data); k < count; k++) {
-        clua_scalar value = clua_dataset_value(data, k);
-        if (data->dtype == CLUA_UINT64 && value.integer < 0 && !clua_dtype_is_integer(dtype))
-            value = (clua_scalar){.kind = CLUA_KIND_FLOAT, .re = (double)(uint64_t)value.integer};
-        clua_scalar_store(value, dtype, clua_dataset_element(&cast, k));
-    }
+    if (!cast_to_floats(data, &cast)) cast_each(data, &cast);
     free(data->elements);
     data->elements = cast.elements;
     data->dtype = dtype;

@@ -43,13 +43,19 @@ clua_dataset *clua_dataset_add_header(clua_dataset *data, clua_form form, clua_e
 
 /* Each adds a member with no axes. */
 bool clua_dataset_add_number(clua_dataset *group, const char *name, clua_scalar value, clua_error *error);
+bool clua_dataset_add_integer(clua_dataset *group, const char *name, int64_t value, clua_error *error);
 bool clua_dataset_add_string(clua_dataset *group, const char *name, const char *string, clua_error *error);
+
+void clua_dataset_remove_last(clua_dataset *group);
 
 /* Lengthens a list of strings by one, which ends at its first NUL if it has any. */
 bool clua_dataset_append(clua_dataset *strings, const char *string, size_t length, clua_error *error);
 
 /* NULL if there is no such member, or no group. */
 const clua_dataset *clua_dataset_find(const clua_dataset *group, const char *name);
+
+/* A pointer to each string, in a list for the caller to `free`, or NULL. */
+char **clua_dataset_list_strings(const clua_dataset *strings, clua_error *error);
 
 /* The value of a member that is one integer or bool, or one string, if it is there. */
 int64_t clua_dataset_integer(const clua_dataset *group, const char *name, int64_t otherwise);

@@ -1,12 +1,17 @@
 #include "io/format.h"
 
+#include "io/fits.h"
 #include "io/gzip.h"
+#include "io/hdf5.h"
+#include "io/matrix_market.h"
 #include "io/mrc.h"
 #include "io/npy.h"
 #include "io/npz.h"
 #include "io/picture.h"
+#include "io/sound.h"
 #include "io/span.h"
 #include "io/table.h"
+#include "io/tiff.h"
 
 static const clua_format formats[] = {
     {".npy", "array", clua_npy_read, clua_npy_write},
@@ -14,6 +19,17 @@ static const clua_format formats[] = {
     {".png", "array", clua_png_read, clua_png_write},
     {".jpg", "array", clua_jpeg_read, clua_jpeg_write},
     {".jpeg", "array", clua_jpeg_read, clua_jpeg_write},
+    {".tif", "tiff", clua_tiff_read, clua_tiff_write},
+    {".tiff", "tiff", clua_tiff_read, clua_tiff_write},
+    {".fits", "fits", clua_fits_read, clua_fits_write},
+    {".fit", "fits", clua_fits_read, clua_fits_write},
+    {".fz", "fits", clua_fits_read, clua_fits_write_compressed},
+    {".h5", "hdf5", clua_hdf5_read, clua_hdf5_write},
+    {".hdf5", "hdf5", clua_hdf5_read, clua_hdf5_write},
+    {".nxs", "hdf5", clua_hdf5_read, clua_hdf5_write},
+    {".mtx", "matrix_market", clua_matrix_market_read, clua_matrix_market_write},
+    {".wav", "sound", clua_sound_read, clua_wav_write},
+    {".flac", "sound", clua_sound_read, clua_flac_write},
     {".mrc", "map", clua_mrc_read, clua_mrc_write},
     {".map", "map", clua_mrc_read, clua_mrc_write},
     {".csv", "table", clua_table_read, clua_table_write_csv},
@@ -21,9 +37,13 @@ static const clua_format formats[] = {
     {".txt", "table", clua_table_read, clua_table_write_txt},
 };
 
-#define EXTENSIONS ".npy, .npz, .png, .jpg, .mrc, .map, .csv, .tsv or .txt"
+#define EXTENSIONS \
+    ".npy, .npz, .png, .jpg, .tif, .fits, .fz, .h5, .mtx, .wav, .flac, .mrc, .map, .csv, .tsv or .txt"
+#define HDF5_MAGIC "\x89HDF\r\n\x1a\n"
 
-/* How files begin. One without an extension is only named, in a refusal. */
+enum { TABLE_SAMPLE = 1024, FARTHEST_HDF5 = 4096 };
+
+/* How files begin, with ? for any byte and _ for 0. One without an extension is only named, in a refusal. */
 static const struct {
     const char *start, *extension, *name;
 } signatures[] = {
@@ -32,10 +52,26 @@ static const struct {
     {"PK\5\6", ".npz", NULL},
     {"\x89PNG\r\n\x1a\n", ".png", NULL},
     {"\xff\xd8\xff", ".jpg", NULL},
+    {"II*_", ".tif", NULL},
+    {"II+_", ".tif", NULL},
+    {"MM_*", ".tif", NULL},
+    {"MM_+", ".tif", NULL},
+    {"SIMPLE  =", ".fits", NULL},
+    {HDF5_MAGIC, ".h5", NULL},
+    {"RIF?????WAVE", ".wav", NULL},
+    {"RF64????WAVE", ".wav", NULL},
+    {"fLaC", ".flac", NULL},
     {CLUA_GZIP_MAGIC, NULL, "compressed with gzip twice: unpack it first"},
-    {"\x89HDF", NULL, "HDF5, which cannot be read: export it as .npy"},
     {"\xd0\xcf\x11\xe0", NULL, "an Office document: save it as .csv"},
 };
+
+static bool begins_with(const unsigned char *start, size_t size, const char *pattern) {
+    for (size_t k = 0; pattern[k]; k++)
+        if (k == size ||
+            (pattern[k] != '?' && start[k] != (pattern[k] == '_' ? 0 : (unsigned char)pattern[k])))
+            return false;
+    return true;
+}
 
 /* Takes that lower-case ending off the name, if it has it in any case. */
 static bool remove_ending(clua_span *name, const char *ending) {
@@ -55,30 +91,31 @@ const clua_format *clua_format_of_path(const char *path, clua_error *error) {
     return NULL;
 }
 
-/* Returns an extension. */
+/* Returns an extension. A block of the user's own may come before HDF5, as in MATLAB's files. */
 static const char *recognize(const unsigned char *start, size_t size, clua_error *error) {
     for (size_t k = 0; k < CLUA_COUNT(signatures); k++) {
-        size_t length = strlen(signatures[k].start);
-        if (size < length || memcmp(start, signatures[k].start, length) != 0) continue;
+        if (!begins_with(start, size, signatures[k].start)) continue;
         if (signatures[k].extension) return signatures[k].extension;
         if (clua_mrc_recognize(start, size)) break; /* a map's width can look like a short signature */
         clua_error_set(error, false, "the file is %s", signatures[k].name);
         return NULL;
     }
+    for (size_t offset = 512; offset < size; offset *= 2)
+        if (begins_with(start + offset, size - offset, HDF5_MAGIC)) return ".h5";
+    if (clua_matrix_market_recognize(start, size)) return ".mtx";
     if (clua_mrc_recognize(start, size)) return ".mrc";
-    if (clua_table_recognize(start, size)) return ".csv";
+    if (clua_table_recognize(start, size < TABLE_SAMPLE ? size : TABLE_SAMPLE)) return ".csv";
     clua_error_set(error, false, size ? "its content is not that of " EXTENSIONS : "the file is empty");
     return NULL;
 }
 
 /* A gzip file's content is recognized before all of it is expanded. */
 const clua_format *clua_format_of_content(clua_input *input, clua_error *error) {
-    unsigned char start[1024];
+    unsigned char start[FARTHEST_HDF5 + sizeof HDF5_MAGIC];
     size_t size = input->size < sizeof start ? input->size : sizeof start;
     if (!clua_input_seek(input, 0, error) || !clua_input_read(input, start, size, "the start", error))
         return NULL;
-    bool gzipped =
-        size >= strlen(CLUA_GZIP_MAGIC) && memcmp(start, CLUA_GZIP_MAGIC, strlen(CLUA_GZIP_MAGIC)) == 0;
+    bool gzipped = begins_with(start, size, CLUA_GZIP_MAGIC);
     if (gzipped && !clua_gzip_peek(input, start, sizeof start, &size, error)) return NULL;
     const char *extension = recognize(start, size, error);
     if (!extension || (gzipped && !clua_gzip_expand(input, error))) return NULL;

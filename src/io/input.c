@@ -81,8 +81,14 @@ bool clua_input_seek(clua_input *input, uint64_t position, clua_error *error) {
     return true;
 }
 
+clua_input_name clua_input_alias(const clua_input *input) {
+    clua_input_name name;
+    snprintf(name.text, sizeof name.text, "/proc/self/fd/%d", fileno(input->source));
+    return name;
+}
+
 bool clua_input_expect(const clua_input *input, uint64_t size, const char *what, clua_error *error) {
-    uint64_t left = input->size - input->position;
+    uint64_t left = input->position < input->size ? input->size - input->position : 0;
     return size <= left ||
            clua_fail(error, "the file is cut off: %s takes %" PRIu64 " bytes, and %" PRIu64 " are left", what,
                      size, left);

@@ -33,6 +33,13 @@ void clua_input_close(clua_input *input);
 /* Only for a FILE. */
 bool clua_input_seek(clua_input *input, uint64_t position, clua_error *error);
 
+/* A name for the open file itself, for a library that opens by name. It has none of the user's characters,
+ * which such a library might read as syntax. Only for a FILE. */
+typedef struct {
+    char text[32];
+} clua_input_name;
+clua_input_name clua_input_alias(const clua_input *input);
+
 /* Refuses the file as cut off unless that many bytes are left for `what`. */
 bool clua_input_expect(const clua_input *input, uint64_t size, const char *what, clua_error *error);
 

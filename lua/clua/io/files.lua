@@ -1,5 +1,5 @@
--- cl.load and cl.save: what all formats share. Each has a module in clua.io.formats, which stands between a script's
--- values and the datasets of its codec in src/io/.
+-- cl.load, cl.save and cl.sparse.load: what all formats share. Each has a module in clua.io.formats, which stands
+-- between a script's values and the datasets of its codec in src/io/.
 local check = require "clua.base.check"
 local core = require "clua.core"
 local dataset = require "clua.io.dataset"
@@ -17,6 +17,8 @@ local COMMON_OPTIONS = "context dtype header"
 ---The options of `load` that only one module takes.
 local OWN_OPTIONS = {
   {module = "table", title = "tables", keys = "columns usecols skiprows delimiter decimal encoding na_values"},
+  {module = "fits", title = "FITS", keys = "hdu"},
+  {module = "hdf5", title = "HDF5", keys = "dataset slice"},
 }
 
 local load_options = COMMON_OPTIONS
@@ -62,13 +64,12 @@ local function check_own_options(file, options, module, extension)
   if module ~= "table" or not math.type(options.header) then check.flag(options.header, "header") end
 end
 
----Opens a file.
 ---@param handle clua.core.File
 ---@param path string
 ---@param options table<string, any>
 ---@return clua.io.File
 ---@return string module
-function files.open(handle, path, options)
+local function open(handle, path, options)
   local dtype = options.dtype ~= nil and check.dtype(options.dtype) or nil
   local context = check.context(options.context)
   local module, extension = core.format_of_content(handle, context)
@@ -84,10 +85,24 @@ end
 function files.load(path, options)
   options = check.options(options, load_options)
   local handle <close> = core.file(path)
-  local file, module = files.open(handle, path, options)
+  local file, module = open(handle, path, options)
   local value, header = require("clua.io.formats." .. module).load(file, options)
   if options.header or options.columns then return value, header end
   return value
+end
+
+---@param path any
+---@param options? any
+---@return clua.SparseMatrix
+function files.load_sparse(path, options)
+  options = check.options(options, "context dtype")
+  local handle <close> = core.file(path)
+  local file, module = open(handle, path, options)
+  local sparse = require "clua.io.sparse"
+  if module == "archive" then return sparse.from_archive(file) end
+  local matrix = module == "matrix_market" and require "clua.io.formats.matrix_market".load(file, options)
+  if not sparse.is_matrix(matrix) then file:fail "it is neither SciPy's sparse .npz nor a sparse .mtx: use cl.load" end
+  return matrix --[[@as clua.SparseMatrix]]
 end
 
 ---@param path any

@@ -1,7 +1,8 @@
--- NumPy's .npz: arrays and text by name.
+-- NumPy's .npz: arrays and text by name. A sparse matrix is saved as SciPy saves one.
 local check = require "clua.base.check"
 local core = require "clua.core"
 local dataset = require "clua.io.dataset"
+local sparse = require "clua.io.sparse"
 
 local archive = {}
 
@@ -21,6 +22,7 @@ end
 
 ---@type clua.io.Save
 function archive.save(arrays)
+  if sparse.is_matrix(arrays) then arrays = sparse.to_archive(arrays) end
   if not check.is_container(arrays) then
     check.fail("a .npz takes a table of arrays by name, got %s", core.describe(arrays))
   end
