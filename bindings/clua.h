@@ -33,6 +33,9 @@ typedef struct clua_arrayinfo {
 /* For `luaL_requiref(L, "clua", luaopen_clua, 0)`. It needs Lua's basic library, and no other. */
 CLUA_API int luaopen_clua(lua_State *L);
 
+/* The same for the module "clua.window". It opens clua if need be. */
+CLUA_API int luaopen_clua_window(lua_State *L);
+
 /* Pushes a new array in the current context, with a copy of the elements. */
 CLUA_API int clua_pusharray(lua_State *L, const void *elements, const char *dtype, int ndim,
                             const int64_t *shape);
@@ -56,6 +59,20 @@ CLUA_API int clua_pushmem(lua_State *L, struct _cl_mem *memory, const char *dtyp
  * and its views are gone the memory is reused, even if the host has retained it. */
 CLUA_API int clua_getmem(lua_State *L, int index, struct _cl_mem **memory, size_t *offset,
                          struct _cl_command_queue **queue);
+
+/* Pushes an array for the start of an OpenGL buffer, which must outlive it. If the OpenCL context of the
+ * current queue shares with GL (cl_khr_gl_sharing) the array lies in the buffer; otherwise the next two
+ * functions copy. The buffer is still GL's. All three need its GL context to be current. */
+CLUA_API int clua_pushglbuffer(lua_State *L, unsigned buffer, const char *dtype, int ndim,
+                               const int64_t *shape);
+
+/* Waits for GL, and gives the array at `index` its buffer's content. GL must leave the buffer alone until
+ * it is released. */
+CLUA_API int clua_acquiregl(lua_State *L, int index);
+
+/* Waits for the device, and gives the buffer back to GL with the array's values. Until it is acquired again
+ * the array's values are unspecified, and what is written to it is lost. */
+CLUA_API int clua_releasegl(lua_State *L, int index);
 
 /* Caps the device memory that clua allocates for this state; 0 lifts the cap. Scripts cannot raise it, nor
  * get round it by making a second context. */

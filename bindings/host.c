@@ -2,6 +2,7 @@
 #include "clua.h"
 
 #include "argument.h"
+#include "display/gl_buffer.h"
 #include "exec/compose.h"
 #include "exec/evaluate.h"
 #include "exec/write.h"
@@ -23,6 +24,7 @@ typedef struct {
     void *destination;
     size_t nbytes;
     cl_mem memory;
+    unsigned gl_name;
     cl_command_queue queue;
     cl_mem *memory_out;
     size_t *offset_out;
@@ -224,6 +226,81 @@ static int get_memory(lua_State *L) {
 int clua_getmem(lua_State *L, int index, cl_mem *memory, size_t *offset, cl_command_queue *queue) {
     request asked = {.memory_out = memory, .offset_out = offset, .queue_out = queue};
     return protect(L, BODY(get_memory), asked, index, 0);
+}
+
+static void free_gl_buffer(void *buffer) {
+    clua_gl_buffer_free(buffer);
+}
+
+static const clua_class gl_buffer_class = {
+    .name = "gl_buffer", .size = sizeof(clua_gl_buffer), .release = free_gl_buffer};
+
+/* Of a table in the registry, from each array that `clua_pushglbuffer` gave to its buffer. */
+static const char gl_buffers_key;
+
+void clua_open_host(lua_State *L) {
+    clua_class_register(L, &gl_buffer_class);
+    lua_newtable(L);
+    lua_newtable(L);
+    lua_pushliteral(L, "k");
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &gl_buffers_key);
+}
+
+static int push_gl_buffer(lua_State *L) {
+    const request *asked = lua_touserdata(L, REQUEST);
+    clua_dtype dtype = check_dtype(L, asked);
+    clua_shape shape = check_shape(L, asked);
+    clua_context *context = clua_current_context(L);
+    clua_array *result = clua_push_array(L, context);
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &gl_buffers_key);
+    lua_pushvalue(L, -2);
+    clua_gl_buffer *buffer = clua_object_push(L, &gl_buffer_class);
+    clua_error error = {0};
+    while (!clua_gl_buffer_open(buffer, context, asked->gl_name, dtype, &shape, &error))
+        clua_recover(L, &error);
+    *result = clua_array_share(&buffer->array);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+    return 1;
+}
+
+int clua_pushglbuffer(lua_State *L, unsigned buffer, const char *dtype, int ndim, const int64_t *shape) {
+    request asked = {.gl_name = buffer, .dtype = dtype, .ndim = ndim, .shape = shape};
+    return protect(L, BODY(push_gl_buffer), asked, 0, 1);
+}
+
+/* A script may have freed the array, and the buffer must go back to GL all the same. */
+static clua_gl_buffer *check_gl_buffer(lua_State *L) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &gl_buffers_key);
+    lua_pushvalue(L, VALUE);
+    if (lua_rawget(L, -2) == LUA_TNIL)
+        clua_raise(L, "expected an array that clua_pushglbuffer gave, got %s", clua_describe(L, VALUE));
+    return clua_object_check(L, -1, &gl_buffer_class);
+}
+
+static int acquire_gl(lua_State *L) {
+    clua_gl_buffer *buffer = check_gl_buffer(L);
+    clua_error error = {0};
+    while (!clua_gl_buffer_acquire(buffer, &error)) clua_recover(L, &error);
+    return 0;
+}
+
+int clua_acquiregl(lua_State *L, int index) {
+    return protect(L, BODY(acquire_gl), (request){0}, index, 0);
+}
+
+static int release_gl(lua_State *L) {
+    clua_gl_buffer *buffer = check_gl_buffer(L);
+    clua_error error = {0};
+    while (!clua_gl_buffer_release(buffer, &error)) clua_recover(L, &error);
+    clua_raise_faults(L, clua_array_context(&buffer->array));
+    return 0;
+}
+
+int clua_releasegl(lua_State *L, int index) {
+    return protect(L, BODY(release_gl), (request){0}, index, 0);
 }
 
 static int cap_memory(lua_State *L) {

@@ -21,6 +21,9 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
     X(function)       \
     X(text)           \
     X(terminal)       \
+    X(figures)        \
+    X(window)         \
+    X(host)           \
     X(loader)         \
     X(device)         \
     X(context)        \

@@ -75,6 +75,10 @@ static void open_libraries(lua_State *L, const cli_options *options) {
     luaL_openlibs(L);
     luaL_requiref(L, "clua", luaopen_clua, 0);
     lua_setglobal(L, "cl");
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+    lua_pushcfunction(L, luaopen_clua_window);
+    lua_setfield(L, -2, "clua.window");
+    lua_pop(L, 1);
     cli_preload_mpi(L);
 
     lua_newtable(L);

@@ -76,6 +76,7 @@ set(CPACK_DEBIAN_MAIN_DESCRIPTION "The clua program, the module for lua5.4, and 
 set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
 list(JOIN codec_packages ", " codecs)
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "lua5.4, liblua5.4-dev, pkgconf, ${codecs}")
+string(APPEND CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS ", gnuplot-nox, fonts-dejavu-core, libglfw3, libgl1")
 set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS clua-mpi)
 
 set(CPACK_DEBIAN_MPI_DESCRIPTION "The module clua.mpi, which sends arrays between the ranks of an Open MPI job.")

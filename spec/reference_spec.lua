@@ -39,6 +39,7 @@ local function public_names()
   local names, core = {}, private_module()
   add_namespace(names, "cl.", cl)
   add_namespace(names, "mpi.", mpi_module())
+  add_namespace(names, "window.", require "clua.window")
   for class, methods in pairs(core.methods) do
     local prefix, members = reference.class_name(class), {}
     for name in pairs(methods) do table.insert(members, prefix .. ":" .. name) end

@@ -8,3 +8,11 @@ find_package(OpenCL REQUIRED)
 
 add_executable(host host.c)
 target_link_libraries(host PRIVATE clua::clua OpenCL::OpenCL)
+
+# build/particles particles.lua
+find_package(glfw3 QUIET)
+find_package(OpenGL QUIET)
+if(glfw3_FOUND AND OPENGL_FOUND)
+  add_executable(particles particles.c)
+  target_link_libraries(particles PRIVATE clua::clua OpenCL::OpenCL OpenGL::GL glfw)
+endif()

@@ -52,6 +52,31 @@ function core.terminal(stream) end
 ---@param text string
 function core.write(stream, text) end
 
+---Saves what a gnuplot script draws. The script finds the data in /dev/stdin.
+---@param path string
+---@param script string
+---@param data string
+function core.gnuplot(path, script, data) end
+
+---@param width integer
+---@param height integer
+---@param title string
+---@return clua.Window
+function core.open_window(width, height, title) end
+
+---Takes in the window's events, and gives its size in pixels, or nothing once it has been closed.
+---@param window clua.Window
+---@return integer? width
+---@return integer? height
+function core.attend_window(window) end
+
+---Draws on the screen, or with `reads` gives the bytes of what that would show, as src/display/window.h describes.
+---@param window clua.Window
+---@param scene table the fields of a clua_scene, with strings for its pointers
+---@param reads? boolean
+---@return string
+function core.draw_window(window, scene, reads) end
+
 ---Checks an integer or a list of up to 8, and returns a new list.
 ---@param value any
 ---@param what string

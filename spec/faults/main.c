@@ -1,5 +1,6 @@
 /* usage: shimmed SCRIPT [ARGUMENT...]
  * Runs a script with clua behind the shim, which the script controls through the module "shim". */
+#include "sharing.h"
 #include "shim.h"
 
 #include <clua.h>
@@ -105,6 +106,7 @@ static lua_State *open_state(void) {
     lua_State *L = lua_newstate(allocate, NULL);
     luaL_openlibs(L);
     luaL_requiref(L, "shim", open_shim, 0);
+    luaL_requiref(L, "sharing", sharing_open, 0);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     lua_pushcfunction(L, luaopen_clua);
     lua_setfield(L, -2, "clua");

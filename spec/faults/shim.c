@@ -1,10 +1,14 @@
 /* The wrapped functions. CMake takes their names from the lines that start with a macro's. */
 #include "shim.h"
 
-#include <CL/cl.h>
+#include "sharing.h"
+
+#include <CL/cl_gl.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <locale.h>
 #include <stdlib.h>
+#include <string.h>
 
 fault_plan fault;
 
@@ -92,6 +96,7 @@ void __wrap_freelocale(locale_t locale) {
 
 /* A single failure has the status that clua tries hardest to recover from. */
 static cl_int opencl_status(const char *call) {
+    sharing_note(call);
     if (!fault_strikes(FAULT_OPENCL, call)) return CL_SUCCESS;
     return fault.first == fault.last ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_HOST_MEMORY;
 }
@@ -149,6 +154,25 @@ void *__wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_bool b
     return address;
 }
 
+/* The calls that share with GL never reach the driver: see sharing.c. */
+#define PRETEND(name)                                                                                \
+    WRAP(name);                                                                                      \
+    cl_int __wrap_##name(                                                                            \
+        TYPED_6(cl_command_queue, cl_uint, const cl_mem *, cl_uint, const cl_event *, cl_event *)) { \
+        return p6 && p5 == 1 && *p4 && !p3 && !p2 && !p1 ? opencl_status(#name) : CL_INVALID_VALUE;  \
+    }
+
+WRAP(clCreateFromGLBuffer);
+cl_mem __wrap_clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint name, cl_int *status) {
+    if ((*status = opencl_status("clCreateFromGLBuffer"))) return NULL;
+    return taken(sharing_create(context, flags, name, status), "clCreateFromGLBuffer");
+}
+
+WRAP(dlsym);
+void *__wrap_dlsym(void *library, const char *name) {
+    return strcmp(name, "glFinish") == 0 ? (void *)sharing_finish_gl : __real_dlsym(library, name);
+}
+
 /* clang-format off */
 CALL(clBuildProgram, 6, cl_program, cl_uint, const cl_device_id *, const char *, build_callback, void *)
 CALL(clFlush, 1, cl_command_queue)
@@ -171,6 +195,10 @@ CALL(clSetMemObjectDestructorCallback, 3, cl_mem, memory_callback, void *)
 
 CALL_THEN(clCreateSubDevices, for (cl_uint k = 0; p2 && k < p3; k++) ledger_take(p2[k], "clCreateSubDevices"),
           5, cl_device_id, const cl_device_partition_property *, cl_uint, cl_device_id *, cl_uint *)
+
+CALL_THEN(clGetContextInfo, sharing_amend(p4, p2), 5, cl_context, cl_context_info, size_t, void *, size_t *)
+PRETEND(clEnqueueAcquireGLObjects)
+PRETEND(clEnqueueReleaseGLObjects)
 
 CREATE(clCreateBuffer, cl_mem, 5, cl_context, cl_mem_flags, size_t, void *)
 CREATE(clCreateCommandQueue, cl_command_queue, 4, cl_context, cl_device_id, cl_command_queue_properties)

@@ -1,154 +1,157 @@
--- cl.plot: a curve in the terminal, in braille dots, or in asterisks in a pipe.
+-- cl.plot: from its arguments to curves and their frame, which are drawn in the terminal or as a figure.
 local api = require "clua.base.api"
 local check = require "clua.base.check"
+local cl = require "clua"
 local core = require "clua.core"
 local drawing = require "clua.figures.drawing"
+local dtypes = require "clua.base.dtypes"
 local format = require "clua.array.format"
+local thin = require "clua.figures.thin"
 
-local MOST_COLUMNS, MOST_ROWS = 100, 15
-local MOST_POINTS = 2048
+local OPTIONS = drawing.OPTIONS .. " style label"
+local MOST_CURVES = 1000
+local MARGIN = 0.04 -- of a figure's axis, at each end
 
----@class clua.plot.Pen
----@field dots integer[][] the bit of each dot in a character, by column and row
----@field character fun(bits: integer): string
----@field axis string
----@field tick string
----@field corner string
----@field rule string
+---Its values are floats, and NaN where the axis has no place for them. They are lists, but for a long curve that is yet
+---to be thinned.
+---@class clua.figures.Curve
+---@field x clua.Array|number[]
+---@field y clua.Array|number[]
+---@field label? string
+---@field style "line"|"points"|"steps"
 
----@type clua.plot.Pen
-local BRAILLE = {
-  dots = {{1, 2, 4, 64}, {8, 16, 32, 128}}, axis = "│", tick = "┤", corner = "└", rule = "─",
-  character = function(bits) return utf8.char(0x2800 + bits) end,
-}
-
----@type clua.plot.Pen
-local PLAIN = {dots = {{1}}, axis = "|", tick = "+", corner = "+", rule = "-", character = function() return "*" end}
-
----The least and greatest value of each run of neighbours, so that no spike of a long curve is lost.
----@param y clua.Array
----@return number[] lows
----@return number[] highs
-local function envelope(y)
-  y = y:astype(y.dtype == "float64" and "float64" or "float32")
-  local run = math.ceil(#y / MOST_POINTS)
-  if run == 1 then
-    local values = y:totable()
-    return values, values
-  end
-  local full = (#y - 1) // run
-  local runs, rest = y[{{1, full * run}}]:reshape {full, run}, y[{{full * run + 1, -1}}]
-  local lows, highs = runs:nanmin(2):totable(), runs:nanmax(2):totable()
-  lows[full + 1], highs[full + 1] = rest:nanmin(), rest:nanmax()
-  return lows, highs
-end
-
----A flat curve gets some room around it.
----@param lows number[]
----@param highs number[]
----@return number low
----@return number high
-local function vertical_range(lows, highs)
-  local low, high = drawing.finite_range {lows, highs}
-  local margin = low == high and math.max(1, math.abs(low) / 1024) or 0
-  return low - margin, high + margin
-end
-
----@class clua.plot.Canvas
----@field pen clua.plot.Pen
----@field columns integer
----@field rows integer
----@field cells table<integer, integer> the dots of each character that has any, row by row
-
----Both ends are `{x, y}`, as fractions of the canvas from its top left.
----@param canvas clua.plot.Canvas
----@param from number[]
----@param to number[]
-local function draw_line(canvas, from, to)
-  local dots = canvas.pen.dots
-  local across, down = #dots, #dots[1]
-  local width, height = canvas.columns * across - 1, canvas.rows * down - 1
-  local steps = math.ceil(math.max(1, math.abs(to[1] - from[1]) * width, math.abs(to[2] - from[2]) * height))
-  for step = 0, steps do
-    local x = math.floor((from[1] + (to[1] - from[1]) * step / steps) * width + 0.5)
-    local y = math.floor((from[2] + (to[2] - from[2]) * step / steps) * height + 0.5)
-    local at = y // down * canvas.columns + x // across
-    canvas.cells[at] = (canvas.cells[at] or 0) | dots[x % across + 1][y % down + 1]
-  end
-end
-
----A value that is not finite leaves a gap.
----@param canvas clua.plot.Canvas
----@param lows number[]
----@param highs number[]
----@param depth fun(value: number): number
-local function draw_curve(canvas, lows, highs, depth)
-  local previous
-  for k, low in ipairs(lows) do
-    local x, top, bottom = (k - 1) / math.max(1, #lows - 1), depth(highs[k]), depth(low)
-    local point = math.abs(top + bottom) < math.huge and {x, (top + bottom) / 2}
-    if point then
-      draw_line(canvas, {x, top}, {x, bottom})
-      draw_line(canvas, previous or point, point)
-    end
-    previous = point
-  end
-end
-
----@param canvas clua.plot.Canvas
----@param row integer from 0
----@return string
-local function row_text(canvas, row)
-  local characters = {}
-  for column = 1, canvas.columns do
-    local bits = canvas.cells[row * canvas.columns + column - 1]
-    characters[column] = bits and canvas.pen.character(bits) or " "
-  end
-  return (table.concat(characters):gsub(" +$", ""))
-end
-
----The top, middle and bottom rows' labels, by row from 0, with enough digits to differ.
----@param low number
----@param high number
----@param rows integer
----@return table<integer, string>
----@return integer # the longest one's length
-local function label_rows(low, high, rows)
-  local digits = 4
-  while digits < 17 and format.significant(low, digits - 1) == format.significant(high, digits - 1) do
-    digits = digits + 1
-  end
-  local top, middle, bottom =
-    format.significant(high, digits), format.significant(low / 2 + high / 2, digits), format.significant(low, digits)
-  return {[0] = top, [rows // 2] = middle, [rows - 1] = bottom}, math.max(#top, #middle, #bottom)
-end
-
----@param y clua.Array
----@return string
-local function render(y)
-  local columns, rows = core.terminal "stdout"
-  local pen = columns and BRAILLE or PLAIN
-  rows = math.max(3, math.min(MOST_ROWS, (rows or math.maxinteger) - 5)) | 1
-  local lows, highs = envelope(y)
-  local low, high = vertical_range(lows, highs)
-  local labels, margin = label_rows(low, high, rows)
-  columns = math.max(2, math.min(MOST_COLUMNS, columns or drawing.PIPE_COLUMNS) - margin - 2)
-
-  local canvas = {pen = pen, columns = columns, rows = rows, cells = {}}
-  draw_curve(canvas, lows, highs, function(value) return (high / 2 - value / 2) / (high / 2 - low / 2) end)
-  local lines, indent, last = {}, (" "):rep(margin + 1), tostring(#y)
-  for row = 0, rows - 1 do
-    local label = labels[row] and (" "):rep(margin - #labels[row]) .. labels[row] .. " " .. pen.tick
-    lines[row + 1] = (label or indent .. pen.axis) .. row_text(canvas, row)
-  end
-  lines[rows + 1] = indent .. pen.corner .. pen.rule:rep(columns)
-  lines[rows + 2] = indent .. " 1" .. (" "):rep(math.max(1, columns - 1 - #last)) .. last
-  return table.concat(lines, "\n")
+---@param value any
+---@return boolean
+local function is_list(value)
+  return check.is_table(value) and rawget(value, 1) ~= nil
 end
 
 ---@param value any
-function api.functions.plot(value)
-  local y = drawing.check_real(value)
-  if y.ndim ~= 1 then check.fail("expected one axis, got shape %s", check.shape_text(y.shape)) end
-  core.write("stdout", (#y == 0 and format.summary(y) or render(y)) .. "\n")
+---@return boolean
+local function is_series(value)
+  return check.is_table(value) or check.is_array(value) and value.ndim > 0
+end
+
+---Whether it is `{{x, y}, ...}` or `{y1, y2, ...}`, and not a list of numbers.
+---@param value any
+---@return boolean
+local function is_curves(value)
+  local first = is_list(value) and rawget(value, 1)
+  return is_series(first) and (check.is_array(first) or is_series(rawget(first, 1)))
+end
+
+---@param mixed table
+---@param named table<any, any> receives the entries that are not in the list
+---@return any[] list
+---@return table<any, any> named
+local function split(mixed, named)
+  local list = {}
+  while rawget(mixed, #list + 1) ~= nil do list[#list + 1] = rawget(mixed, #list + 1) end
+  for key, value in next, mixed do
+    if list[key] == nil then named[key] = value end
+  end
+  return list, named
+end
+
+---@param x any
+---@param y any
+---@param given any
+---@return any[] curves each as it was given
+---@return table<string, any> options
+local function sort_arguments(x, y, given)
+  if x == nil then check.fail "expected y, x and y, or a list of curves, got nil" end
+  local has_x = not is_curves(x) and (given ~= nil or check.is_array(y) or is_list(y))
+  if not has_x and given ~= nil then check.fail "a list of curves takes only options after it" end
+  if not has_x then y, given = nil, y end
+  local options = check.options(given, OPTIONS)
+  if not is_curves(x) then return {{x, y, label = options.label}}, options end
+  local curves, all = split(x, select(2, split(options, {})))
+  if #curves > MOST_CURVES then check.fail("it draws at most %d curves, got %d", MOST_CURVES, #curves) end
+  if all.label ~= nil then check.fail "each of several curves takes its own label" end
+  return curves, check.options(all, OPTIONS)
+end
+
+---Lua numbers keep their digits, as far as the device has them.
+---@param value any
+---@return clua.Array
+local function check_series(value)
+  local a = drawing.check_real(value)
+  if a.ndim ~= 1 then check.fail("expected one axis, got shape %s", check.shape_text(a.shape)) end
+  return check.is_array(value) and a or drawing.check_real(cl.array(value, dtypes.widest_float(a.context)))
+end
+
+---@param a clua.Array
+---@param axis clua.figures.Axis
+---@return clua.Array|number[]
+local function on_axis(a, axis)
+  local least, floats = axis.is_log and 0 or -math.huge, dtypes.widest_float(a.context)
+  if #a > drawing.SHORT then
+    a = dtypes.cast(a, floats)
+    return cl.where(a:gt(least) & a:lt(math.huge), a, 0 / 0)
+  end
+  local values = ((a.dtype == "bool" or a.dtype == "uint64") and a:astype(floats) or a):totable()
+  for k, value in ipairs(values) do values[k] = value > least and value < math.huge and value + 0.0 or 0 / 0 end
+  return values
+end
+
+---@param y clua.Array
+---@return clua.Array|number[]
+local function indices_of(y)
+  if #y > drawing.SHORT then return cl.range(#y, {dtype = dtypes.widest_float(y.context), context = y.context}) end
+  local indices = {}
+  for k = 1, #y do indices[k] = k + 0.0 end
+  return indices
+end
+
+---@param given any
+---@param style any the default
+---@param frame clua.figures.Frame
+---@return clua.figures.Curve
+local function check_curve(given, style, frame)
+  local series, options = split(check.is_table(given) and given or {given}, {})
+  check.options(options, "label style")
+  if #series < 1 or #series > 2 then check.fail("a curve is {y} or {x, y}, got a list of %d", #series) end
+  local x, y = #series == 2 and check_series(series[1]), check_series(series[#series])
+  if x and #x ~= #y then check.fail("x has %d values, and y has %d", #x, #y) end
+  if options.style ~= nil then style = options.style end
+  frame.x.counts = not x and frame.x.counts ~= false
+  return {
+    x = x and on_axis(x.context == y.context and x or x:to(y.context), frame.x) or indices_of(y),
+    y = on_axis(y, frame.y), label = drawing.check_text(options.label, "label"),
+    style = style == nil and "line" or check.choice(style, "style", "line points steps"),
+  }
+end
+
+---Lines run from side to side, but in a figure all else keeps clear of the frame. In a terminal one x lies at the left.
+---@param frame clua.figures.Frame
+---@param axis clua.figures.Axis
+---@param curves clua.figures.Curve[]
+local function find_limits(frame, axis, curves)
+  local low, high, needs_margins = math.huge, -math.huge, axis.name == "y"
+  for _, curve in ipairs(curves) do
+    low, high = drawing.read_range(curve[axis.name], low, high)
+    needs_margins = needs_margins or curve.style == "points"
+  end
+  axis.limits = drawing.limits_around(axis, low, high)
+  if frame.file and needs_margins then drawing.add_margins(axis, MARGIN) end
+  if not frame.file and axis.name == "x" and low == high then axis.limits[1] = low end
+end
+
+---@param x any
+---@param y any
+---@param given any
+function api.functions.plot(x, y, given)
+  local entries, options = sort_arguments(x, y, given)
+  local frame, curves, points = drawing.check_frame(options), {}, 0
+  for k, entry in ipairs(entries) do
+    curves[k] = check_curve(entry, options.style, frame)
+    points = points + #curves[k].y
+  end
+  for _, axis in ipairs {frame.x, frame.y} do
+    if not axis.limits then find_limits(frame, axis, curves) end
+  end
+  thin(curves, frame)
+  if frame.file then return require "clua.figures.gnuplot".save_curves(curves, frame) end
+  if points > 0 then return core.write("stdout", require "clua.figures.dots"(curves, frame)) end
+  core.write("stdout", format.summary(check.array(is_curves(x) and {} or x)) .. "\n")
 end
