@@ -11,7 +11,7 @@
     X(inflateInit2_) X(inflate) X(inflateReset) X(inflateEnd) X(deflateInit2_) X(deflate) X(deflateEnd)
 CLUA_LIBRARY(zlib, CLUA_ZLIB_FILE, CLUA_ZLIB_PACKAGE, FUNCTIONS);
 
-enum { PIECE = 1 << 18, GZIP_WINDOW = 16 + MAX_WBITS, MEMORY_LEVEL = 8 };
+enum { PIECE = 1 << 16, GZIP_WINDOW = 16 + MAX_WBITS, MEMORY_LEVEL = 8 };
 
 typedef struct {
     z_stream stream;
@@ -26,9 +26,9 @@ static bool fail_zlib(const coder *self, int code, clua_error *error) {
                      self->stream.msg ? self->stream.msg : "zlib fails");
 }
 
-/* The caller ends its stream, and frees it. */
+/* At the source's position. The caller ends its stream, and frees it. */
 static coder *begin(clua_input *source, bool compresses, clua_error *error) {
-    if (!clua_library_load(&zlib_library, error) || !clua_input_seek(source, 0, error)) return NULL;
+    if (!clua_library_load(&zlib_library, error)) return NULL;
     coder *self = clua_allocate(sizeof *self, error);
     if (!self) return NULL;
     self->source = source;
@@ -83,8 +83,19 @@ static bool end_inflating(coder *self, bool worked) {
 }
 
 bool clua_gzip_peek(clua_input *input, unsigned char *start, size_t room, size_t *size, clua_error *error) {
-    coder *self = begin(input, false, error);
+    coder *self = clua_input_seek(input, 0, error) ? begin(input, false, error) : NULL;
     return self && end_inflating(self, inflate_into(self, start, room, size, error));
+}
+
+bool clua_gzip_verify(clua_input *input, uint64_t most, clua_error *error) {
+    coder *self = begin(input, false, error);
+    if (!self) return false;
+    bool is_sound = true;
+    for (size_t size = PIECE, total = 0; is_sound && size == PIECE;)
+        is_sound =
+            inflate_into(self, self->out, PIECE, &size, error) &&
+            ((total += size) <= most || clua_fail(error, "it expands to more than %" PRIu64 " bytes", most));
+    return end_inflating(self, is_sound);
 }
 
 static bool fail_to_keep(clua_error *error) {
@@ -107,7 +118,7 @@ bool clua_gzip_expand(clua_input *input, clua_error *error) {
     clua_input content = clua_input_adopt(tmpfile(), 0);
     if (!content.source) return fail_to_keep(error);
     content.limit = input->limit;
-    coder *self = begin(input, false, error);
+    coder *self = clua_input_seek(input, 0, error) ? begin(input, false, error) : NULL;
     bool expanded = self && end_inflating(self, inflate_all(self, &content, error));
     clua_input_close(expanded ? input : &content);
     if (expanded) *input = content;
@@ -128,7 +139,7 @@ static bool deflate_all(coder *self, FILE *file, clua_error *error) {
 static bool compress_into(FILE *file, clua_input *content, clua_error *error) {
     if (fseeko(content->source, 0, SEEK_END) != 0) return fail_to_keep(error);
     content->size = (uint64_t)ftello(content->source);
-    coder *self = begin(content, true, error);
+    coder *self = clua_input_seek(content, 0, error) ? begin(content, true, error) : NULL;
     if (!self) return false;
     bool written = deflate_all(self, file, error);
     zlib.deflateEnd(&self->stream);

@@ -9,6 +9,9 @@
 /* The content's first `room` bytes, or as many as it has. */
 bool clua_gzip_peek(clua_input *input, unsigned char *start, size_t room, size_t *size, clua_error *error);
 
+/* Whether the rest of the input is whole, and expands to at most that many bytes. */
+bool clua_gzip_verify(clua_input *input, uint64_t most, clua_error *error);
+
 /* Replaces the input's file by its content, unless that is more than its limit. */
 bool clua_gzip_expand(clua_input *input, clua_error *error);
 

@@ -41,20 +41,12 @@ static bool read_plain(clua_fits *self, clua_dataset *data) {
            clua_input_read_elements(self->input, data, true, self->error);
 }
 
-/* Rice shrinks less than deflate can. The other two methods have no bound. */
-static bool check_promise(clua_fits *self, const clua_dataset *data) {
-    const FITSfile *facts = self->file->Fptr;
-    bool is_bounded = facts->compress_type != PLIO_1 && facts->compress_type != HCOMPRESS_1;
-    return !is_bounded || clua_dataset_count(data) / CLUA_DEFLATE_RATIO <= (size_t)facts->heapsize ||
-           clua_fail(self->error, "the header promises shape %s, more than the file can hold",
-                     clua_shape_format(&data->shape).text);
-}
-
 /* Quantized floats have a mark for NaN. To look for it in others, cfitsio would also make NaN of infinities.
  */
 static bool read_tiles(clua_fits *self, clua_dataset *data) {
-    if (!check_promise(self, data) || !clua_input_allocate(self->input, data, self->error)) return false;
-    if (clua_dataset_count(data) == 0) return true;
+    if (clua_dataset_count(data) == 0) return clua_fail(self->error, "the compressed image has no pixels");
+    if (!clua_fits_check_tiles(self, &data->shape) || !clua_input_allocate(self->input, data, self->error))
+        return false;
     bool is_quantized = !clua_dtype_is_integer(data->dtype) && self->file->Fptr->cn_zscale != 0;
     void *nan = data->dtype == CLUA_FLOAT32 ? (void *)&(float){NAN} : &(double){NAN};
     box all = whole(&data->shape);

@@ -53,6 +53,9 @@ extern const clua_fits_type clua_fits_types[CLUA_DTYPES];
 /* The dtype with the other sign if the scaling only moves the range there, else CLUA_DTYPES. */
 clua_dtype clua_fits_shifted_dtype(clua_dtype stored, double scale, double zero);
 
+/* Refuses the current unit, a compressed image of that shape, unless cfitsio can safely expand it. */
+bool clua_fits_check_tiles(clua_fits *self, const clua_shape *shape);
+
 /* Each of these reads the current unit, or writes a new one. */
 bool clua_fits_read_image(clua_fits *self, clua_dataset *data);
 bool clua_fits_read_table(clua_fits *self, clua_dataset *data);

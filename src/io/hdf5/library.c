@@ -9,7 +9,8 @@ CLUA_LIBRARY_DEFINE(hdf5, CLUA_HDF5_FILE, CLUA_HDF5_PACKAGE, CLUA_HDF5_FUNCTIONS
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* The two settings are the process's, so a host that uses HDF5 itself gets its own back. */
+/* The two settings are the process's, so a host that uses HDF5 itself gets its own back. But a damaged file
+ * can leave the library unable to close, which it would print at exit, so after a failure it stays quiet. */
 bool clua_hdf5_run(clua_hdf5_job *job, bool (*work)(clua_hdf5_job *job, void *state), void *state) {
     if (!clua_library_load(&hdf5_library, job->error)) return false;
     H5E_auto2_t printer = NULL;
@@ -23,7 +24,7 @@ bool clua_hdf5_run(clua_hdf5_job *job, bool (*work)(clua_hdf5_job *job, void *st
     bool worked = clua_hdf5_check(job, hdf5->H5PLset_loading_state(0)) && work(job, state);
     clua_hdf5_release(job, 0, worked);
     hdf5->H5PLset_loading_state(plugins);
-    hdf5->H5Eset_auto2(H5E_DEFAULT, printer, printer_state);
+    if (!job->has_failed) hdf5->H5Eset_auto2(H5E_DEFAULT, printer, printer_state);
     pthread_mutex_unlock(&lock);
     return worked;
 }
