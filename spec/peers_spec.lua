@@ -150,3 +150,61 @@ fits.writeto(sys.argv[2], data, header)]], files:path "ours.fz", files:path "the
     for keyword, value in pairs(header) do assert.same(value, again[keyword], keyword) end
   end)
 end)
+
+describe("what only other programs write", function()
+  local files = scratch.folder()
+  setup(function()
+    files:write("secret.bin", "1234")
+    python("-c", [[
+import os, sys
+import h5py, numpy as np
+from astropy.io import fits
+os.chdir(sys.argv[1])
+secret = os.path.abspath("secret.h5")
+with h5py.File(secret, "w") as file:
+    file["values"] = [1, 2]
+with h5py.File("links.h5", "w") as file:
+    file["group/kept"] = [3]
+    file["again"], file["group/up"] = file["group"], file["/"]
+    file["link"] = h5py.ExternalLink(secret, "/")
+    file["through"], file["nowhere"] = h5py.SoftLink("/link/values"), h5py.SoftLink("/none")
+    file.create_dataset("stored", (4,), "u1", external=[(os.path.abspath("secret.bin"), 0, 4)])
+    layout = h5py.VirtualLayout((2,), "i8")
+    layout[:] = h5py.VirtualSource(secret, "values", (2,))
+    file.create_virtual_dataset("virtual", layout)
+    file["reference"], file["null"] = file.ref, h5py.Empty("f4")
+with h5py.File("large.h5", "w") as file:
+    file.create_dataset("plug-in", data=np.zeros(100), compression="lzf")
+    file.create_dataset("unwritten", (10**6, 10**6), "f8", chunks=(10, 10), fillvalue=7)
+    file.create_group("deep/" * 70)
+cells = [fits.Column("cells", "PJ()", array=[[1, 2], [], [3]]), fits.Column("text", "PA()", array=["ab", "c", "d"])]
+fits.BinTableHDU.from_columns(cells).writeto("varying.fits")]], files:path "")
+  end)
+  local function load(name, dataset, slice) return cl.load(files:path(name), {dataset = dataset, slice = slice}) end
+
+  it("leaves out of an HDF5 tree what lies in other files or has no counterpart", function()
+    local tree = load "links.h5"
+    assert.equal(tree.group, tree.again)
+    assert.same({["group/kept"] = {"int64", {1}, "3"}, ["again/kept"] = {"int64", {1}, "3"}}, comparable(leaves(tree)))
+  end)
+
+  it("says why, if that is asked for", function()
+    for dataset, reason in pairs {link = "external link", ["link/values"] = "external link", through = "external link",
+      stored = "external storage", virtual = "virtual dataset", reference = "no counterpart"} do
+      support.fails(function() load("links.h5", dataset) end, "links.h5: '" .. dataset .. "'", reason)
+    end
+  end)
+
+  it("refuses HDF5's plug-ins, and what passes a limit", function()
+    support.fails(function() load("large.h5", "plug-in") end, "filter 32000 (lzf)")
+    support.fails(function() load("large.h5", "deep") end, "more than 64 deep")
+    support.fails(function() load("large.h5", "unwritten") end, "memory limit")
+    support.same({7, 7}, load("large.h5", "unwritten", {-1, {1, 2}}))
+  end)
+
+  it("gives a FITS column of varying length as a list", function()
+    local columns = load "varying.fits"
+    support.same({1, 2}, columns.cells[1])
+    assert.same({{0}, {1}, {"ab", "c", "d"}}, {columns.cells[2].shape, columns.cells[3].shape, columns.text})
+  end)
+end)

@@ -178,16 +178,18 @@ bool clua_dataset_convert(clua_dataset *data, clua_dtype dtype, clua_error *erro
     return true;
 }
 
-static inline void swap_each(char *word, size_t count, size_t size) {
-    for (; count--; word += size) {
-        uint64_t bits = 0;
-        memcpy(&bits, word, size);
-        bits = __builtin_bswap64(bits) >> (64 - 8 * size);
-        memcpy(word, &bits, size);
+typedef uint16_t __attribute__((may_alias)) half_word;
+
+/* By half words, which vectorises where there is no instruction to shuffle bytes. */
+static inline void swap_each(half_word *word, size_t count, size_t size) {
+    for (size_t halves = size / 2; count--; word += halves) {
+        uint16_t reversed[4];
+        for (size_t k = 0; k < halves; k++) reversed[k] = word[halves - 1 - k];
+        for (size_t k = 0; k < halves; k++) word[k] = (uint16_t)(reversed[k] << 8 | reversed[k] >> 8);
     }
 }
 
-/* A constant size turns each copy into one instruction. */
+/* A constant size unrolls the inner loops. */
 void clua_swap_bytes(void *words, size_t count, size_t size) {
     if (size == 2) swap_each(words, count, 2);
     if (size == 4) swap_each(words, count, 4);

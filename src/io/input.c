@@ -1,5 +1,7 @@
 #include "io/input.h"
 
+#include "base/interrupt.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -17,7 +19,8 @@ bool clua_fail_system(clua_error *error, const char *what) {
 
 bool clua_fail_within(clua_error *error, const char *part) {
     clua_error inner = *error;
-    clua_error_set(error, inner.out_of_memory, "'%.200s': %s", part, inner.message);
+    if (strlen(inner.message) < sizeof inner.message / 2) /* or a long way there would push out the reason */
+        clua_error_set(error, inner.out_of_memory, "'%.200s': %s", part, inner.message);
     return false;
 }
 
@@ -126,15 +129,27 @@ bool clua_input_allocate(clua_input *input, clua_dataset *data, clua_error *erro
     return true;
 }
 
+/* A piece is swapped while it is in the cache. */
+bool clua_input_read_numbers(clua_input *input, void *numbers, size_t size, clua_dtype dtype, bool big_endian,
+                             clua_error *error) {
+    enum { PIECE = 1 << 19 };
+    size_t word = clua_dtypes[clua_dtype_real(dtype)].size;
+    for (size_t done = 0; done < size; done += PIECE) {
+        size_t piece = size - done < PIECE ? size - done : PIECE;
+        char *start = (char *)numbers + done;
+        if (!clua_interrupt_check(error) || !clua_input_read(input, start, piece, "the elements", error))
+            return false;
+        if (big_endian) clua_swap_bytes(start, piece / word, word);
+    }
+    return true;
+}
+
 bool clua_input_read_elements(clua_input *input, clua_dataset *data, bool big_endian, clua_error *error) {
     if (!clua_shape_check(&data->shape, error)) return false;
     char what[sizeof(clua_shape_text) + 32];
     snprintf(what, sizeof what, "shape %s of %s", clua_shape_format(&data->shape).text,
              clua_dtypes[data->dtype].name);
-    size_t size = clua_dataset_bytes(data), word = clua_dtypes[clua_dtype_real(data->dtype)].size;
-    if (!clua_input_expect(input, size, what, error) || !clua_input_allocate(input, data, error) ||
-        !clua_input_read(input, data->elements, size, what, error))
-        return false;
-    if (big_endian) clua_swap_bytes(data->elements, size / word, word);
-    return true;
+    size_t size = clua_dataset_bytes(data);
+    return clua_input_expect(input, size, what, error) && clua_input_allocate(input, data, error) &&
+           clua_input_read_numbers(input, data->elements, size, data->dtype, big_endian, error);
 }

@@ -49,6 +49,10 @@ bool clua_input_read(clua_input *input, void *bytes, size_t size, const char *wh
 bool clua_input_read_text(clua_input *input, clua_text *text, uint64_t size, const char *what,
                           clua_error *error);
 
+/* Reads `size` bytes of them, into the host's byte order. */
+bool clua_input_read_numbers(clua_input *input, void *numbers, size_t size, clua_dtype dtype, bool big_endian,
+                             clua_error *error);
+
 /* For a file of many things, which share the limit: takes `count` times `size` bytes off it. */
 bool clua_input_reserve(clua_input *input, uint64_t count, uint64_t size, clua_error *error);
 

@@ -9,7 +9,7 @@
 
 /* clang-format off */
 #define FUNCTIONS(X)                                                                                \
-    X(sf_open_virtual) X(sf_close) X(sf_strerror) X(sf_command) X(sf_seek) X(sf_readf_float)        \
+    X(sf_open_fd) X(sf_open_virtual) X(sf_close) X(sf_strerror) X(sf_command) X(sf_seek) X(sf_readf_float)        \
     X(sf_readf_double) X(sf_writef_short) X(sf_writef_int) X(sf_writef_float) X(sf_writef_double)
 /* clang-format on */
 CLUA_LIBRARY(sndfile, CLUA_SOUND_FILE, CLUA_SOUND_PACKAGE, FUNCTIONS);
@@ -43,10 +43,6 @@ static sf_count_t on_length(void *state) {
     return length;
 }
 
-static sf_count_t on_read(void *bytes, sf_count_t size, void *state) {
-    return (sf_count_t)fread(bytes, 1, (size_t)size, ((stream *)state)->file);
-}
-
 static sf_count_t on_write(const void *bytes, sf_count_t size, void *state) {
     stream *self = state;
     self->has_failed = self->has_failed || !clua_output_write(self->file, bytes, (size_t)size, self->error);
@@ -59,10 +55,20 @@ static bool check(stream *self, bool worked) {
     return worked && !self->has_failed;
 }
 
-static bool open_sound(stream *self, int mode) {
-    SF_VIRTUAL_IO calls = {on_length, on_seek, on_read, on_write, on_tell};
+/* It reads in small pieces, which a stream's buffer would only split. Flushing moves the descriptor to where
+ * the stream is. */
+static bool open_to_read(stream *self) {
     if (!clua_library_load(&sndfile_library, self->error)) return false;
-    self->sound = sndfile.sf_open_virtual(&calls, mode, &self->info, self);
+    if (fflush(self->file) != 0) return clua_fail_system(self->error, "cannot read it");
+    self->sound = sndfile.sf_open_fd(fileno(self->file), SFM_READ, &self->info, SF_FALSE);
+    return check(self, self->sound != NULL);
+}
+
+/* Through our own calls, which notice every failure to write. */
+static bool open_to_write(stream *self) {
+    SF_VIRTUAL_IO calls = {.get_filelen = on_length, .seek = on_seek, .write = on_write, .tell = on_tell};
+    if (!clua_library_load(&sndfile_library, self->error)) return false;
+    self->sound = sndfile.sf_open_virtual(&calls, SFM_WRITE, &self->info, self);
     return check(self, self->sound != NULL);
 }
 
@@ -123,7 +129,7 @@ static bool decode(stream *self, const clua_input *input, clua_dataset *data) {
 bool clua_sound_read(clua_input *input, clua_dataset *data, clua_error *error) {
     stream self = {.file = input->source, .error = error};
     return clua_wav_check(input, error) && clua_input_seek(input, 0, error) &&
-           close_after(&self, open_sound(&self, SFM_READ) && decode(&self, input, data));
+           close_after(&self, open_to_read(&self) && decode(&self, input, data));
 }
 
 static bool describe(stream *self, clua_dataset *data, int most_channels) {
@@ -142,7 +148,7 @@ static bool describe(stream *self, clua_dataset *data, int most_channels) {
 
 /* A peak chunk would hold the time of day. */
 static bool encode(stream *self, clua_dataset *data) {
-    if (!open_sound(self, SFM_WRITE)) return close_after(self, false);
+    if (!open_to_write(self)) return close_after(self, false);
     sndfile.sf_command(self->sound, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
     sndfile.sf_command(self->sound, SFC_SET_CLIPPING, NULL, SF_TRUE);
     return close_after(self, transfer(self, data, SFM_WRITE));

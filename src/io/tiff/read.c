@@ -9,6 +9,7 @@ typedef struct {
     clua_tiff_page first;
     size_t page_size; /* in bytes */
     clua_dataset *stack;
+    clua_text offsets; /* a uint64_t for each page that lies in the file as in memory */
 } reader;
 
 static bool describe(reader *self, clua_error *error) {
@@ -22,24 +23,31 @@ static bool describe(reader *self, clua_error *error) {
            clua_dataset_add_integer(header, "planes", self->first.planes, error);
 }
 
-static bool go_to(reader *self, int64_t page) {
-    return clua_tiff_check(&self->file, libtiff->TIFFSetDirectory(self->file.tiff, (tdir_t)page));
+static bool survey_page(reader *self, const clua_tiff_page *page, int64_t number) {
+    (void)number;
+    uint64_t offset = clua_tiff_page_plain_offset(&self->file, page);
+    if (offset) clua_text_append(&self->offsets, &offset, sizeof offset);
+    return true;
 }
 
-/* Checks up to `most` pages that are like the first, and decodes them if the stack has elements. */
-static bool walk(reader *self, int64_t most, int64_t *count) {
+static void *page_at(const reader *self, int64_t number) {
+    return (char *)self->stack->elements + (size_t)number * self->page_size;
+}
+
+static bool decode_page(reader *self, const clua_tiff_page *page, int64_t number) {
+    return clua_tiff_page_decode(&self->file, page, self->input->limit, page_at(self, number));
+}
+
+/* Checks and visits up to `most` pages that are like the first, and counts them as the stack's first axis. */
+static bool walk(reader *self, int64_t most, bool (*visit)(reader *, const clua_tiff_page *, int64_t)) {
     clua_tiff *file = &self->file;
-    if (!go_to(self, 0)) return false;
+    int64_t *count = &self->stack->shape.lengths[0];
+    if (!clua_tiff_check(file, libtiff->TIFFSetDirectory(file->tiff, 0))) return false;
     for (*count = 0;;) {
         clua_tiff_page page = clua_tiff_page_current(file);
-        if (clua_tiff_page_is_like(&page, &self->first)) {
-            char *elements = self->stack->elements;
-            if (!clua_tiff_page_check(file, &page)) return false;
-            if (elements && !clua_tiff_page_decode(file, &page, self->input->limit,
-                                                   elements + (size_t)*count * self->page_size))
-                return false;
-            ++*count;
-        }
+        if (clua_tiff_page_is_like(&page, &self->first) &&
+            !(clua_tiff_page_check(file, &page) && visit(self, &page, (*count)++)))
+            return false;
         if (*count == most || libtiff->TIFFLastDirectory(file->tiff)) return true;
         if (!clua_interrupt_check(file->error) ||
             !clua_tiff_check(file, libtiff->TIFFReadDirectory(file->tiff)))
@@ -47,10 +55,24 @@ static bool walk(reader *self, int64_t most, int64_t *count) {
     }
 }
 
+/* Small pages take less time than reading their directories again would. */
+static bool copy_pages(reader *self, clua_error *error) {
+    const uint64_t *offsets = (const uint64_t *)self->offsets.data;
+    bool big_endian = libtiff->TIFFIsBigEndian(self->file.tiff);
+    for (int64_t k = 0; k < self->stack->shape.lengths[0]; k++)
+        if (!clua_input_seek(self->input, offsets[k], error) ||
+            !clua_input_read_numbers(self->input, page_at(self, k), self->page_size, self->stack->dtype,
+                                     big_endian, error))
+            return false;
+    return true;
+}
+
 static bool read_pages(reader *self, int64_t most, clua_error *error) {
-    int64_t *count = &self->stack->shape.lengths[0], decoded;
-    return walk(self, most, count) && clua_dataset_allocate(self->stack, self->input->limit, error) &&
-           walk(self, *count, &decoded);
+    if (!walk(self, most, survey_page) || !clua_dataset_allocate(self->stack, self->input->limit, error))
+        return false;
+    int64_t count = self->stack->shape.lengths[0];
+    bool are_plain = self->offsets.length == (size_t)count * sizeof(uint64_t);
+    return are_plain ? copy_pages(self, error) : walk(self, count, decode_page);
 }
 
 /* ImageJ and tifffile put the pixels of all pages in one run, before the later directories, which past 4 GiB
@@ -88,5 +110,6 @@ bool clua_tiff_read(clua_input *input, clua_dataset *data, clua_error *error) {
     reader self = {{.file = input->source, .size = input->size, .error = error}, input, .stack = data};
     bool read = clua_tiff_open(&self.file, "rmc", input->limit) && read_stack(&self, error);
     clua_tiff_close(&self.file);
+    clua_text_free(&self.offsets);
     return read;
 }
