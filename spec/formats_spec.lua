@@ -32,7 +32,7 @@ describe("each format", function()
     for _, name in ipairs(NAMES) do
       cl.save(files:path(name), noise)
       local whole = files:read(name)
-      files:write(name, whole:sub(1, 12) .. ("\255"):rep(100) .. whole:sub(113))
+      files:write(name, whole:sub(1, 16) .. ("\255"):rep(100) .. whole:sub(117))
     end
     local script = [[clua -e 'for name in ("%s"):gmatch "%%S+" do assert(not pcall(cl.load, name), name) end']]
     assert.same({"", 0}, {files:shell(script:format(table.concat(NAMES, " ")))})
@@ -207,9 +207,9 @@ describe("FITS", function()
     same({3}, files:load("a.fits", three .. "\n", {hdu = 3}))
     local none, header = files:load("a.fits", three, {hdu = "PRIMARY", header = true})
     assert.same({{0}, {SIMPLE = true, BITPIX = 8, NAXIS = 0, ID = 1, ODD = "1x", BIG = 100}}, {none.shape, header})
-    fails(function() files:load("a.fits", three, {hdu = 4}) end, "no hdu 4: the last is 3")
-    fails(function() files:load("a.fits", three, {hdu = "DQ"}) end, "the name 'DQ'")
-    fails(function() files:load("a.fits", three, {hdu = 0}) end, "hdu must be at least 1")
+    fails(function() cl.load(files:path "a.fits", {hdu = 4}) end, "no hdu 4: the last is 3")
+    fails(function() cl.load(files:path "a.fits", {hdu = "DQ"}) end, "the name 'DQ'")
+    fails(function() cl.load(files:path "a.fits", {hdu = 0}) end, "hdu must be at least 1")
   end)
 
   it("reads a file without its last padding, but not one that is cut in a later unit", function()

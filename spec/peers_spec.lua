@@ -155,7 +155,7 @@ describe("what only other programs write", function()
   local files = scratch.folder()
   setup(function()
     files:write("secret.bin", "1234")
-    python("-c", [[
+    python("-c", [=[
 import os, sys
 import h5py, numpy as np
 from astropy.io import fits
@@ -178,7 +178,7 @@ with h5py.File("large.h5", "w") as file:
     file.create_dataset("unwritten", (10**6, 10**6), "f8", chunks=(10, 10), fillvalue=7)
     file.create_group("deep/" * 70)
 cells = [fits.Column("cells", "PJ()", array=[[1, 2], [], [3]]), fits.Column("text", "PA()", array=["ab", "c", "d"])]
-fits.BinTableHDU.from_columns(cells).writeto("varying.fits")]], files:path "")
+fits.BinTableHDU.from_columns(cells).writeto("varying.fits")]=], files:path "")
   end)
   local function load(name, dataset, slice) return cl.load(files:path(name), {dataset = dataset, slice = slice}) end
 

@@ -4,20 +4,24 @@
 ---@class clua
 local cl = require "clua"
 
----Reads a .npy, .npz (a table of arrays by name), PNG, JPEG, MRC map or table of numbers, whatever its name. Options:
----`dtype` (the file's own; float64 for a table), `context`, and `header = true` to get a map's header or a table's
----column names too (nil if it has none).
+---Reads a .npy, .npz, PNG, JPEG, TIFF, FITS, HDF5, MRC, WAV, FLAC or Matrix Market file, or a table of numbers, whatever
+---its name, and gzipped too. A .npz, an HDF5 group and a FITS table give a table of arrays and text by name.
+---Options: `dtype` (the file's own; float64 for a table), `context`, and `header = true` to get second a map's or a FITS
+---header, HDF5's attributes, a sound's `{rate =}` or a table's column names (nil if it has none). For FITS, `hdu` is a
+---unit's name, or its number from 1. For HDF5, `dataset` is the path of one dataset or group, and `slice` the indices
+---and ranges of the part to read. What a file expands to may take at most the context's `memory_limit`.
 ---@param path string
 ---@param options? table|string
----@return clua.Array|table<string, clua.Array>
----@return clua.MapHeader|string[]|nil header
+---@return any value an array, a sparse matrix, text, or a table of them
+---@return any header
 function cl.load(path, options) end
 
----Writes an array as .npy, .png, .jpg, .mrc, .map, .csv, .tsv or .txt, or a table of arrays by name as .npz, by the
----path's extension. Lua floats are saved as float64, or in a map as float32. If it fails, an old file stays whole.
----Option: `header`, a map's header or a table's column names.
+---Writes a file in the format of the path's extension, which .gz may follow: an array as .npy, .png, .jpg, .tif, .fits,
+---.fz, .h5, .mrc, .map, .wav, .flac, .mtx, .csv, .tsv or .txt; arrays and text by name as .npz, .h5 (nested) or .fits
+---(columns); a sparse matrix as .mtx or .npz. Lua floats are saved as float64, or in a map as float32. If it fails, an
+---old file stays whole. Option: `header`, as `cl.load` gives it.
 ---@param path string
----@param value clua.Array|any[]
+---@param value any
 ---@param options? table
 function cl.save(path, value, options) end
 

@@ -131,6 +131,9 @@ cases.npy = round_trip(".npy", function(given) return given.pending end)
 cases.npz = round_trip(".npz", function(given) return {given = given.a} end)
 cases.csv = round_trip(".csv", function(given) return given.a end)
 cases.mrc = round_trip(".mrc", function(given) return given.a end)
+for _, extension in ipairs {"fits", "fz", "mtx", "npy.gz", "tif", "wav"} do
+  cases[extension] = round_trip("." .. extension, function(given) return given.a end)
+end
 cases.png = round_trip(".png", function(given) return given.bytes end)
 cases.jpg = round_trip(".jpg", function(given) return given.bytes end)
 

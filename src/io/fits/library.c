@@ -26,7 +26,8 @@ bool clua_fits_load(clua_error *error) {
 
 bool clua_fits_check(clua_fits *self) {
     if (self->status <= 0) return true;
-    if (self->status == END_OF_FILE || self->status == NO_END)
+    bool is_ragged = self->input && self->input->size % CLUA_FITS_BLOCK;
+    if (self->status == END_OF_FILE || self->status == NO_END || (self->status == READ_ERROR && is_ragged))
         return clua_fail(self->error, "the file is cut off: a header or its data pass the end");
     char account[FLEN_STATUS];
     cfitsio->fits_get_errstatus(self->status, account);

@@ -31,9 +31,10 @@ bool clua_hdf5_run(clua_hdf5_job *job, bool (*work)(clua_hdf5_job *job, void *st
 
 /* The innermost account is the cause. */
 static herr_t report(unsigned depth, const H5E_error2_t *account, void *error) {
-    if (depth == 0 && account->desc)
-        clua_error_set(error, false, "%sHDF5 reports: %s",
-                       strstr(account->desc, "truncated file") ? "the file is cut off: " : "", account->desc);
+    if (depth > 0 || !account->desc) return 0;
+    bool may_be_cut = strstr(account->desc, "truncated file") || strstr(account->desc, "unable to open file");
+    clua_error_set(error, false, "%sHDF5 reports: %s", may_be_cut ? "the file is cut off or damaged: " : "",
+                   account->desc);
     return 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include <search.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 /* An object that has been met, so that it is read once, however many names it has. */
 typedef struct {
@@ -135,11 +136,13 @@ static herr_t on_external_link(const char *file, const char *group, const char *
     return -1;
 }
 
-/* The default driver looks for a file's real name, which a temporary copy does not have. A lock would keep
- * out whoever is writing it. */
+/* The default driver explains its failures best, but looks for a file's real name, which a temporary copy
+ * does not have. A lock would keep out whoever is writing the file. */
 static hid_t open_file(clua_hdf5_job *job) {
     hid_t access = clua_hdf5_hold(job, hdf5->H5Pcreate(*hdf5->H5P_CLS_FILE_ACCESS_ID_g));
-    clua_hdf5_check(job, hdf5->H5Pset_fapl_stdio(access));
+    struct stat status;
+    if (fstat(fileno(job->input->source), &status) != 0 || status.st_nlink == 0)
+        clua_hdf5_check(job, hdf5->H5Pset_fapl_stdio(access));
     clua_hdf5_check(job, hdf5->H5Pset_file_locking(access, false, true));
     return clua_hdf5_hold(job, hdf5->H5Fopen(clua_input_alias(job->input).text, H5F_ACC_RDONLY, access));
 }

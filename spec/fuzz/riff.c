@@ -1,0 +1,12 @@
+/* The check of a WAV file's chunks. */
+#include "codec.h"
+#include "io/sound.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    if (size == 0) return 0;
+    clua_input input = open_bytes(bytes, size);
+    clua_error error = {0};
+    require(clua_wav_check(&input, &error) || error.message[0], "a refusal has a message");
+    clua_input_close(&input);
+    return 0;
+}
