@@ -37,7 +37,8 @@ describe("reading a table", function()
     ["Windows' line ends and mark"] = "\u{feff}x,y\r\n1.5,2\r\n3,-40\r\n",
     ["mixed line ends"] = "x,y\r1.5,2\r\r\n3,-40",
     ["UTF-16"] = utf16("\u{feff}x\ty\r\n1.5\t2\r\n3\t-40\r\n", "<"),
-    ["UTF-16 without a mark"] = utf16("x,y\n1.5,2\n3,-40", ">"),
+    bars = "x|y\n1.5|2\n3|-40\n",
+    ["short units"] = "x,y\ns,kPa\n1.5,2\n3,-40\n",
     ["blank lines and comments"] = "\n# made; today\nx,y\n# a, b\n\n1.5,2 # first\n  \n # 7,8\n3,-40\n\n",
     ["names in a comment"] = "# run 7 of 9\n# x y\n1.5 2\n3 -40\n",
     ["a title"] = 'Run 7, with a 5" pipe, cold\n\nx,y\n1.5,2\n3,-40\n',
@@ -65,9 +66,9 @@ describe("reading a table", function()
     same({{1, 2, 3, 4}}, files:load("a.txt", "Taken on 5 May\n1 2 3 4"))
     for _, name in ipairs {"Na", "400nm", "2theta", "2024-01-31", "1号"} do reads({{1}}, {name}, name .. "\n1") end
     reads({{1, 2}}, {"2024-01", "10%"}, "2024-01,10%\n1,2")
-    for _, title in ipairs {"Results in full", "======="} do reads({{1}}, {"x"}, title .. "\nx\n1") end
+    for _, title in ipairs {"Results", "Results in full", "======="} do reads({{1}}, {"x"}, title .. "\nx\n1") end
     for _, mark in ipairs {"-------", "[Data]"} do same({{1, 2}}, files:load("a.txt", "x y\n" .. mark .. "\n1 2")) end
-    reads({{1}}, {"x"}, "########\n# Results\n########\nx\nmm\n1")
+    reads({{1}}, {"x"}, "########\n# Results\n########\nx\n(mm)\n1")
   end)
 
   it("takes blanks before three digits as separators where nothing shows thousands", function()
@@ -100,11 +101,10 @@ describe("reading a table", function()
 
   it("refuses a faulty first row, and does not skip it as a title", function()
     for text, cell in pairs {
-      ["-nan(ind) 2\n3 4\n"] = "-nan(ind)", ["1.#QNAN 1.#QNAN\n3 4\n"] = "1.#QNAN", ["1.2.3 2\n3 4\n"] = "1.2.3",
+      ["-nan(ind) 2\n3 4\n"] = "-nan(ind)", ["1.#INF 1.#INF\n3 4\n"] = "1.#INF", ["1.2.3 2\n3 4\n"] = "1.2.3",
       ["one 2\n3 4\n"] = "one", ["Error 2 3\n4 5 6\n"] = "Error", ["***** 2\n3 4\n"] = "*****",
-      ["1 2x\n3 4 5\n"] = "2x", ["x y z\n1 two\n3 4 5\n"] = "two", ["NA,NA\n3,4\n"] = "NA", ["NA\n2\n"] = "NA",
-      ["#DIV/0!\n2\n"] = "#DIV/0!", ["<0.1\n2\n"] = "<0.1", ["x\nfailed\n2\n"] = "failed",
-      ["x,y\nfailed\n3,4\n"] = "failed", ["x,y\n?,<NA>\n3,4\n"] = "?",
+      ["1 2x\n3 4 5\n"] = "2x", ["x y z\n1 two\n3 4 5\n"] = "two",
+      ["#DIV/0!\n2\n"] = "#DIV/0!", ["<0.1\n2\n"] = "<0.1", ["x,y\nfailed,\n3,4\n"] = "failed",
     } do
       files:refuses("a.csv", text, ("'%s' is not a number"):format(cell))
     end
@@ -119,15 +119,9 @@ describe("reading a table", function()
     end
   end)
 
-  it("refuses Matrix Market files", function()
-    for _, start in ipairs {"%%MatrixMarket", "\u{feff}%%matrixmarket", "%MatrixMarket"} do
-      files:refuses("a.txt", start .. " matrix coordinate real general\n2 2 1\n1 1 5.5\n", "Matrix Market")
-    end
-  end)
-
   it("gives names as UTF-8", function()
     reads({{1, 2}}, {"a, \"b\"", "two lines"}, '"a, ""b""","two\r\nlines"\n1,2\n')
-    reads({{1, 2}}, {"µ", "Sample #"}, "\xb5;Sample #\n1;2\n")
+    reads({{1, 2}}, {"µ", "Sample #"}, "µ;Sample #\n1;2\n")
     reads({{1, 2}}, {"é", "\u{1d465}"}, utf16("\u{feff}é,\u{1d465}\n1,2", ">"))
     reads({{1, 2}}, {"nm", "400"}, "#nm,400\n1,2\n")
   end)
@@ -187,7 +181,7 @@ describe("reading a table", function()
     ["line 2, cell 1: 'about' is not"] = "x y\nabout 1 2\n3 4\n",
     ["line 2, cell 1: 'one' is not"] = "x y\none 2\n3 4\n",
     ["line 2, cell 1: '#DIV/0!' is not"] = "1,2\n#DIV/0!,4\n",
-    ["line 2, cell 1: 'n/a' is not"] = "x\nn/a\n2\n",
+    ["columns = true loads text"] = "day,y\nMon,2\n",
     ["line 2, cell 1: '(3)' is not"] = "x\n(3)\n2\n",
     ["line 3, cell 1: '2024-01-31' is not"] = "Run 7\nday,y\n2024-01-31,2\n",
     ["line 2, cell 3: 'note' is not"] = "1,2\n3,4,note\n",
@@ -207,6 +201,173 @@ describe("reading a table", function()
   } do
     it("refuses with " .. complaint, function() files:refuses("a.csv", text, complaint) end)
   end
+end)
+
+describe("a table's options", function()
+  local files = scratch.folder()
+  local MIXED = 'id,day,site,depth\n1,2024-05-01,"Oslo, N",1.5\n2,,#3 east,NA\n'
+
+  local function reads(want, names, text, options)
+    options.header = options.header or true
+    local a, header = files:load("a.csv", text, options)
+    same(want, a)
+    assert.same(names, header)
+  end
+
+  local function refuses(text, options, ...)
+    fails(function() cl.load(files:write("a.csv", text), options) end, ...)
+  end
+
+  it("are not needed for the usual marks of a missing value", function()
+    for mark in ("NA N/A n/a #N/A #NA <NA> NaN -nan null NULL None 1.#IND -1.#QNAN"):gmatch "%S+" do
+      reads({{NAN, NAN}, {1, NAN}}, {"x", "y"}, ("x,y\n?,?\n1,?\n"):gsub("?", mark), {})
+    end
+    reads({{NAN}, {2}}, nil, "NA\n2\n", {})
+  end)
+
+  it("add such marks", function()
+    reads({{NAN, NAN}, {NAN, 4}}, {"x", "y"}, "x,y\n-,?\n-999.0,4\n", {na_values = {"-", "?", -999}})
+    reads({{NAN, 1}}, nil, "-99.00,1", {na_values = "-99"})
+  end)
+
+  it("pick columns in the order given, whatever the others hold", function()
+    reads({{1.5, 1}, {NAN, 2}}, {"depth", "id"}, MIXED, {usecols = {"depth", 1}})
+    reads({{1}, {2}}, nil, "a b 1\nc d 2\n", {usecols = -1})
+    reads({{2}}, {"1991"}, "land,1990,1991\nNorway,1,2\n", {usecols = {"1991"}})
+    refuses(MIXED, {usecols = {"deep"}}, "'deep', which is not among the names on line 1: id,day")
+    refuses(MIXED, {usecols = {5}}, "usecols has 5, and the table has 4 columns")
+    refuses(MIXED, {usecols = {"site"}}, "line 2, cell 3: 'Oslo, N' is not a number")
+    refuses("1,2\n", {usecols = {"x"}}, "give header = n")
+  end)
+
+  it("say where the names and the rows are", function()
+    reads({{2.5, 3.5}}, {"400", "500"}, "400,500\n2.5,3.5\n", {header = 1})
+    reads({{3, 4}}, {"nm", "400"}, "7,7,7\nnm,400\n1,2\n3,4\n", {header = 2, skiprows = 3})
+    reads({{1, 2}}, {"x", "y"}, "# x y\nmetres seconds\n1 2\n", {header = 1})
+    reads({{1, 2}}, {"x", "y"}, '3 "\n5,6,7\nx,y\n1,2\n', {skiprows = 2})
+    refuses("1,2\n", {header = 2}, "header is 2, and there is no such line")
+  end)
+
+  it("settle the separator and the decimal mark", function()
+    reads({{1, 250}}, nil, "Results\n1 250\n", {delimiter = " "})
+    reads({{1, 2}}, {"x, mm", "y"}, "x, mm:y\n1:2\n", {delimiter = ":"})
+    reads({{1.5}, {2.5}}, {"x"}, "x\n1,5\n2,5\n", {decimal = ","})
+    reads({{5, 1.234}}, nil, "5\t1,234\n", {decimal = ","})
+    reads({{1.2, 3}}, nil, "1.200;3\n", {decimal = "."})
+    refuses("1;2\n1.200;3\n", {decimal = ","}, "'1.200' is not a number")
+  end)
+
+  it("name the encoding", function()
+    local latin, unmarked = "\xb5;y\n1;2\n", utf16("µ,y\n1,2", ">")
+    reads({{1, 2}}, {"µ", "y"}, latin, {encoding = "latin-1"})
+    reads({{1, 2}}, {"\xb5", "y"}, latin, {})
+    reads({{1, 2}}, {"µ", "y"}, unmarked, {encoding = "UTF-16BE"})
+    refuses(unmarked, nil, "encoding")
+    refuses(latin, {columns = true}, "column 1 is not UTF-8: give the file's encoding")
+    refuses(latin, {encoding = "utf-8"}, "byte 0 is not text in the encoding utf-8")
+    refuses(latin, {encoding = "klingon"}, "encoding 'klingon' is not")
+  end)
+
+  it("are checked", function()
+    for message, options in pairs {
+      ["usecols has 0"] = {usecols = {0}}, ["usecols names no column"] = {usecols = {}},
+      ["usecols must be names or numbers"] = {usecols = {true}}, ["header must be at least 1"] = {header = 0},
+      ["skiprows must be at least 0"] = {skiprows = -1}, ["delimiter must be one ASCII"] = {delimiter = ", "},
+      ["decimal must be '.' or ','"] = {decimal = ";"}, ["encoding must be a name"] = {encoding = "utf-8//IGNORE"},
+      ["na_values must be strings or numbers"] = {na_values = {{}}}, ["columns must be true or"] = {columns = 1},
+    } do
+      refuses("1,2\n", options, "load: " .. message)
+    end
+  end)
+end)
+
+describe("a table by columns", function()
+  local files = scratch.folder()
+
+  -- Each column as its name, its dtype or "text", and its values.
+  local function listed(columns, names)
+    local list = {}
+    for k, name in ipairs(names) do
+      local column = columns[name]
+      list[k] = {name, column.dtype or "text", table.unpack(column.dtype and column:totable() or column)}
+      for at, value in ipairs(list[k]) do list[k][at] = value ~= value and "NAN" or value end
+    end
+    return list
+  end
+
+  local function reads(want, text, options)
+    options = options or {}
+    options.columns = true
+    assert.same(want, listed(cl.load(files:write("a.csv", text), options)))
+  end
+
+  it("gives each the type that holds it", function()
+    reads({
+      {"id", "int64", 9007199254740993, -2}, {"x", "float64", 1, 2}, {"gap", "float64", 1, "NAN"},
+      {"ok", "bool", true, false}, {"land", "text", "NA", "NO"}, {"late", "text", "01", "b"},
+      {"long", "text", "18446744073709551616", "1"}, {"maybe", "text", "true", ""},
+    }, "id,x,gap,ok,land,late,long,maybe\n9007199254740993,1.0,1,TRUE,NA,01,18446744073709551616,true\n"
+      .. "-2,2,NA,False,NO,b,1,\n")
+    reads({{"x", "float32", 1}, {"s", "text", "a"}}, "x,s\n1,a\n", {dtype = "float32"})
+    fails(function() reads({}, "x\n1.5\n", {dtype = "int8"}) end, "'1.5' does not fit int8")
+  end)
+
+  it("keeps text whole", function()
+    reads({{"a", "text", 'say "no",\r\nthen go', "#ff0000", 'a 5" pipe'}, {"b", "text", " x ", "no. # 2", "y"}},
+      'a,b\n"say ""no"",\r\nthen go"," x "\n# a remark, too\n#ff0000,no. # 2\na 5" pipe, y \n')
+    fails(function() reads({}, 'a,b\n"1\n2",x\n3\n') end, "line 4 has 1 cell, but the table has 2")
+    fails(function() reads({}, 'a,b\n1,"Osl') end, "line 2 has a quote that is never closed")
+  end)
+
+  it("finds the form among words", function()
+    local want = {{"site", "text", "Oslo N", "Ås"}, {"depth", "float64", 1.5, 2}}
+    for _, text in ipairs {
+      "site;depth\r\nOslo N;1,5\r\nÅs;2\r\n;\r\n", 'site,depth\nOslo N,"1,5"\nÅs,2', 'site depth\n"Oslo N" 1.5\nÅs 2\n',
+      "Wells of 2024\t\t\n\nsite\tdepth\t\nOslo N\t1.5\t\nÅs\t2\t\n", "# site,depth\nOslo N,1.5\nÅs,2\n",
+    } do
+      reads(want, text)
+    end
+    reads({{"city", "text", "New York", "San José"}}, "city\nNew York\nSan José\n")
+    reads({{"code", "text", "A12", "13", "14"}}, "code\nA12\n13\n14\n")
+    reads({{"n", "text", "1,234"}, {"x", "float64", 0.5}}, 'n,x\n"1,234",0.5\n')
+    reads({{"x", "float64"}, {"y", "float64"}}, "x,y\n")
+  end)
+
+  it("has a name for each", function()
+    reads({{"1", "int64", 0}, {"a", "text", "x"}, {"a.1", "int64", 5}}, ",a,a\n0,x,5\n")
+    reads({{"2", "text", "a", "b"}}, "1.5,a\n2.5,b\n", {usecols = {2}})
+    reads({{"id", "int64", 1}, {"2020", "int64", 5}}, "id,2020\n1,5\n")
+  end)
+
+  it("is saved exactly, with text that stays text", function()
+    local names = {"text", "id", "x", "ok", "7"}
+    local columns = {
+      text = {"=1+1", "007", "NA", "", "true", 'a "b",\nc', "#", " x", "'q", "2024-05-01"},
+      id = cl.array {math.mininteger, 2, 3, 4, 5, 6, 7, 8, 9, 9007199254740993},
+      x = {1.0, 2, 3, 4, 5, 6, 7, 8, 9, 1e15}, ok = support.sample(10, "bool"), ["7"] = {},
+    }
+    for k = 1, 10 do columns["7"][k] = tostring(k) end
+    local want = listed(columns, names)
+    want[3][2] = "float64"
+    for _, name in ipairs {"a.txt", "a.tsv", "a.csv"} do
+      cl.save(files:path(name), columns, {header = names})
+      assert.same(want, listed(cl.load(files:path(name), {columns = true})))
+    end
+    assert.matches("^text,id,x,ok,'7\n'=1%+1,%-9223372036854775808,1%.0,%a+,'1\n'007,2,", files:read "a.csv")
+    cl.save(files:path "a.csv", {b = {0.1, NAN}, a = {"x", "y"}})
+    assert.equal("a,b\nx,0.1\ny,nan\n", files:read "a.csv")
+  end)
+
+  it("is saved only if its columns make a table", function()
+    for message, columns in pairs {
+      ["column 'b' has 1 rows, and 'a' has 2"] = {a = {1, 2}, b = {"x"}}, ["got shape (1, 1)"] = {a = {{1}}},
+      ["column 'a' must be a list or an array of one axis, got 'x'"] = {a = "x"}, ["is not UTF-8"] = {a = {"\xb5"}},
+      complex64 = {a = support.sample(1, "complex64")}, ["should be a string"] = {a = {"x", 1}},
+    } do
+      fails(function() cl.save(files:path "a.csv", columns) end, message)
+    end
+    fails(function() cl.save(files:path "a.csv", {a = {1}}, {header = {"b"}}) end, "header has 'b', and there is no")
+  end)
 end)
 
 describe("writing a table", function()

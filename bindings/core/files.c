@@ -13,6 +13,7 @@ typedef struct {
     const char *path;
     clua_context *context;
     const clua_format *format;
+    bool is_text;
     clua_input input;
     clua_dataset data, options;
 } file;
@@ -41,6 +42,7 @@ static void perform(lua_State *L, file *self, bool (*work)(file *self, clua_erro
 static bool open_input(file *self, clua_error *error) {
     if (!self->input.source && !clua_input_open(self->path, &self->input, error)) return false;
     self->input.limit = clua_pool_limit(self->context);
+    self->input.is_text = self->is_text;
     return (self->format = clua_format_of_content(&self->input, error)) != NULL;
 }
 
@@ -68,10 +70,12 @@ static int new_file(lua_State *L) {
     return 1;
 }
 
-/* core.format_of_content(file, context) */
+/* core.format_of_content(file, context, is_text) */
 static int format_of_content(lua_State *L) {
     file *self = clua_object_check(L, 1, &file_class);
     self->context = clua_check_context(L, 2);
+    self->is_text = lua_toboolean(L, 3);
+    lua_settop(L, 2);
     lua_setiuservalue(L, 1, CONTEXT);
     perform(L, self, open_input);
     return push_format(L, self->format);
@@ -123,7 +127,7 @@ static int save(lua_State *L) {
 void clua_open_files(lua_State *L) {
     static const clua_function public[] = {{"load", load, 2, 0}, {"save", save, 3, 0}, {0}};
     static const clua_function private[] = {
-        {"file", new_file, 1, 0},         {"format_of_content", format_of_content, 2, 0},
+        {"file", new_file, 1, 0},         {"format_of_content", format_of_content, 3, 0},
         {"read_file", read_file, 4, 0},   {"format_of_path", format_of_path, 1, 0},
         {"write_file", write_file, 2, 0}, {0}};
     clua_class_register(L, &file_class);

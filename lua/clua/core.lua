@@ -510,9 +510,10 @@ function core.file(path) end
 ---Opens the file for reading into that context.
 ---@param file clua.core.File
 ---@param context clua.Context
+---@param is_text boolean makes it a table, whatever its bytes
 ---@return string module of clua.io.formats
 ---@return string extension
-function core.format_of_content(file, context) end
+function core.format_of_content(file, context, is_text) end
 
 ---Reads an open file from its start. The header holds Lua numbers, never arrays.
 ---@param file clua.core.File

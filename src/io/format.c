@@ -105,7 +105,10 @@ static const char *recognize(const unsigned char *start, size_t size, clua_error
     if (clua_matrix_market_recognize(start, size)) return ".mtx";
     if (clua_mrc_recognize(start, size)) return ".mrc";
     if (clua_table_recognize(start, size < TABLE_SAMPLE ? size : TABLE_SAMPLE)) return ".csv";
-    clua_error_set(error, false, size ? "its content is not that of " EXTENSIONS : "the file is empty");
+    clua_error_set(error, false,
+                   size ? "its content is not that of " EXTENSIONS
+                          " (a table in UTF-16 needs a byte-order mark, or encoding)"
+                        : "the file is empty");
     return NULL;
 }
 
@@ -117,7 +120,7 @@ const clua_format *clua_format_of_content(clua_input *input, clua_error *error) 
         return NULL;
     bool gzipped = begins_with(start, size, CLUA_GZIP_MAGIC);
     if (gzipped && !clua_gzip_peek(input, start, sizeof start, &size, error)) return NULL;
-    const char *extension = recognize(start, size, error);
+    const char *extension = input->is_text ? ".csv" : recognize(start, size, error);
     if (!extension || (gzipped && !clua_gzip_expand(input, error))) return NULL;
     return clua_format_of_path(extension, error);
 }

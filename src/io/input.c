@@ -31,7 +31,7 @@ static bool fetch_from_file(void *file, void *bytes, size_t size, clua_error *er
 }
 
 clua_input clua_input_adopt(FILE *file, uint64_t size) {
-    return (clua_input){file, fetch_from_file, size, 0, UINT64_MAX, CLUA_DTYPES, NULL};
+    return (clua_input){file, fetch_from_file, size, 0, UINT64_MAX, CLUA_DTYPES, false, NULL};
 }
 
 static bool copy_pipe(FILE *pipe, clua_input *copy, clua_error *error) {

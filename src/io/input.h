@@ -18,6 +18,7 @@ typedef struct {
     uint64_t size, position;
     uint64_t limit;              /* the most bytes that a codec may allocate for one thing */
     clua_dtype dtype;            /* that the numbers will be converted to, or CLUA_DTYPES */
+    bool is_text;                /* in an encoding that the user has named, so a table whatever its bytes */
     const clua_dataset *options; /* a group, which the format's Lua module has checked, or NULL */
 } clua_input;
 

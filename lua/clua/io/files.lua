@@ -72,7 +72,7 @@ end
 local function open(handle, path, options)
   local dtype = options.dtype ~= nil and check.dtype(options.dtype) or nil
   local context = check.context(options.context)
-  local module, extension = core.format_of_content(handle, context)
+  local module, extension = core.format_of_content(handle, context, options.encoding ~= nil)
   local file = setmetatable({handle = handle, path = path, context = context, dtype = dtype}, File)
   check_own_options(file, options, module, extension)
   return file, module

@@ -1,124 +1,108 @@
 #include "io/table/cell.h"
 
-bool clua_lines_next(clua_lines *lines, clua_span *line) {
-    if (clua_span_is_empty(lines->rest)) return false;
-    const char *end = lines->rest.begin + strcspn(lines->rest.begin, "\r\n");
-    *line = (clua_span){lines->rest.begin, end};
-    if (end[0] == '\r' && end[1] == '\r' && end[2] == '\n') end++;
-    if (end[0] == '\r' && end[1] == '\n') end++;
-    lines->rest.begin = *end ? end + 1 : end;
-    lines->number++;
-    return true;
+static bool spells(clua_span text, const char *string) {
+    return *text.begin == *string && strlen(string) == clua_span_length(text) &&
+           memcmp(text.begin, string, clua_span_length(text)) == 0;
 }
 
-static bool is_blank(char c) {
-    return c == ' ' || c == '\t';
+/* Those of pandas. Its spellings of NaN are numbers here. */
+static bool is_missing_mark(clua_span text) {
+    static const char *const marks[] = {"NA",   "N/A",  "n/a",  "#N/A",   "#N/A N/A", "#NA",     "<NA>",
+                                        "null", "NULL", "None", "1.#IND", "-1.#IND",  "1.#QNAN", "-1.#QNAN"};
+    for (size_t k = 0; k < CLUA_COUNT(marks); k++)
+        if (spells(text, marks[k])) return true;
+    return false;
 }
 
-clua_span clua_line_trim(clua_span line) {
-    while (line.begin < line.end && is_blank(*line.begin)) line.begin++;
-    while (line.begin < line.end && is_blank(line.end[-1])) line.end--;
-    return line;
+static bool is_listed(const clua_dataset *na_values, clua_span text, const clua_number *number) {
+    for (size_t k = 0; k < na_values->count; k++) {
+        const clua_dataset *entry = na_values->members[k];
+        if (entry->form == CLUA_STRINGS ? spells(text, entry->text.data)
+                                        : number && number->value == clua_dataset_value(entry, 0).re)
+            return true;
+    }
+    return false;
+}
+
+clua_cell_kind clua_cell_read(clua_cell cell, const clua_spelling *spelling, clua_number *number) {
+    clua_span text = cell.is_quoted ? clua_span_trim(cell.text) : cell.text;
+    if (clua_span_is_empty(text)) return CLUA_CELL_EMPTY;
+    bool is_number = clua_number_parse(text, number) &&
+                     (!spelling->decimal || !number->mark || number->mark == spelling->decimal);
+    if (spelling->na_values && is_listed(spelling->na_values, text, is_number ? number : NULL))
+        return CLUA_CELL_MISSING;
+    return is_number ? CLUA_CELL_NUMBER : is_missing_mark(text) ? CLUA_CELL_MISSING : CLUA_CELL_WORD;
+}
+
+int clua_cell_truth(clua_span text) {
+    return clua_span_is(text, "true") ? 1 : clua_span_is(text, "false") ? 0 : -1;
 }
 
 /* Such errors are in capitals and end with ! or ? in every language, but for "not available". */
-static bool begins_with_error(clua_span text) {
+bool clua_cell_begins_with_error(const char *text) {
     static const char *const unavailable[] = {"#n/a", "#na", "#n/b", "#n/d", "#nv", NULL};
-    clua_span word = {text.begin, text.begin + 1};
-    while (word.end < text.end &&
-           ((*word.end >= 'A' && *word.end <= 'Z') || *word.end == '/' || *word.end == '0'))
-        word.end++;
-    bool exclaimed = word.end < text.end && (*word.end == '!' || *word.end == '?');
-    return *text.begin == '#' &&
-           ((exclaimed && clua_span_length(word) > 3) || clua_span_is_one_of(word, unavailable));
+    if (*text != '#') return false;
+    clua_span word = {text, text + 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0")};
+    return ((*word.end == '!' || *word.end == '?') && clua_span_length(word) > 3) ||
+           clua_span_is_one_of(word, unavailable);
 }
 
-bool clua_line_is_comment(clua_span line) {
-    while (line.begin < line.end && is_blank(*line.begin)) line.begin++;
-    return line.begin < line.end && *line.begin == '#' && !begins_with_error(line);
+bool clua_cell_begins_as_number(clua_span text) {
+    while (text.begin < text.end && strchr("-(<>~$", *text.begin)) text.begin++;
+    if (clua_span_skip(&text, "\xef\xbc")) return text.begin < text.end && (*text.begin & 0xf0) == 0x90;
+    return text.begin < text.end && clua_is_digit(*text.begin);
 }
 
-static size_t take_hashes(clua_span *text) {
-    size_t count = 0;
-    while (clua_span_skip(text, "#")) count++;
-    return count;
-}
-
-bool clua_cell_is_overflow(clua_span cell) {
-    return take_hashes(&cell) > 1 && clua_span_is_empty(cell);
-}
-
-/* Windows' C libraries print -nan(ind), 1.#QNAN and -1.#INF. */
-static bool is_windows_nan(clua_span cell) {
-    clua_span_skip(&cell, "-");
-    return clua_span_skip(&cell, "nan(") || clua_span_skip(&cell, "1.#");
-}
-
-bool clua_cell_is_placeholder(clua_span cell) {
-    static const char *const words[] = {"na", "n/a", "<na>", "null", "none", "missing", "?", NULL};
-    return !clua_span_is_empty(cell) && (begins_with_error(cell) || clua_cell_is_overflow(cell) ||
-                                         is_windows_nan(cell) || clua_span_is_one_of(cell, words));
-}
-
-bool clua_cell_begins_as_number(clua_span cell) {
-    while (cell.begin < cell.end && strchr("-(<>~$", *cell.begin)) cell.begin++;
-    if (clua_span_skip(&cell, "\xef\xbc")) return cell.begin < cell.end && (*cell.begin & 0xf0) == 0x90;
-    return cell.begin < cell.end && clua_is_digit(*cell.begin);
-}
-
-bool clua_cell_is_figures(clua_span cell) {
-    const char *at = cell.begin;
-    while (at < cell.end && !clua_is_letter(*at)) at++;
-    return at == cell.end && clua_cell_begins_as_number(cell);
-}
-
-static const char *skip_padding(const clua_cells *cells, const char *at) {
-    while (at < cells->rest.end && (*at == ' ' || (*at == '\t' && cells->separator != '\t'))) at++;
-    return at;
-}
-
-static bool separates(const clua_cells *cells, char c) {
-    return c == cells->separator || (c == '\t' && cells->separator == ' ');
-}
-
-/* Four hashes or more, with no words after them. */
-static bool begins_with_overflow(clua_span text) {
-    if (take_hashes(&text) < 4) return false;
-    text = clua_line_trim(text);
-    return clua_span_is_empty(text) || strchr("0123456789-#", *text.begin);
-}
-
-/* `at` is not the line's first character. */
-static bool opens_comment(const clua_cells *cells, const char *at) {
-    clua_span rest = {at, cells->rest.end};
-    return *at == '#' && !cells->keep_comments && is_blank(at[-1]) && clua_line_is_comment(rest) &&
-           !begins_with_overflow(rest);
-}
-
-/* The quote that closes the one at `at`, or NULL. */
-static const char *find_closing(const char *at, const char *end) {
-    while ((at = memchr(at + 1, '"', (size_t)(end - at - 1))) && at + 1 < end && at[1] == '"') at++;
-    return at;
-}
-
-/* Moves to the next cell, from the separator or comment that ends this one. */
-static void advance(clua_cells *cells, const char *stop) {
-    cells->done = stop == cells->rest.end || *stop == '#';
-    if (cells->done) return;
-    cells->rest.begin = skip_padding(cells, stop + 1);
-    if (cells->separator == ' ')
-        cells->done = clua_span_is_empty(cells->rest) || opens_comment(cells, cells->rest.begin);
-}
-
-bool clua_cells_next(clua_cells *cells, clua_span *cell) {
-    if (cells->done) return false;
-    const char *begin = skip_padding(cells, cells->rest.begin), *end = cells->rest.end;
-    const char *closing = begin < end && *begin == '"' ? find_closing(begin, end) : NULL;
-    const char *stop = closing ? closing + 1 : begin;
-    while (stop < end && !separates(cells, *stop) && !(stop > begin && opens_comment(cells, stop))) stop++;
-    *cell = clua_line_trim((clua_span){begin, stop});
-    cells->quoted = closing && closing + 1 == cell->end;
-    if (cells->quoted) *cell = clua_line_trim((clua_span){begin + 1, closing});
-    advance(cells, stop);
+/* The last bytes are those of the no-break and thin spaces and the curly apostrophe. */
+bool clua_cell_is_grouped(clua_span text) {
+    if (!clua_cell_begins_as_number(text)) return false;
+    for (const char *at = text.begin + 1; at < text.end; at++)
+        if (!strchr("0123456789.,' \xc2\xa0\xe2\x80\xaf\x89\x99", *at)) return false;
     return true;
+}
+
+/* As dates, times and percentages are. */
+static bool is_figures(clua_span text) {
+    const char *at = text.begin;
+    while (at < text.end && !clua_is_letter(*at)) at++;
+    return at == text.end && clua_cell_begins_as_number(text);
+}
+
+/* Apostrophes that it has already are looked past, so that adding one can always be undone. */
+static bool needs_guard(clua_span text) {
+    while (text.begin < text.end && strchr("' \t\r\n", *text.begin)) text.begin++;
+    text = clua_span_trim(text);
+    if (clua_span_is_empty(text)) return false;
+    return strchr("=+-@", *text.begin) || clua_is_number(text) || is_figures(text) ||
+           clua_cell_is_grouped(text) || is_missing_mark(text) || clua_cell_truth(text) >= 0 ||
+           clua_cell_begins_with_error(text.begin) || clua_span_skip(&text, "##");
+}
+
+bool clua_cell_append(clua_dataset *strings, clua_cell cell, clua_error *error) {
+    clua_span text = cell.text;
+    if (*text.begin == '\'' && needs_guard(text)) text.begin++;
+    for (const char *quote; cell.is_quoted && (quote = memchr(text.begin, '"', clua_span_length(text)));) {
+        clua_text_append(&strings->text, text.begin, (size_t)(quote + 1 - text.begin));
+        text.begin = quote + 2;
+    }
+    return clua_dataset_append(strings, text.begin, clua_span_length(text), error);
+}
+
+/* A reader may split by another separator than ours, and two things are special at a file's start. */
+static bool needs_quotes(clua_span text) {
+    return clua_span_is_empty(text) || strpbrk(text.begin, ",;|\t \"#\r\n") ||
+           clua_span_skip(&text, "sep=") || clua_span_skip(&text, "\xef\xbb\xbf");
+}
+
+void clua_cell_format(clua_text *line, const char *string, bool always_quoted) {
+    clua_span text = {string, string + strlen(string)};
+    const char *quote = always_quoted || needs_quotes(text) ? "\"" : "";
+    clua_text_add(line, quote);
+    if (needs_guard(text)) clua_text_add(line, "'");
+    for (const char *inner; (inner = strchr(string, '"')); string = inner + 1) {
+        clua_text_append(line, string, (size_t)(inner + 1 - string));
+        clua_text_add(line, "\"");
+    }
+    clua_text_add(line, string);
+    clua_text_add(line, quote);
 }

@@ -1,50 +1,53 @@
-/* Cutting text into lines, and lines into cells. */
+/* What a cell holds. Text that a spreadsheet would run as a formula, or that anything would take for a value,
+ * is written after an apostrophe, which reading removes again. */
 #ifndef CLUA_IO_TABLE_CELL_H
 #define CLUA_IO_TABLE_CELL_H
 
-#include "io/span.h"
+#include "io/dataset.h"
+#include "io/table/number.h"
 
-/* The text must be followed by a NUL, and hold none. */
 typedef struct {
-    clua_span rest;
-    size_t number; /* of the line last taken, from 1 */
-} clua_lines;
+    clua_span text; /* within its quotes, where others are still doubled; or without the blanks around it */
+    bool is_quoted;
+} clua_cell;
 
-/* Takes a line without its end, which is LF, CR, CR LF, or the CR CR LF of text translated twice. */
-bool clua_lines_next(clua_lines *lines, clua_span *line);
-
-/* Without the spaces and tabs around it. */
-clua_span clua_line_trim(clua_span line);
-
-/* It begins with #, and not as a spreadsheet's #N/A or #DIV/0! does. */
-bool clua_line_is_comment(clua_span line);
-
-/* A space as separator stands for any run of spaces and tabs. */
+/* How a table spells its values. */
 typedef struct {
-    clua_span rest;
-    char separator;
-    bool keep_comments; /* otherwise a # after a blank ends the line */
-    bool done;
-    bool quoted; /* the cell last taken was */
-} clua_cells;
+    char decimal;                  /* 0 if it may be a point or a comma */
+    const clua_dataset *na_values; /* a list of strings and float64 numbers, or NULL */
+} clua_spelling;
 
-static inline clua_cells clua_cells_of(clua_span line, char separator) {
-    return (clua_cells){.rest = line, .separator = separator};
-}
+typedef enum { CLUA_CELL_EMPTY, CLUA_CELL_MISSING, CLUA_CELL_NUMBER, CLUA_CELL_WORD } clua_cell_kind;
 
-/* Takes a cell without the blanks and quotes around it. Doubled quotes in it stay doubled. */
-bool clua_cells_next(clua_cells *cells, clua_span *cell);
+/* Fills in `number` for that kind. */
+clua_cell_kind clua_cell_read(clua_cell cell, const clua_spelling *spelling, clua_number *number);
 
-/* Whether it is the #### that a spreadsheet shows for a number too wide for its column. */
-bool clua_cell_is_overflow(clua_span cell);
+/* 1 for true and 0 for false, in any case; else -1. */
+int clua_cell_truth(clua_span text);
 
-/* Whether people and programs write this where a number is missing: n/a, null, #REF! and the like. */
-bool clua_cell_is_placeholder(clua_span cell);
+/* As a spreadsheet's #N/A and #DIV/0! do. The text ends with a NUL. */
+bool clua_cell_begins_with_error(const char *text);
 
 /* 12kg, (3), <0.1, or full-width digits. */
-bool clua_cell_begins_as_number(clua_span cell);
+bool clua_cell_begins_as_number(clua_span text);
 
-/* The same with no letter in it, as dates, times and percentages are. */
-bool clua_cell_is_figures(clua_span cell);
+/* Only digits, and marks that may stand between them: 1,234.5 or 1'250. */
+bool clua_cell_is_grouped(clua_span text);
+
+/* Appends the cell's text to a list of strings. */
+bool clua_cell_append(clua_dataset *strings, clua_cell cell, clua_error *error);
+
+/* Appends the cell that reads as that string. */
+void clua_cell_format(clua_text *line, const char *string, bool always_quoted);
+
+static inline bool clua_is_blank(char c) {
+    return c == ' ' || c == '\t';
+}
+
+static inline clua_span clua_span_trim(clua_span text) {
+    while (text.begin < text.end && clua_is_blank(*text.begin)) text.begin++;
+    while (text.begin < text.end && clua_is_blank(text.end[-1])) text.end--;
+    return text;
+}
 
 #endif

@@ -32,8 +32,12 @@ static bool take_exponent(clua_span *text, int64_t *exponent) {
     return !clua_span_is_empty(digits);
 }
 
+/* Nineteen digits cannot overflow. */
 static void accumulate(decimal *self, clua_span digits) {
-    for (const char *at = digits.begin; at < digits.end && self->exact; at++)
+    const char *at = digits.begin;
+    if (clua_span_length(self->before) + clua_span_length(self->after) <= 19)
+        for (; at < digits.end; at++) self->digits = self->digits * 10 + (uint64_t)(*at - '0');
+    for (; at < digits.end && self->exact; at++)
         self->exact = !__builtin_mul_overflow(self->digits, 10, &self->digits) &&
                       !__builtin_add_overflow(self->digits, *at - '0', &self->digits);
 }
@@ -112,7 +116,9 @@ bool clua_number_parse(clua_span text, clua_number *number) {
     if (number->mark == ',' && (before == 0 || after == 0)) return false;
     number->groupable =
         after == 3 && before >= 1 && before <= 3 && *self.before.begin != '0' && clua_span_is_empty(text);
-    if (!take_exponent(&text, &self.exponent) || !clua_span_is_empty(text)) return false;
+    number->is_integer = !number->mark && clua_span_is_empty(text);
+    if (!clua_span_is_empty(text) && (!take_exponent(&text, &self.exponent) || !clua_span_is_empty(text)))
+        return false;
 
     normalize(&self);
     number->whole = to_integer(self, &number->magnitude);

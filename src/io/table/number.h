@@ -10,8 +10,9 @@ typedef struct {
     bool negative;
     bool whole; /* it is exactly `magnitude`, with its sign */
     uint64_t magnitude;
-    char mark;      /* its decimal point or comma, or 0 */
-    bool groupable; /* that mark could as well separate thousands: 12,345 but not 0,345 or 12,34 */
+    bool is_integer; /* it is written as digits alone */
+    char mark;       /* its decimal point or comma, or 0 */
+    bool groupable;  /* that mark could as well separate thousands: 12,345 but not 0,345 or 12,34 */
 } clua_number;
 
 /* False unless all of the text is a decimal number, nan or inf. */

@@ -1,286 +1,298 @@
 #include "io/table/survey.h"
 
 #include "io/table/tally.h"
-#include "io/table/thousands.h"
 
-enum { SAMPLED_ROWS = 100, NAME_LINES = 8 };
+/* The separator is judged by the rows that begin within so many bytes, and at least so many rows. */
+enum { SAMPLE_BYTES = 1 << 17, SAMPLE_ROWS = 8 };
 
-/* In order of preference, so a lone column counts as tab-separated. */
-static const char all_separators[] = "\t;, ";
+enum { LONGEST_UNIT = 3 }; /* bytes, unless it is in brackets */
 
-/* A line's worth as a row: how many numbers it has, if it has nothing else. */
-static size_t pure_numbers(clua_tally row) {
-    return row.numbers == row.filled ? row.numbers : 0;
-}
-
-static size_t any_numbers(clua_tally row) {
-    return row.numbers;
-}
-
-static size_t spoiled_numbers(clua_tally row) {
-    return row.spoiled;
-}
-
-/* Moves to just before the first line that has some worth with one of the separators. */
-static bool find_row(clua_lines *lines, const char *separators, size_t (*worth)(clua_tally)) {
-    clua_span line;
-    for (clua_lines next = *lines; clua_lines_next(&next, &line); *lines = next)
-        for (const char *separator = separators; *separator; separator++)
-            if (worth(clua_tally_line(line, *separator))) return true;
-    return false;
-}
-
-static size_t score(clua_lines lines, char separator, size_t (*worth)(clua_tally)) {
-    size_t total = 0;
-    clua_span line;
-    for (int row = 0; row < SAMPLED_ROWS && clua_lines_next(&lines, &line); row++)
-        total += worth(clua_tally_line(line, separator));
-    return total;
-}
-
-static char best_separator(clua_lines lines, const char *separators, size_t (*worth)(clua_tally)) {
-    char best = *separators;
-    for (const char *other = separators + 1; *other; other++)
-        if (score(lines, *other, worth) > score(lines, best, worth)) best = *other;
-    return best;
-}
-
-/* Excel takes a first line such as "sep=;" for the separator, and so do we. */
-static bool take_declaration(clua_lines *lines, char separators[static 2]) {
-    clua_lines next = *lines;
-    clua_span line;
-    if (!clua_lines_next(&next, &line) || !clua_span_skip(&line, "sep=") || clua_span_length(line) != 1)
-        return false;
-    separators[0] = *line.begin;
-    separators[1] = '\0';
-    *lines = next;
-    return true;
-}
-
-static bool has_open_quote(clua_span text) {
-    bool open = false;
-    for (const char *at = text.begin; at < text.end; at++) open ^= *at == '"';
-    return open;
-}
-
-/* Takes a line above `end`, with the following ones if a quoted name runs on into them. */
-static bool next_text(clua_lines *lines, const char *end, clua_span *text) {
-    if (lines->rest.begin >= end || !clua_lines_next(lines, text)) return false;
-    if (!has_open_quote(*text) || clua_line_is_comment(*text)) return true;
-    clua_lines next = *lines;
-    clua_span line;
-    for (int joined = 1; joined < NAME_LINES && next.rest.begin < end && clua_lines_next(&next, &line);
-         joined++) {
-        if (!has_open_quote(line)) continue;
-        text->end = line.end;
-        *lines = next;
-        break;
-    }
-    return true;
-}
-
-static bool fits(const clua_survey *survey, clua_tally text) {
-    return text.cells >= survey->filled && text.last_filled <= survey->cells;
-}
-
-bool clua_survey_is_comment(const clua_survey *survey, clua_span line) {
-    if (!clua_line_is_comment(line)) return false;
-    clua_tally row = clua_tally_line(line, survey->separator);
-    return row.filled == 0 || !fits(survey, row);
-}
-
-/* The state of a walk down the lines above the first one that is all numbers. */
+/* The first rows, as one separator cuts them. */
 typedef struct {
-    clua_survey *survey;
-    bool under_names;  /* the last text had a cell for each column */
-    bool in_rows;      /* the lines since `survey->body` are rows, though not all numbers */
-    size_t title;      /* the number of the last line, if it was text */
-    size_t lone_title; /* the same, if it was text in one cell */
+    bool is_numeric;  /* some row is all numbers; most are, if words are allowed */
+    size_t score;     /* the numbers in such rows, or else the signs that the separator is right */
+    bool has_figures; /* anywhere */
+    clua_tally shape; /* the fullest of the last rows that had equal widths */
+} sample;
+
+static clua_tally take_row(const clua_survey *self, clua_cursor *cursor) {
+    return clua_tally_row(cursor, &self->spelling);
+}
+
+/* Prose has blanks too, and commas, though not as many on each line. */
+static size_t count_signs(char separator, clua_tally row, bool is_even) {
+    size_t signs = (separator == ' ' ? 0 : 2) + (row.numbers > 0 || row.has_quotes);
+    return row.cells < 2 ? 0 : is_even ? 4 * signs : signs;
+}
+
+static sample take_sample(const clua_survey *self, clua_cursor cursor) {
+    sample taken = {0};
+    size_t rows = 0, numeric_rows = 0, even_rows = 0, numbers = 0, signs = 0, last_cells = 0;
+    for (const char *start = cursor.at;
+         (rows < SAMPLE_ROWS || cursor.at - start < SAMPLE_BYTES) && clua_cursor_find_row(&cursor); rows++) {
+        clua_tally row = take_row(self, &cursor);
+        bool is_even = row.cells == last_cells && row.cells > 1;
+        bool is_better = row.cells != taken.shape.cells || row.last_filled > taken.shape.last_filled;
+        if (is_better && (is_even || even_rows == 0)) taken.shape = row;
+        if (clua_tally_is_numeric(row)) numeric_rows++, numbers += row.numbers;
+        even_rows += is_even;
+        signs += count_signs(cursor.separator, row, is_even);
+        last_cells = row.cells;
+        taken.has_figures |= row.numbers + row.spoiled > 0;
+    }
+    taken.is_numeric = numeric_rows > 0 && (!self->takes_words || 2 * numeric_rows >= rows);
+    taken.score = taken.is_numeric ? numbers : signs;
+    return taken;
+}
+
+/* They are in order of preference, so a lone column counts as tab-separated. */
+static char best_separator(const clua_survey *self, clua_cursor cursor) {
+    char separator = '\t';
+    sample best = {0};
+    for (const char *candidate = "\t;,| "; *candidate; candidate++) {
+        cursor.separator = *candidate;
+        sample rows = take_sample(self, cursor);
+        if (rows.is_numeric == best.is_numeric ? rows.score > best.score : rows.is_numeric)
+            separator = *candidate, best = rows;
+    }
+    return separator;
+}
+
+static bool fits(clua_tally text, clua_tally row) {
+    return text.cells >= row.last_filled && text.last_filled <= row.cells;
+}
+
+/* A cursor for the names on that line, which may be a comment. */
+static clua_cursor as_names(clua_cursor line) {
+    if (clua_cursor_is_comment(&line)) line.at += strspn(line.at, " \t"), line.at += strspn(line.at, "#");
+    line.is_names = true;
+    return line;
+}
+
+static clua_tally tally_names(const clua_survey *self, clua_cursor line) {
+    line = as_names(line);
+    return take_row(self, &line);
+}
+
+/* Moves past a blank line or a comment, and notes a comment that could name such rows. */
+static bool pass_remark(clua_survey *self, clua_cursor *cursor, clua_tally row, bool may_name) {
+    bool is_comment = clua_cursor_is_comment(cursor);
+    if (!is_comment && !clua_cursor_is_blank(cursor)) return false;
+    clua_tally text = is_comment && may_name ? tally_names(self, *cursor) : (clua_tally){0};
+    if (text.words > 0 && fits(text, row)) self->names = as_names(*cursor);
+    clua_cursor_skip_line(cursor);
+    return true;
+}
+
+/* In a table with words, the first line that reaches past the middle of a row has the names, unless it is as
+ * much of a row as the next. What is above it is a title. */
+static void find_worded_rows(clua_survey *self, clua_cursor cursor, clua_tally shape) {
+    for (self->body.at = NULL; *cursor.at;) {
+        if (pass_remark(self, &cursor, shape, true)) continue;
+        clua_cursor line = cursor;
+        clua_tally text = take_row(self, &cursor);
+        if (!fits(text, shape)) continue;
+        if (!self->body.at) self->body = line;
+        if (2 * text.last_filled <= shape.last_filled) continue;
+        clua_cursor next = cursor;
+        bool is_wordier = clua_cursor_find_row(&next) && text.words > take_row(self, &next).words;
+        if (text.numbers == 0 || (!self->names.at && (is_wordier || self->needs_names)))
+            self->names = as_names(line), self->body = cursor;
+        return;
+    }
+    if (!self->body.at) self->body = cursor;
+}
+
+/* A walk down the lines above the first row of numbers. */
+typedef struct {
+    clua_tally row;   /* that row */
+    bool under_names; /* the last text had a name for each column */
+    bool in_rows;     /* the lines since the survey's `body` are rows, though not all numbers */
+    clua_tally last;  /* the last line; empty for a comment */
 } walk;
 
-/* A title in a spreadsheet has a cell for each column too, but only fills the first. */
-static bool under_full_names(const walk *self) {
-    return self->under_names && self->survey->named >= self->survey->filled;
+/* "Run 7" and "Taken on 5 May" are titles, and "one 2" is not. */
+static bool is_row_between_blanks(const walk *above, clua_cursor line, clua_tally text) {
+    char initial = line.at[strspn(line.at, " \t")];
+    bool is_label = text.filled == 2 && initial != clua_lower(initial);
+    return text.words == text.spoiled || above->under_names ||
+           (fits(text, above->row) && text.words == 1 && !is_label);
 }
 
-/* Not a rule of dashes, nor a mark such as [Data]. */
-static bool is_one_word(clua_span line) {
-    clua_cells words = clua_cells_of(line, ' ');
-    clua_span word;
-    return clua_cells_next(&words, &word) && words.done && !clua_span_is_empty(word) &&
-           clua_is_letter(*word.begin);
+/* A row with a word in it must be read, and refused if need be, and not skipped as a title. Names may begin
+ * with digits, as 400nm does. */
+static bool is_row(const clua_survey *self, const walk *above, clua_cursor line, clua_tally text) {
+    bool follows_names = above->under_names && above->last.filled, is_narrow = above->row.cells == 1;
+    if (text.filled == 0) return above->under_names || (is_narrow && text.has_quotes);
+    if (text.numbers > 0 && line.separator == ' ') return is_row_between_blanks(above, line, text);
+    if (text.numbers > 0) return fits(text, above->row) || text.begins_with_value || above->under_names;
+    if (text.words == text.spoiled) return above->under_names || text.broken > 0 || text.words == 0;
+    line.separator = ' ';
+    if (follows_names && is_narrow && take_row(self, &line).numbers > 0) return true;
+    return follows_names &&
+           (self->takes_words || (text.cells == above->row.cells && text.filled == 1 && !is_narrow));
 }
 
-/* Figures other than a date or a time: 1.2.3, <0.1. */
-static bool is_malformed(clua_span line) {
-    clua_span cell;
-    clua_cells_next(&(clua_cells){.rest = line, .separator = '\t'}, &cell);
-    for (const char *at = cell.begin + 1; at < cell.end; at++)
-        if (clua_is_digit(at[-1]) && strchr("-/:", *at)) return false;
-    return clua_cell_is_figures(cell);
-}
-
-/* Names may begin with digits, as 400nm does. Above one column, several words are a title and not its name.
- */
-static bool is_row_without_numbers(const walk *self, clua_span line, clua_tally text) {
-    bool one_column = self->survey->cells == 1;
-    if (text.spoiled == text.filled)
-        return under_full_names(self) || text.nameless > 0 || (one_column && is_malformed(line));
-    return self->title && under_full_names(self) && text.last_filled == 1 && !text.units &&
-           is_one_word(line) && (!one_column || is_one_word(self->survey->names));
-}
-
-/* Prose is cut by blanks too, and "Run 7" is a title. */
-static bool is_row_between_blanks(const walk *self, clua_span line, clua_tally text) {
-    if (text.numbers + text.spoiled == text.filled || (under_full_names(self) && text.number_first))
-        return true;
-    if (!fits(self->survey, text) && text.numbers < self->survey->cells) return false;
-    char initial = *clua_line_trim(line).begin;
-    bool label = text.filled == 2 && initial != clua_lower(initial);
-    return self->under_names || text.number_first || (text.numbers + 1 == text.filled && !label);
-}
-
-/* A row with a word in it must be refused, not skipped as a title. */
-static bool is_faulty_row(const walk *self, clua_span line, clua_tally text) {
-    if (self->survey->cells == 1 && self->lone_title && clua_tally_line(line, ' ').numbers > 0) return true;
-    if (text.numbers == 0) return is_row_without_numbers(self, line, text);
-    if (self->survey->separator == ' ') return is_row_between_blanks(self, line, text);
-    return fits(self->survey, text) || text.number_first || self->under_names;
+static bool gives_units(const clua_survey *self, const walk *above, clua_tally text) {
+    bool is_short = text.longest <= LONGEST_UNIT && text.words > 1;
+    return above->under_names && !above->in_rows && text.words == text.filled && text.spoiled == 0 &&
+           fits(text, above->row) && (text.has_brackets || is_short) &&
+           !(self->takes_words && self->names_line);
 }
 
 /* The last text with a cell for each column has the names, unless it gives their units. */
-static void consider_names(walk *self, clua_span line, bool comment) {
-    clua_cells cells = clua_cells_of(line, self->survey->separator);
-    cells.keep_comments = true;
-    clua_tally text = clua_tally_cells(cells);
-    bool usable = fits(self->survey, text) && text.numbers < text.filled;
-    if (comment && (self->under_names || !usable)) return;
-    if (self->under_names && usable && text.units == text.filled) return;
-    self->under_names = usable && !comment;
-    self->survey->names = usable ? line : (clua_span){NULL, NULL};
-    self->survey->named = usable ? text.last_filled : 0;
-}
-
-static void enter_rows(walk *self, clua_lines before) {
-    if (!self->in_rows) self->survey->body = before;
-    self->in_rows = true;
-}
-
-/* One column has no separator to show an empty cell by, so there "" is a row even without a name above it. */
-static void visit_empty(walk *self, clua_span line, clua_tally text, clua_lines before) {
-    bool blank = text.cells == 1 && clua_span_is_empty(clua_line_trim(line));
-    if (!blank && (under_full_names(self) || (self->survey->cells == 1 && text.cells == 1)))
-        enter_rows(self, before);
-    else if (!self->under_names)
-        self->in_rows = false; /* what a gap sets apart is a title, such as "Rate,1000" */
-}
-
-static void visit(walk *self, clua_span line, clua_lines before) {
-    clua_tally text = clua_tally_line(line, self->survey->separator);
-    bool ruled_off =
-        clua_line_is_comment(line) && text.filled == 1 && !(self->title && under_full_names(self));
-    if (ruled_off || clua_survey_is_comment(self->survey, line)) {
-        line = clua_line_trim(line);
-        while (clua_span_skip(&line, "#")) continue;
-        consider_names(self, clua_line_trim(line), true);
-        text = (clua_tally){0};
-    } else if (text.filled == 0) {
-        visit_empty(self, line, text, before);
-    } else if (is_faulty_row(self, line, text)) {
-        enter_rows(self, before);
+static void visit(clua_survey *self, walk *above, clua_cursor line, clua_tally text) {
+    if (gives_units(self, above, text)) return;
+    if (is_row(self, above, line, text)) {
+        if (!above->in_rows) self->body = line;
+        above->in_rows = true;
     } else {
-        self->in_rows = false;
-        consider_names(self, line, false);
+        text = tally_names(self, line);
+        above->in_rows = false;
+        if (text.filled == 0 || self->names_line) return;
+        self->names = fits(text, above->row) ? as_names(line) : (clua_cursor){0};
+        above->under_names = self->names.at && text.last_filled >= above->row.last_filled;
     }
-    self->title = text.filled > 0 ? before.number + 1 : 0;
-    self->lone_title = text.cells == 1 ? self->title : 0;
 }
 
-/* Fills in the survey, and returns the state in which the walk reached the numbers. */
-static walk walk_down(clua_lines lines, clua_lines numbers, char separator, clua_survey *survey) {
-    clua_span line = numbers.rest;
-    clua_lines_next(&(clua_lines){numbers.rest, 0}, &line);
-    clua_tally row = clua_tally_line(line, separator);
-    *survey = (clua_survey){.separator = separator, .cells = row.cells, .filled = row.last_filled};
-    walk self = {.survey = survey};
-    for (clua_lines before = lines; next_text(&lines, numbers.rest.begin, &line); before = lines)
-        visit(&self, line, before);
-    enter_rows(&self, numbers);
-    return self;
+/* Returns the state in which it reached the first row of numbers. */
+static walk find_numeric_rows(clua_survey *self, clua_cursor cursor) {
+    walk above = {.under_names = self->names_line > 0};
+    clua_cursor first = cursor;
+    for (clua_cursor next = cursor; !clua_tally_is_numeric(above.row) && clua_cursor_find_row(&next);)
+        first = next, above.row = take_row(self, &next);
+    while (cursor.at < first.at) {
+        cursor.is_narrow = above.under_names && above.last.filled && above.row.cells == 1;
+        clua_cursor line = cursor;
+        clua_tally text = {0};
+        if (!pass_remark(self, &cursor, above.row, !above.under_names))
+            visit(self, &above, line, text = take_row(self, &cursor));
+        else if (!above.under_names && clua_cursor_is_blank(&line))
+            above.in_rows = false; /* what a gap sets apart is a title, such as "Rate,1000" */
+        above.last = text;
+    }
+    /* Where words are allowed, a first line such as "id,2020" is names if all after it are numbers. */
+    bool is_lone =
+        above.in_rows && !self->names.at && self->body.line + 1 == first.line && above.last.words > 0;
+    if (is_lone && self->takes_words) self->names = as_names(self->body), above.in_rows = false;
+    if (!above.in_rows) self->body = first;
+    return above;
 }
 
-/* Whether every row is one number, if its comma is decimal. `uneven` says that a row has none, other than the
- * last, which may have been cut off. */
-static bool could_be_one_column(clua_lines lines, bool *uneven) {
-    bool lacked = false;
-    for (clua_span line; clua_lines_next(&lines, &line);) {
-        clua_tally row = clua_tally_line(line, '\t');
-        if (row.filled == 0 || clua_line_is_comment(line)) continue;
-        if (row.cells > 1 || row.numbers == 0) return false;
-        *uneven |= lacked;
-        lacked = !memchr(line.begin, ',', clua_span_length(line));
+/* The first place where a blank could separate thousands, or NULL. */
+static const char *find_groups(const char *line, clua_span *groups) {
+    clua_span rest = {line, line + strcspn(line, "\r\n")};
+    for (bool is_fraction = false; !clua_span_is_empty(rest); is_fraction = *rest.begin++ == '.') {
+        clua_span lead = clua_span_take_digits(&rest), after = rest;
+        bool leads = !is_fraction && clua_span_length(lead) - 1 < 3 && *lead.begin != '0';
+        if (leads && clua_span_skip(&after, " ") && clua_span_length(clua_span_take_digits(&after)) == 3)
+            return (*groups = (clua_span){lead.begin, after.begin}).begin;
+        if (clua_span_is_empty(rest)) break;
     }
-    return true;
+    return NULL;
 }
 
 /* Blanks that group thousands make even rows only if every row has one. Then it takes a second sign: text
  * above that does not name the cells, tabs between the others, or a group such as 007. */
-static bool check_blanks(const walk *above, clua_lines lines, clua_error *error) {
-    clua_span names = above->survey->names, first = {NULL, NULL};
-    bool suspect = above->title && (!names.begin || memchr(names.begin, ',', clua_span_length(names)));
-    size_t number = lines.number + 1;
-    for (clua_span line; clua_lines_next(&lines, &line);) {
-        line = clua_line_trim(line);
-        if (clua_span_is_empty(line) || clua_line_is_comment(line)) continue;
-        clua_span groups = clua_thousands_find(line);
-        if (clua_span_is_empty(groups)) return true;
-        if (!first.begin) first = groups;
-        suspect |= groups.end[-3] == '0' || memchr(line.begin, '\t', clua_span_length(line));
+static bool check_blanks(const clua_survey *self, const walk *above, clua_error *error) {
+    const char *names = self->names.at;
+    bool is_suspect = above->last.filled && (!names || names[strcspn(names, ",\r\n")] == ',');
+    clua_span groups = {0};
+    size_t line = 0;
+    for (clua_cursor cursor = self->body; clua_cursor_find_row(&cursor); clua_cursor_skip_line(&cursor)) {
+        if (!find_groups(cursor.at, &groups)) return true;
+        is_suspect |= groups.end[-3] == '0' || cursor.at[strcspn(cursor.at, "\t\r\n")] == '\t';
+        line = cursor.line;
     }
-    return !suspect || !first.begin ||
+    return !is_suspect || !line ||
            clua_fail(
                error,
                "line %zu: '%.*s' is ambiguous: if the blank separates thousands save the table without, "
-               "and if it separates cells add the first line 'sep= '",
-               number, (int)clua_span_length(first), first.begin);
+               "and if it separates cells give delimiter = ' '",
+               line, (int)clua_span_length(groups), groups.begin);
 }
 
-/* Moves to the first row, and returns its separator or 0. If no row is all numbers, the reader is still led
- * to the one that comes nearest, to name its fault. */
-static char find_numbers(clua_lines *lines, const char *separators) {
-    static size_t (*const worths[])(clua_tally) = {pure_numbers, any_numbers, spoiled_numbers};
-    for (size_t k = 0; k < CLUA_COUNT(worths); k++) {
-        clua_lines numbers = *lines;
-        if (!find_row(&numbers, separators, worths[k])) continue;
-        char separator = best_separator(numbers, separators, worths[k]);
-        if (worths[k] != pure_numbers) find_row(&numbers, (char[]){separator, '\0'}, worths[k]);
-        *lines = numbers;
-        return separator;
+/* Rows such as 1,5 are one column if the decimal mark is known to be a comma, or if they have one name and
+ * some row lacks the comma: other than the last, which may have been cut off. */
+static bool check_commas(clua_survey *self, const walk *above, clua_cursor top, clua_error *error) {
+    bool is_decimal = self->spelling.decimal == ',', lacked = false;
+    if (self->spelling.decimal == '.' || (!is_decimal && (above->last.cells != 1 || !above->last.filled)) ||
+        above->in_rows)
+        return true;
+    clua_cursor cursor = self->body;
+    for (cursor.separator = '\t'; clua_cursor_find_row(&cursor);) {
+        is_decimal |= lacked;
+        lacked = cursor.at[strcspn(cursor.at, ",\r\n")] != ',';
+        clua_tally row = take_row(self, &cursor);
+        if (row.cells > 1 || row.words > 0) return true;
     }
-    return '\0';
+    if (!is_decimal)
+        return clua_fail(error,
+                         "line %zu, cell 1: '%.*s' is ambiguous under one name: give decimal = ',' for one "
+                         "column, or delimiter = ',' for two",
+                         self->body.line, (int)strcspn(self->body.at, "\r\n"), self->body.at);
+    top.separator = self->names.separator = '\t';
+    if (!self->names_line) self->names.at = NULL;
+    find_numeric_rows(self, top);
+    return true;
 }
 
-bool clua_survey_table(clua_span text, clua_survey *survey, clua_error *error) {
-    char separators[sizeof all_separators];
-    strcpy(separators, all_separators);
-    clua_lines top = {text, 0};
-    bool declared = take_declaration(&top, separators);
-    clua_lines numbers = top;
-    char separator = find_numbers(&numbers, separators);
-    if (!separator) return clua_fail(error, "there are no numbers in it");
+/* Separators at the ends of lines make no column, unless some row turns out to fill it. */
+static void measure(clua_survey *self, clua_tally row) {
+    clua_tally names = self->names.at ? take_row(self, &(clua_cursor[]){self->names}[0]) : (clua_tally){0};
+    self->width = names.last_filled > row.last_filled ? names.last_filled : row.last_filled;
+    for (clua_cursor cursor = self->body; self->width < row.cells && clua_cursor_find_row(&cursor);) {
+        size_t last = take_row(self, &cursor).last_filled;
+        if (last > self->width && last <= row.cells) self->width = last;
+    }
+    self->body.is_narrow = self->width == 1;
+}
 
-    walk above = walk_down(top, numbers, separator, survey);
-    survey->declared = declared;
-    if (declared) return true;
-    if (separator == ' ') return check_blanks(&above, numbers, error);
-    bool uneven = false;
-    if (separator != ',' || !above.lone_title || !could_be_one_column(numbers, &uneven)) return true;
-    if (uneven) walk_down(top, numbers, '\t', survey);
-    bool faulty = survey->body.number < numbers.number; /* the reader has more to say */
-    return uneven || faulty ||
-           clua_fail(error,
-                     "line %zu, cell 1: '%.*s' is ambiguous under the one name on line %zu: add the "
-                     "first line 'sep=;' for one column with decimal commas, or 'sep=,' for two",
-                     numbers.number + 1, (int)strcspn(numbers.rest.begin, "\r\n"), numbers.rest.begin,
-                     above.lone_title);
+/* Excel takes a first line such as "sep=;" for the separator, and so do we. */
+static void take_declaration(clua_survey *self, clua_cursor *top) {
+    clua_span line = {top->at, top->at + strcspn(top->at, "\r\n")};
+    if (!clua_span_skip(&line, "sep=") || clua_span_length(line) != 1 || strchr("\"#", *line.begin)) return;
+    if (!self->separator) self->separator = *line.begin;
+    clua_cursor_skip_line(top);
+}
+
+static void skip_through(clua_cursor *cursor, size_t line) {
+    while (*cursor->at && cursor->line <= line) clua_cursor_skip_line(cursor);
+}
+
+/* Obeys the options, and returns a cursor below the lines that they account for. */
+static bool find_top(clua_survey *self, clua_cursor *top, clua_error *error) {
+    take_declaration(self, top);
+    skip_through(top, self->names_line ? self->names_line - 1 : self->skipped);
+    if (self->names_line && (top->line != self->names_line || !*top->at))
+        return clua_fail(error, "header is %zu, and there is no such line of names", self->names_line);
+    self->is_declared = self->separator;
+    top->separator = self->is_declared ? self->separator : best_separator(self, *top);
+    if (!self->names_line) return true;
+    *top = self->names = as_names(*top);
+    take_row(self, top);
+    top->is_names = false;
+    skip_through(top, self->skipped);
+    return true;
+}
+
+bool clua_survey_table(clua_survey *self, const char *text, clua_error *error) {
+    clua_cursor top = {.at = text, .line = 1, .separator = '\t', .has_words = self->takes_words};
+    if (!find_top(self, &top, error)) return false;
+    sample rows = take_sample(self, top);
+    if (!rows.has_figures && !self->takes_words)
+        return clua_fail(error, "there are no numbers in it: columns = true loads text");
+    self->body = top;
+    if (!rows.is_numeric) {
+        if (!self->names_line) find_worded_rows(self, top, rows.shape);
+        measure(self, rows.shape);
+        return true;
+    }
+    top.has_words = false;
+    walk above = find_numeric_rows(self, top);
+    if (!self->is_declared && top.separator == ' ' && !check_blanks(self, &above, error)) return false;
+    if (!self->is_declared && top.separator == ',' && !check_commas(self, &above, top, error)) return false;
+    measure(self,
+            self->body.separator == top.separator ? above.row : (clua_tally){.cells = 1, .last_filled = 1});
+    return true;
 }

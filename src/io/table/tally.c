@@ -1,40 +1,34 @@
 #include "io/table/tally.h"
 
-#include "io/table/number.h"
-#include "io/table/thousands.h"
-
-static bool is_unit(clua_span cell) {
-    static const char *const units[] = {"-",  "%",   "s",   "ms", "us",  "ns",  "min", "m",  "cm", "mm",
-                                        "um", "nm",  "km",  "kg", "mg",  "hz",  "khz", "v",  "mv", "ma",
-                                        "pa", "kpa", "bar", "ev", "deg", "rad", "m/s", "°c", NULL};
-    return *cell.begin == '(' || *cell.begin == '[' || clua_span_is_one_of(cell, units);
+/* A spreadsheet's error or overflow, digits in groups, or what Windows prints for NaN and infinity. */
+static bool is_broken(clua_span word) {
+    if (clua_cell_begins_with_error(word.begin) || clua_cell_is_grouped(word)) return true;
+    clua_span_skip(&word, "-");
+    return clua_span_skip(&word, "##") || clua_span_skip(&word, "nan(") || clua_span_skip(&word, "1.#");
 }
 
-static bool is_sodium(clua_span cell) {
-    return clua_span_length(cell) == 2 && memcmp(cell.begin, "Na", 2) == 0;
+static void count_word(clua_tally *self, clua_span word) {
+    bool broken = is_broken(word);
+    self->words++;
+    self->broken += broken;
+    self->spoiled += broken || clua_cell_begins_as_number(word);
+    self->has_brackets |= *word.begin == '(' || *word.begin == '[';
+    if (clua_span_length(word) > self->longest) self->longest = clua_span_length(word);
 }
 
-clua_tally clua_tally_cells(clua_cells cells) {
+clua_tally clua_tally_row(clua_cursor *cursor, const clua_spelling *spelling) {
     clua_tally self = {0};
-    for (clua_span cell; clua_cells_next(&cells, &cell);) {
+    for (bool has_more = true; has_more;) {
+        clua_cell cell;
+        has_more = clua_cursor_take(cursor, &cell);
+        clua_cell_kind kind = clua_cell_read(cell, spelling, &(clua_number){0});
         self.cells++;
-        if (clua_span_is_empty(cell)) continue;
-        bool number = clua_is_number(cell), placeholder = clua_cell_is_placeholder(cell) && !is_sodium(cell);
-        if (self.filled++ == 0) self.number_first = number || placeholder;
+        self.has_quotes |= cell.is_quoted;
+        if (kind == CLUA_CELL_EMPTY) continue;
+        if (self.filled++ == 0) self.begins_with_value = kind != CLUA_CELL_WORD;
         self.last_filled = self.cells;
-        self.numbers += number;
-        self.spoiled += !number && (placeholder || clua_cell_begins_as_number(cell));
-        self.nameless += !number && (placeholder || clua_thousands_in_cell(cell));
-        self.units += is_unit(cell);
+        self.numbers += kind == CLUA_CELL_NUMBER;
+        if (kind == CLUA_CELL_WORD) count_word(&self, clua_span_trim(cell.text));
     }
     return self;
-}
-
-clua_tally clua_tally_line(clua_span line, char separator) {
-    clua_cells cells = clua_cells_of(line, separator);
-    if (!clua_line_is_comment(line)) return clua_tally_cells(cells);
-    line = clua_line_trim(line);
-    if (!clua_span_skip(&line, separator == ' ' ? "###" : "##")) return (clua_tally){0};
-    clua_tally row = clua_tally_cells(cells);
-    return row.number_first && row.numbers + row.spoiled == row.filled ? row : (clua_tally){0};
 }

@@ -1,21 +1,23 @@
-/* What a line holds if it is cut by one separator. */
+/* Counting what a row holds, to tell rows from the text above them. */
 #ifndef CLUA_IO_TABLE_TALLY_H
 #define CLUA_IO_TABLE_TALLY_H
 
-#include "io/table/cell.h"
+#include "io/table/cursor.h"
 
 typedef struct {
-    size_t cells, filled, last_filled;
-    size_t numbers;
-    size_t spoiled;    /* cells that stand for a number without being one: n/a, 12kg */
-    size_t nameless;   /* those of them that would not name a column either: n/a, 1,234.5 */
-    size_t units;      /* cells such as mm or [kg] */
-    bool number_first; /* or a placeholder */
+    size_t cells, filled, last_filled; /* the last is a position, from 1 */
+    size_t numbers, words;             /* the other filled cells are marks for a missing value */
+    size_t spoiled;                    /* words that begin as a number does, */
+    size_t broken;                     /* and those that can only be a number gone wrong */
+    size_t longest;                    /* in bytes */
+    bool has_brackets, has_quotes, begins_with_value;
 } clua_tally;
 
-clua_tally clua_tally_cells(clua_cells cells);
+/* Takes the row at the cursor. */
+clua_tally clua_tally_row(clua_cursor *cursor, const clua_spelling *spelling);
 
-/* A comment holds nothing, unless it could be a row whose first number a spreadsheet wrote as ####. */
-clua_tally clua_tally_line(clua_span line, char separator);
+static inline bool clua_tally_is_numeric(clua_tally row) {
+    return row.numbers > 0 && row.words == 0;
+}
 
 #endif

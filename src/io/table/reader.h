@@ -1,0 +1,39 @@
+/* Reading a table's rows, once its form is known. */
+#ifndef CLUA_IO_TABLE_READER_H
+#define CLUA_IO_TABLE_READER_H
+
+#include "io/table/survey.h"
+
+/* A column that is wanted, and where its values go. */
+typedef struct {
+    size_t cell; /* from 0 */
+    clua_dataset *data;
+    size_t offset, stride; /* in its elements */
+    unsigned seen;         /* for `clua_reader_classify` */
+} clua_column;
+
+typedef struct {
+    size_t line, cell; /* from 1; line 0 is nowhere */
+    clua_span text;
+} clua_place;
+
+typedef struct {
+    clua_survey survey;
+    clua_column *columns;
+    size_t count;
+    bool keeps_types; /* each column has a type of its own */
+    clua_cell *cells; /* room for the survey's width */
+    clua_error *error;
+
+    size_t rows, line;       /* those read so far, and where the one at hand begins */
+    clua_place point, comma; /* the first number with each mark */
+    bool mark_is_decimal;    /* some number shows that its mark does not separate thousands */
+} clua_reader;
+
+/* Goes through the rows to count them, and to give each column's data the form and dtype that hold it. */
+bool clua_reader_classify(clua_reader *self);
+
+/* Goes through the rows, and stores them. The data has room for them all. */
+bool clua_reader_store(clua_reader *self);
+
+#endif
