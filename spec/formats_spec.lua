@@ -11,7 +11,8 @@ local function replace(text, old, new)
 end
 
 local function gzip(content)
-  return "\x1f\x8b\8\0\0\0\0\0\0\3" .. scratch.deflate(content) .. string.pack("<I4I4", scratch.crc32(content), #content)
+  local trailer = string.pack("<I4I4", scratch.crc32(content), #content)
+  return "\x1f\x8b\8\0\0\0\0\0\0\3" .. scratch.deflate(content) .. trailer
 end
 
 describe("each format", function()
@@ -71,7 +72,8 @@ describe("each format", function()
 
   it("is read from a pipe, and under any name", function()
     for _, name in ipairs(NAMES) do cl.save(files:path(name), noise) end
-    local script = [[for name in %s; do cat $name | clua -e 'local a = cl.load "/dev/stdin" print(#(a.data or a))'; done]]
+    local script = [[for name in %s; do
+      cat $name | clua -e 'local a = cl.load "/dev/stdin" print(#(a.data or a))'; done]]
     assert.equal(("4000\n"):rep(#NAMES), (files:shell(script:format(table.concat(NAMES, " ")))))
   end)
 
@@ -155,7 +157,8 @@ describe("TIFF", function()
   local WIDTH, HEIGHT, BITS, COMPRESSION = 256, 257, 258, 259
 
   it("widens packed bits, and begins each row at a byte", function()
-    same({{1, 2, 3}, {15, 0, 7}}, files:load("a.tif", tiff({[WIDTH] = 3, [HEIGHT] = 2, [BITS] = 4}, "\x12\x30\xf0\x70")))
+    local narrow = files:load("a.tif", tiff({[WIDTH] = 3, [HEIGHT] = 2, [BITS] = 4}, "\x12\x30\xf0\x70"))
+    same({{1, 2, 3}, {15, 0, 7}}, narrow)
     local wide = files:load("a.tif", tiff({[WIDTH] = 2, [HEIGHT] = 1, [BITS] = 12}, "\xab\xc1\x23"))
     assert.same({"uint16", {{0xabc, 0x123}}}, {wide.dtype, wide:totable()})
   end)
@@ -191,7 +194,9 @@ describe("FITS", function()
   local files = scratch.folder()
 
   local function unit(cards, data)
-    local text = cards:gsub("(%S+)=(%S+)%s*", function(...) return ("%-8s= %20s%50s"):format(..., select(2, ...), "") end)
+    local text = cards:gsub("(%S+)=(%S+)%s*", function(key, value)
+      return ("%-8s= %20s%50s"):format(key, value, "")
+    end)
     text, data = text .. "END", data or ""
     return text .. (" "):rep(-#text % 2880) .. data .. ("\0"):rep(-#data % 2880)
   end

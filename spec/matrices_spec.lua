@@ -72,7 +72,8 @@ describe("products", function()
     local script = [[
       print(cl.ones {80, 80}:matmul(cl.ones {80, 80})[{2, 3}], cl.linalg.inv {{0.0, 1}, {2, 3}}[{1, 1}])
       cl.linalg.eig {{0.0, 1}, {2, 3}}]]
-    local output = support.shell(("LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH clua -e %s"):format(folder.path, support.quote(script)))
+    local command = "LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH clua -e %s"
+    local output = support.shell(command:format(folder.path, support.quote(script)))
     assert.matches("80.0\t-1.5\n", output, 1, true)
     assert.matches("eig: this needs the package liblapacke", output, 1, true)
   end)
@@ -97,7 +98,8 @@ describe("a product in a GPU's tuning", function()
 
   it("cuts a long depth into parts", function()
     local x = cl.empty {100000, 16}
-    assert.matches("^product 16 x 100000 x 16: matmul\nreduce 256 x %d+: sum", plan_of(function() return x.T:matmul(x) end))
+    local plan = plan_of(function() return x.T:matmul(x) end)
+    assert.matches("^product 16 x 100000 x 16: matmul\nreduce 256 x %d+: sum", plan)
   end)
 
   it("is exact for whole numbers, at ragged sizes and with work fused into it", function()

@@ -1,5 +1,5 @@
--- Launches every kernel of kernels/ at ragged sizes, for races_spec.lua. Each file of spec/races/ returns cases by name,
--- and each case must give the same in a GPU's shape as in a CPU's.
+-- Launches every kernel of kernels/ at ragged sizes, for races_spec.lua. Each file of spec/races/ returns cases by
+-- name, and each case must give the same in a GPU's shape as in a CPU's.
 --
 -- usage: clua spec/races.lua SUBJECT...
 local cl = require "clua"

@@ -1,5 +1,6 @@
 """The twins of routines.lua."""
 
+from functools import partial
 from typing import Any, Callable
 
 Twin = Callable[[Any], Any]
@@ -9,7 +10,7 @@ def of_matrix(f: Callable[..., Any], in_torch: Callable[..., Any] | None = None)
     def prepare(bench: Any) -> Any:
         work = in_torch if bench.name == "torch" else f
         m = bench.noise((1 << 14 if bench.on_gpu else 1 << 10, 4096))
-        return work and (lambda: work(bench, m))
+        return None if work is None else partial(work, bench, m)
 
     return prepare
 

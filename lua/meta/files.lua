@@ -4,12 +4,12 @@
 ---@class clua
 local cl = require "clua"
 
----Reads a .npy, .npz, PNG, JPEG, TIFF, FITS, HDF5, MRC, WAV, FLAC or Matrix Market file, or a table of numbers, whatever
----its name, and gzipped too. A .npz, an HDF5 group and a FITS table give a table of arrays and text by name.
----Options: `dtype` (the file's own; float64 for a table), `context`, and `header = true` to get second a map's or a FITS
----header, HDF5's attributes, a sound's `{rate =}` or a table's column names (nil if it has none). For FITS, `hdu` is a
----unit's name, or its number from 1. For HDF5, `dataset` is the path of one dataset or group, and `slice` the indices
----and ranges of the part to read. What a file expands to may take at most the context's `memory_limit`.
+---Reads a .npy, .npz, PNG, JPEG, TIFF, FITS, HDF5, MRC, WAV, FLAC or Matrix Market file, or a table of numbers,
+---whatever its name, and gzipped too. A .npz, an HDF5 group and a FITS table give a table of arrays and text by name.
+---Options: `dtype` (the file's own; float64 for a table), `context`, and `header = true` to get second a map's or a
+---FITS header, HDF5's attributes, a sound's `{rate =}` or a table's column names (nil if it has none). For FITS, `hdu`
+---is a unit's name, or its number from 1. For HDF5, `dataset` is the path of one dataset or group, and `slice` the
+---indices and ranges of the part to read. What a file expands to may take at most the context's `memory_limit`.
 ---@param path string
 ---@param options? table|string
 ---@return any value an array, a sparse matrix, text, or a table of them

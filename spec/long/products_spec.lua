@@ -28,7 +28,9 @@ describe("a product in a GPU's tuning", function()
         local count, m, k, n = table.unpack(shape)
         local a, b = whole_numbers(count, m, k, case % 2 == 0), whole_numbers(count, k, n, case % 4 >= 2)
         local x, y, want = stored_as(a, dtype), stored_as(b, dtype), a:matmul(b):astype(dtype)
-        if dtype == "complex64" then x, y, want = x * cl.complex(1, 1), y * cl.complex(1, 2), want * cl.complex(-1, 3) end
+        if dtype == "complex64" then
+          x, y, want = x * cl.complex(1, 1), y * cl.complex(1, 2), want * cl.complex(-1, 3)
+        end
         assert.is_true(x:matmul(y):eq(want):all(), table.concat(shape, " x "))
       end
     end)

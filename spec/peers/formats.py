@@ -91,7 +91,8 @@ def write_tiff() -> None:
     tifffile.imwrite("planes.tif", stack[:, 0, :3], photometric="rgb", planarconfig="separate", metadata=None)
     tifffile.imwrite("palette.tif", colours[0, ..., 0], colormap=sample((3, 256)))
     tifffile.imwrite("inherited.tif", stack[0, 0, 0], description="ImageJ=1.53\nimages=9\nslices=9\n", metadata=None)
-    for name, metadata in ("thumbnails.tif", None), ("two series.tif", {}):
+    series: dict[str, dict[str, str] | None] = {"thumbnails.tif": None, "two series.tif": {}}
+    for name, metadata in series.items():
         with tifffile.TiffWriter(name) as file:
             for pages in stack[0, 0, :1], stack[1, 1, 1, :5, :5], stack[1, 0]:
                 file.write(pages, metadata=metadata)

@@ -116,7 +116,7 @@ end
 function api.methods.unwrap(given, options)
   local a = arguments.real(check.array(given), "the array")
   options = check.options(options, "discont axis period", "discont")
-  local axis, period = check.axis(options.axis or -1, a.ndim), check.finite(options.period or 2 * math.pi, "period")
+  local axis, period = check.axis(options.axis or -1, a.ndim), check.finite(options.period or (2 * math.pi), "period")
   if period <= 0 then check.fail("period must be positive, got %s", period) end
   local discont, dtype = check.number(options.discont or 0, "discont"), core.promote(a, period)
   if a.size == 0 then return a:astype(dtype) end

@@ -127,5 +127,5 @@ function api.functions.einsum(spec, ...)
   local terms, operands, dtype = {}, operands_of(#inputs, ...)
   for place, a in ipairs(operands) do terms[place] = {array = a, labels = input_labels(inputs[place], a, place)} end
   local lengths = lengths_of(terms)
-  return contract(terms, output_labels(output or "..." .. lone_subscripts(terms), lengths), lengths, dtype)
+  return contract(terms, output_labels(output or ("..." .. lone_subscripts(terms)), lengths), lengths, dtype)
 end

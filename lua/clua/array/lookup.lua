@@ -35,7 +35,7 @@ function api.methods.digitize(x, bins, options)
   if #arguments.vector(arguments.real(bins, "bins"), "bins") < 2 then return bins:searchsorted(x, search) end
   local falls = entry(bins, 1):gt(entry(bins, -1))
   local rising = cl.where(falls, bins:flip(), bins):eval()
-  arguments.require(~rising[{{2, -1}}]:lt(rising[{{1, -2}}]), "bins", "only rise or only fall")
+  arguments.require(cl.logical_not(rising[{{2, -1}}]:lt(rising[{{1, -2}}])), "bins", "only rise or only fall")
   local places = rising:searchsorted(x, search)
   return cl.where(falls, #bins + 2 - places, places)
 end

@@ -61,7 +61,8 @@ end
 
 ---@param given any
 ---@param options any
----@return any ...
+---@return any
+---@return any sign
 function api.methods.logsumexp(given, options)
   options = check.options(options, "axis b keepdims return_sign", "axis")
   local a, b = dtypes.operands(given, options.b == nil and 1 or options.b)

@@ -32,9 +32,12 @@ end
 ---@param profile clua.core.Profile
 local function add_atomically(a, positions, values, profile)
   local add, strides = atomic_adder(a.dtype, profile), a.strides
-  if #strides == 1 and strides[1] == 1 then return core.run(add, {write = a}, 0, 1, #a, positions, values) end
-  local memory <close>, bases, stride = gather.address(a, 1, 1)
-  core.run(add, {write = memory}, bases, stride, #a, positions, values)
+  if #strides == 1 and strides[1] == 1 then
+    core.run(add, {write = a}, 0, 1, #a, positions, values)
+  else
+    local memory <close>, bases, stride = gather.address(a, 1, 1)
+    core.run(add, {write = memory}, bases, stride, #a, positions, values)
+  end
 end
 
 ---@param a clua.Array
@@ -69,7 +72,10 @@ end
 ---@param values clua.Array
 local function add(a, indices, values)
   local profile, size = core.profile(a.context), core.dtypes[core.dtypes[a.dtype].real].size
-  if size < 4 or size == 8 and not profile.has_long_atomics then return gather.add(a, indices, values) end
+  if size < 4 or size == 8 and not profile.has_long_atomics then
+    gather.add(a, indices, values)
+    return
+  end
   local is_crowded = values.size >= CROWD * a.size and 4 * a.size <= SPREAD
   local way = profile.is_cpu and profile.cpu_shapes and add_in_turn or is_crowded and add_by_copies or add_atomically
   way(a, gather.extend(gather.positions(indices, #a), a.ndim - 1), values, profile)

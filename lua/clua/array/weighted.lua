@@ -57,7 +57,8 @@ end
 
 ---@param a any
 ---@param options any
----@return any ...
+---@return any mean
+---@return any total
 function api.methods.average(a, options)
   options = check.options(options, "axis weights returned keepdims", "axis")
   local weights, returned = nil, check.flag(options.returned, "returned")

@@ -42,7 +42,7 @@ local SAMPLES = {
 ---@param cmap? string the default, if it is not gray
 ---@return clua.figures.Scale
 function colors.check_scale(options, cmap)
-  local scale = {cmap = cmap or "gray"}
+  local scale = {cmap = cmap or "gray"} ---@type table<string, any>
   if options.cmap ~= nil then scale.cmap = check.choice(options.cmap, "cmap", "gray viridis inferno coolwarm") end
   for _, name in ipairs {"vmin", "vmax"} do
     if options[name] ~= nil then scale[name] = check.finite(options[name], name) + 0.0 end

@@ -168,7 +168,7 @@ end
 ---@param frame clua.figures.Frame with limits
 ---@return number?
 function drawing.aspect(frame)
-  local x, y = frame.x.limits, frame.y.limits
+  local x, y = assert(frame.x.limits), assert(frame.y.limits)
   local ratio = math.abs((y[2] - y[1]) / (x[2] - x[1]))
   if not frame.x.is_log and not frame.y.is_log and ratio >= 1 / SLIVER and ratio <= SLIVER then return ratio end
 end

@@ -112,9 +112,11 @@ function picture.settle_scale(self)
   local scale = self.scale
   local low, high = drawing.read_range(scale.vmin and scale.vmax and {} or colors.as_floats(self.pixels))
   if low > high then low, high = 0.0, 0.0 end
-  scale.vmin = scale.vmin or math.min(low, scale.vmax or low)
-  scale.vmax = scale.vmax or math.max(high, scale.vmin)
-  return scale.vmin --[[@as number]], scale.vmax --[[@as number]]
+  local vmin, vmax = scale.vmin --[[@as number?]], scale.vmax --[[@as number?]]
+  vmin = vmin or math.min(low, vmax or low)
+  vmax = vmax or math.max(high, vmin)
+  scale.vmin, scale.vmax = vmin, vmax
+  return vmin, vmax
 end
 
 ---@param self clua.figures.Picture

@@ -151,7 +151,11 @@ function api.functions.plot(x, y, given)
     if not axis.limits then find_limits(frame, axis, curves) end
   end
   thin(curves, frame)
-  if frame.file then return require "clua.figures.gnuplot".save_curves(curves, frame) end
-  if points > 0 then return core.write("stdout", require "clua.figures.dots"(curves, frame)) end
-  core.write("stdout", format.summary(check.array(is_curves(x) and {} or x)) .. "\n")
+  if frame.file then
+    require "clua.figures.gnuplot".save_curves(curves, frame)
+  elseif points > 0 then
+    core.write("stdout", require "clua.figures.dots"(curves, frame))
+  else
+    core.write("stdout", format.summary(check.array(is_curves(x) and {} or x)) .. "\n")
+  end
 end

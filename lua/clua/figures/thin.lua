@@ -63,7 +63,7 @@ return function(curves, frame)
       local x, y = places and curve.x[places] or curve.x, places and curve.y[places] or curve.y
       room = room - #y
       if room < 0 then check.fail("more than %d points would show: draw a part, or as points", MOST_POINTS) end
-      curve.x, curve.y = x:totable(), y:totable()
+      curve.x, curve.y = (x --[[@as clua.Array]]):totable(), (y --[[@as clua.Array]]):totable()
     end
   end
 end

@@ -165,7 +165,8 @@ local function factor(lu, first, last, reach)
   local a, length = lu.matrices, last - first + 1
   local n = a.shape[2]
   if length <= WIDEST_PANEL or length * (n - first + 1) <= LEAF * LEAF and reach - first < 2 * LEAF then
-    return factor_panels(lu, first, last, reach)
+    factor_panels(lu, first, last, reach)
+    return
   end
   local middle = first + half(length)
   local left, below, right = {first, middle - 1}, {middle, n}, {middle, reach}

@@ -48,7 +48,7 @@ function linalg.svd(a, options)
   local stack, restore = (is_hermitian and squares or stacks.of)(check.array(a))
   if not with_vectors then return restore((is_hermitian and factor.hermitian_svd or factor.singular_values)(stack)) end
   local s, u, vh = (is_hermitian and factor.hermitian_svd or factor.svd)(stack, is_full and "full" or "reduced")
-  return restore(u), restore(s), restore(vh)
+  return restore(assert(u)), restore(s), restore(assert(vh))
 end
 
 ---@param a any

@@ -78,7 +78,7 @@ end
 
 ---@param a clua.Array square
 ---@param b clua.Array
----@param options {lower?: boolean, unit?: boolean} which triangle is read, and whether its diagonal counts as ones
+---@param options clua.blocked.Triangle which triangle is read, and whether its diagonal counts as ones
 ---@return clua.Array x
 ---@return clua.Array info
 function lapack.triangular(a, b, options)

@@ -76,7 +76,7 @@ function linalg.pinv(a, options)
   local what, tolerance = tolerance_of(options, "rcond", pinv_cutoff(stack))
   local s, u, vh = (is_hermitian(a, options) and factor.hermitian_svd or factor.svd)(stack, "reduced")
   local reciprocals = cl.where(kept(s, a, what, tolerance), 1 / s, 0)
-  return restore((shapes.adjoint(vh) * reciprocals:expand_dims(2)):matmul(shapes.adjoint(u)))
+  return restore((shapes.adjoint(assert(vh)) * reciprocals:expand_dims(2)):matmul(shapes.adjoint(assert(u))))
 end
 
 ---@param ord any

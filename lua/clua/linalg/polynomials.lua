@@ -49,7 +49,7 @@ end
 ---@return clua.Array lengths that the columns had
 local function design(x, order, w)
   local powers = x:expand_dims(2):broadcast_to {#x, order}:cumprod {axis = 2, exclusive = true}:flip(2) * w
-  local lengths = powers:norm {axis = 1}
+  local lengths = powers:norm({axis = 1}) --[[@as clua.Array]]
   lengths = cl.where(lengths:eq(0), 1, lengths)
   return powers / lengths, lengths
 end
@@ -73,7 +73,10 @@ end
 ---@param degree any
 ---@param options any
 ---@return clua.Array
----@return any ...
+---@return clua.Array? residuals or the covariance
+---@return any rank
+---@return clua.Array? singular_values
+---@return any rcond
 function api.functions.polyfit(x, y, degree, options)
   options = check.options(options, "rcond full w cov", "rcond")
   x, y = dtypes.operands(x, y)

@@ -20,7 +20,7 @@ function linalg.matrix_power(a, exponent)
   while true do
     if bits & 1 == 1 then power = power and power:matmul(square) or square end
     bits = bits >> 1
-    if bits == 0 then return power == a and a:copy() or power end
+    if bits == 0 then return power == a and a:copy() or assert(power) end
     square = square:matmul(square)
   end
 end

@@ -40,7 +40,9 @@ solve = tape.primitive(function(a, b, triangle)
   verdict.check(info, "singular")
   return x
 end, {
-  function(g, x, a, _, triangle) return -part_that_counts(solve_adjoint(g, a, triangle):matmul(adjoint(x)), triangle) end,
+  function(g, x, a, _, triangle)
+    return -part_that_counts(solve_adjoint(g, a, triangle):matmul(adjoint(x)), triangle)
+  end,
   function(g, _, a, _, triangle) return solve_adjoint(g, a, triangle) end,
   keeps = {{0, 1}, {1}},
 })

@@ -38,5 +38,6 @@ function linalg.vector_norm(a, options)
   a, options = check.array(a), check.options(options, "axis keepdims ord", "axis")
   local axes = check.axes(options.axis, a.ndim)
   local rows, kept = shapes.rows(a, axes)
-  return shapes.reduced(rows:norm {ord = options.ord, axis = 2}:reshape(kept), axes, options.keepdims)
+  local norms = rows:norm({ord = options.ord, axis = 2}) --[[@as clua.Array]]
+  return shapes.reduced(norms:reshape(kept), axes, options.keepdims)
 end

@@ -1,5 +1,5 @@
--- Where square systems are solved: by LAPACK on a CPU device, and by our own kernels elsewhere or without it. The arrays
--- are stacks of one dtype, and an `info` is as clua.linalg.verdict takes it.
+-- Where square systems are solved: by LAPACK on a CPU device, and by our own kernels elsewhere or without it. The
+-- arrays are stacks of one dtype, and an `info` is as clua.linalg.verdict takes it.
 local blocked = require "clua.linalg.blocked"
 local cl = require "clua"
 local core = require "clua.core"
@@ -85,7 +85,7 @@ function systems.cholesky(a)
     return (small.fits(a, profile) and small.cholesky or blocked.cholesky)(a, profile):eval()
   end)
   local is_finite, is_positive = a:tril():isfinite():all {axis = {2, 3}}, l:diagonal(DIAGONAL):real():gt(0):all(2)
-  return l, cl.where(is_finite, (~is_positive):astype "int32", -1)
+  return l, cl.where(is_finite, cl.logical_not(is_positive):astype "int32", -1)
 end
 
 return systems

@@ -49,8 +49,7 @@ end
 local function report(info, cause, a)
   if info.size == 0 then return end
   if a then info = cl.where(cl.isfinite(a):all {axis = {2, 3}}, info, -1) end
-  if tracing.recorded then return report_when_read(info, cause) end
-  report_now(info, cause)
+  if tracing.recorded then report_when_read(info, cause) else report_now(info, cause) end
 end
 
 ---Raises the error of the first matrix that has one, after one read. In a compiled function the error comes when a

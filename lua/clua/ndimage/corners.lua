@@ -93,7 +93,7 @@ end
 return function(spline, points)
   if points.is_grid then return in_turn(spline, points) end
   local a, count, bases = spline.coefficients, shapes.size(points.shape), sampling.bases(spline, points)
-  local positions, weights, is_inside = bases == 0 and 0 or bases:ravel(), 1, true
+  local positions, weights, is_inside = bases == 0 and 0 or cl.ravel(bases --[[@as clua.Array]]), 1, true
   for k, axis in ipairs(points.axes) do
     local places, factors = taps(spline, points.coordinates[k]:broadcast_to(points.shape):ravel(), a.shape[axis])
     places, factors = places:expand_dims(2), factors:broadcast_to(places.shape):expand_dims(2)

@@ -112,7 +112,7 @@ end
 ---@param weights number[]
 ---@return clua.Array
 local function squares_from_corner(squares, weights)
-  local total = 0
+  local total = 0 ---@type integer|clua.Array
   for axis, weight in ipairs(weights) do
     local gap = shapes.positions(squares.context, squares.shape, axis, axis == 1 and 1 or 0):astype(squares.dtype)
     total = total + weight * gap * gap

@@ -43,7 +43,7 @@ Sliding.__index = Sliding
 ---@generic T
 ---@param context clua.Context
 ---@param collapsed clua.Window
----@param work fun(self: clua.Sliding): T
+---@param work fun(self: clua.Sliding): T?
 ---@return T
 function sliding.over(context, collapsed, work)
   local lengths = collapsed.lengths

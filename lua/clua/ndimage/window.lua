@@ -81,8 +81,9 @@ end
 ---@param self clua.Window
 ---@return clua.Window
 function window.copy(self)
-  local copy = {channels = self.channels, footprint = self.footprint}
+  local copy = {} ---@type any
   for _, name in ipairs(LISTS) do copy[name] = {table.unpack(self[name])} end
+  copy.channels, copy.footprint = self.channels, self.footprint
   return copy
 end
 

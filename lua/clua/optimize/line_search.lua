@@ -39,12 +39,11 @@ end
 
 ---Gives the step that it found, or else the furthest that still led down, and what lies beyond that: "rise" if the
 ---slope turns there, "noise" if only the value does, and "nothing" if the function falls for ever or ends.
----@generic T: clua.optimize.Trial
----@param try fun(step: number): T
----@param start T at step 0, with a negative slope
+---@param try fun(step: number): clua.optimize.Trial
+---@param start clua.optimize.Trial at step 0, with a negative slope
 ---@param step number the first to try
 ---@param epsilon number the precision of the function
----@return T
+---@return any trial `start`, or one that `try` gave
 ---@return "rise"|"noise"|"nothing"|nil
 return function(try, start, step, epsilon)
   local low, high, noise = start, nil, 4 * epsilon * math.abs(start.value)

@@ -6,7 +6,9 @@ local dataset = require "clua.io.dataset"
 local tables = {saves_header = true}
 
 ---Python's names for encodings that iconv spells otherwise.
-local ENCODINGS = {["latin-1"] = "latin1", ["utf-8-sig"] = "utf-8", ["utf-16-le"] = "utf-16le", ["utf-16-be"] = "utf-16be"}
+local ENCODINGS = {
+  ["latin-1"] = "latin1", ["utf-8-sig"] = "utf-8", ["utf-16-le"] = "utf-16le", ["utf-16-be"] = "utf-16be",
+}
 
 ---One entry stands for a list of it.
 ---@param value any
@@ -63,7 +65,9 @@ end
 function checks.na_values(value)
   local marks = {}
   for _, mark in ipairs(check_entries(value, "na_values")) do
-    if not math.type(mark) then marks[#marks + 1] = check_string(mark, "na_values", "^[^\0]*$", "strings or numbers") end
+    if not math.type(mark) then
+      marks[#marks + 1] = check_string(mark, "na_values", "^[^\0]*$", "strings or numbers")
+    end
     if tonumber(mark) and not tostring(mark):find "[xX]" then marks[#marks + 1] = tonumber(mark) + 0.0 end
   end
   return marks
