@@ -398,7 +398,7 @@ describe("Matrix Market", function()
     fails(function() cl.save(files:path "a.mtx", {1}) end, "2 axes, got shape (1)")
   end)
 
-  it("converts a sparse matrix's values, and not its indices #sparse", function()
+  it("converts a sparse matrix's values, and not its indices", function()
     local path = files:write("a.mtx", matrix("coordinate real general", "2 16777217 1\n2 16777217 0.5\n"))
     cl.save(files:path "a.npz", cl.load(path))
     for _, loaded in ipairs {cl.load(path, "float32"), cl.sparse.load(files:path "a.npz", "float32")} do
@@ -407,7 +407,7 @@ describe("Matrix Market", function()
   end)
 end)
 
-describe("cl.sparse.load #sparse", function()
+describe("cl.sparse.load", function()
   local files = scratch.folder()
 
   it("refuses by name what is no sparse matrix", function()

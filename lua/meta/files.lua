@@ -10,6 +10,10 @@ local cl = require "clua"
 ---FITS header, HDF5's attributes, a sound's `{rate =}` or a table's column names (nil if it has none). For FITS, `hdu`
 ---is a unit's name, or its number from 1. For HDF5, `dataset` is the path of one dataset or group, and `slice` the
 ---indices and ranges of the part to read. What a file expands to may take at most the context's `memory_limit`.
+---For a table, `columns = true` gives its columns by name, each int64, bool, float64 or a list of strings, and then the
+---names in order. `usecols` picks columns by name or number, and the others may hold anything. `header = n` is the line
+---that has the names, `skiprows` how many lines to pass over, `delimiter` the separator, `decimal` "." or ",",
+---`encoding` a name such as "latin1", and `na_values` more marks of a missing value.
 ---@param path string
 ---@param options? table|string
 ---@return any value an array, a sparse matrix, text, or a table of them
@@ -17,9 +21,10 @@ local cl = require "clua"
 function cl.load(path, options) end
 
 ---Writes a file in the format of the path's extension, which .gz may follow: an array as .npy, .png, .jpg, .tif, .fits,
----.fz, .h5, .mrc, .map, .wav, .flac, .mtx, .csv, .tsv or .txt; arrays and text by name as .npz, .h5 (nested) or .fits
----(columns); a sparse matrix as .mtx or .npz. Lua floats are saved as float64, or in a map as float32. If it fails, an
----old file stays whole. Option: `header`, as `cl.load` gives it.
+---.fz, .h5, .mrc, .map, .wav, .flac, .mtx, .csv, .tsv or .txt; arrays and text by name as .npz or .h5 (nested), or as the
+---columns of a .fits, .csv, .tsv or .txt; a sparse matrix as .mtx or .npz. Lua floats are saved as float64, or in a map
+---as float32. If it fails, an old file stays whole. Option: `header`, as `cl.load` gives it; of a table's columns it
+---names those to save, in order.
 ---@param path string
 ---@param value any
 ---@param options? table

@@ -90,3 +90,10 @@ function cl.sparse.kron(a, b) end
 ---@param a clua.Array|any[]
 ---@return clua.SparseMatrix
 function cl.sparse.from_dense(a) end
+
+---Reads what `scipy.sparse.save_npz` writes, or a sparse Matrix Market file. `cl.save` writes both. Options: `dtype`
+---(the file's own), `context`.
+---@param path string
+---@param options? table|string
+---@return clua.SparseMatrix
+function cl.sparse.load(path, options) end

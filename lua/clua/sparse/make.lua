@@ -202,3 +202,10 @@ function sparse.kron(left, right)
   end
   return Matrix.new(entries.kron(a, b, shape))
 end
+
+---@param path any
+---@param options any
+---@return clua.SparseMatrix
+function sparse.load(path, options)
+  return require "clua.io.files".load_sparse(path, options)
+end
