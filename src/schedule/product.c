@@ -8,6 +8,7 @@ enum {
     WARP = 32,
     CHUNK_BYTES = 16,
     LARGEST_LOCAL = 48 << 10,
+    SHALLOW = 128,
     LEAST_PART = 256,
     ACCURATE_PART = 4096, /* a longer one is cut if its results are few beside its operands */
     PART_GRAIN = 64,      /* which every tile's depth divides */
@@ -55,15 +56,17 @@ static bool fits(const clua_device_profile *profile, const clua_tiling *tiling, 
            bytes < LARGEST_LOCAL;
 }
 
-/* Chooses the rest for the tile's sides. */
+/* Chooses the rest for the tile's sides. The largest patches read least, but few of their groups run at once,
+ * so a shallow product would wait for its loads. */
 static void complete(clua_tiling *tiling, const clua_product *product, clua_dtype dtype) {
-    bool is_large = tiling->rows * tiling->columns >= LARGEST_SIDE * LARGEST_SIDE / 2;
+    int area = tiling->rows * tiling->columns, largest = LARGEST_SIDE * LARGEST_SIDE;
+    bool is_large = area >= largest / 2 && tiling->rows >= 64, is_halves = tiling->planes > 0;
     tiling->patch_rows = is_large ? 64 : tiling->rows < 32 ? tiling->rows : 32;
-    tiling->patch_columns = tiling->columns < 32 ? tiling->columns : 32;
+    tiling->patch_columns = area == largest && is_halves ? 64 : tiling->columns < 32 ? tiling->columns : 32;
     bool is_thin = tiling->rows == LEAST_SIDE || tiling->columns == LEAST_SIDE;
-    tiling->depth = dtype == CLUA_FLOAT16 || (is_thin && dtype == CLUA_FLOAT32) ? 32 : 16;
-    if (product->depth <= 16) tiling->depth = 16;
-    tiling->left_stages = tiling->right_stages = dtype == CLUA_FLOAT16 ? 2 : 1;
+    tiling->depth = dtype == CLUA_FLOAT16 ? 64 : is_thin && dtype == CLUA_FLOAT32 ? 32 : 16;
+    while (tiling->depth > 16 && tiling->depth / 2 >= product->depth) tiling->depth /= 2;
+    tiling->left_stages = tiling->right_stages = 1;
 }
 
 static void halve(clua_tiling *tiling) {
@@ -74,6 +77,7 @@ static clua_tiling choose_tiling(const clua_device_profile *profile, clua_dtype 
                                  const clua_product *product) {
     clua_tiling tiling = {choose_side(product->rows), choose_side(product->columns),
                           .planes = count_planes(profile, dtype)};
+    if (product->depth <= SHALLOW && tiling.rows + tiling.columns == 2 * LARGEST_SIDE) halve(&tiling);
     int64_t parts = clua_clamp(product->depth / (4 * LEAST_PART), 1, profile->compute_units);
     for (;; halve(&tiling)) {
         complete(&tiling, product, dtype);
