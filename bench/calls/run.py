@@ -3,11 +3,13 @@
 usage: run.py numpy|cupy|torch cpu|gpu SUBJECT CALL...
 SUBJECT.py here has CALLS, which maps a name to a function of a Bench. That makes the data and returns what is timed, or
 None if the peer has no such call. Each call gets a line: its name, the median seconds of 7 warm runs, and the mean
-magnitude of its first result. Nothing is printed if the peer is not installed.
+magnitude of its first result. A call that takes too long is left out. Nothing is printed if the peer is not
+installed.
 """
 
 import importlib
 import math
+import signal
 import sys
 import warnings
 from pathlib import Path
@@ -15,6 +17,8 @@ from typing import Any
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))
 import peers
+
+SECONDS_ALLOWED = {"cpu": 60, "gpu": 8}  # for all the runs of one call
 
 
 class Bench:
@@ -41,7 +45,11 @@ class Bench:
 def measure(bench: Bench, name: str, work: Any) -> None:
     result = work()
     checksum = float(bench.cast(abs(result[0] if isinstance(result, tuple) else result), "float64").mean())
-    print(name, peers.seconds(bench.peer, work, [], 1), checksum, sep="\t")
+    print(name, peers.seconds(bench.peer, work, [], 1), checksum, sep="\t", flush=True)
+
+
+def give_up(*_: object) -> None:
+    raise TimeoutError("it takes too long")
 
 
 def main(peer: str, size: str, subject: str, *names: str) -> None:
@@ -51,12 +59,15 @@ def main(peer: str, size: str, subject: str, *names: str) -> None:
     except ImportError:
         return
     calls = importlib.import_module(subject).CALLS
+    signal.signal(signal.SIGALRM, give_up)
     for name in names:
         try:
+            signal.alarm(SECONDS_ALLOWED[size])
             if name in calls and (work := calls[name](bench)):
                 measure(bench, name, work)
         except Exception as error:
             print(f"{peer} failed at {name}: {str(error)[:200]}", file=sys.stderr)
+        signal.alarm(0)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
  * its sums go through local memory, so that each item finishes neighbouring results.
  *
  * Holes: Operand, as stored, and Sum, Sum2, Sum4; TILE_ROWS, TILE_COLUMNS, TILE_DEPTH, PATCH_ROWS,
- * PATCH_COLUMNS; LEFT_STAGES and RIGHT_STAGES, how many slabs local memory holds, 1 or 2; LEFT_BY_DEPTH,
+ * PATCH_COLUMNS; RIGHT_STAGES, 1 or 2; LEFT_BY_DEPTH,
  * RIGHT_BY_DEPTH; LEFT_RUN, RIGHT_RUN and RESULT_RUN, each 1 or RUN_WIDTH. `produce_run` gives the left
  * operand as out0, and `produce_right` the right as out1. */
 
@@ -20,7 +20,7 @@ typedef struct {
 } Strip;
 
 typedef struct {
-    Staged left[LEFT_STAGES][STAGED_SIZE(TILE_ROWS, LEFT_BY_DEPTH)];
+    Staged left[STAGED_SIZE(TILE_ROWS, LEFT_BY_DEPTH)];
     Staged right[RIGHT_STAGES][STAGED_SIZE(TILE_COLUMNS, RIGHT_BY_DEPTH)];
 } Slabs;
 
@@ -181,31 +181,27 @@ SKELETON void product(KERNEL_PARAMETERS, long count, long rows, long columns, lo
         FOR_UNROLLED (j, BLOCKS_ACROSS) sums[i][j] = 0;
     Chunk lefts[OWN_CHUNKS(TILE_ROWS)], rights[OWN_CHUNKS(TILE_COLUMNS)];
     float left_peak = 0, right_peak = 0;
-#define FETCH(stages, at)                                                  \
-    if (LEFT_STAGES == stages) fetch_slab(&o, LEFT_SLAB, left, at, lefts); \
-    if (RIGHT_STAGES == stages) fetch_slab(&o, RIGHT_SLAB, right, at, rights)
-#define STAGE(stages, at, turn)                                                                             \
-    if (LEFT_STAGES == stages) stage_slab(shared.slabs.left[turn], LEFT_SLAB, end - at, lefts, &left_peak); \
-    if (RIGHT_STAGES == stages)                                                                             \
-    stage_slab(shared.slabs.right[turn], RIGHT_SLAB, end - at, rights, &right_peak)
-    FETCH(1, begin);
-    FETCH(2, begin);
-    STAGE(1, begin, 0);
-    STAGE(2, begin, 0);
+#define FETCH(at) fetch_slab(&o, LEFT_SLAB, left, at, lefts), fetch_slab(&o, RIGHT_SLAB, right, at, rights)
+#define STAGE_LEFT(at) stage_slab(shared.slabs.left, LEFT_SLAB, end - at, lefts, &left_peak)
+#define STAGE_RIGHT(at, turn) stage_slab(shared.slabs.right[turn], RIGHT_SLAB, end - at, rights, &right_peak)
+    FETCH(begin);
+    STAGE_LEFT(begin);
+    STAGE_RIGHT(begin, 0);
 
-    /* NVIDIA's compiler delays a load whose use is beyond a branch, but not past a barrier. So the last step
-     * fetches too, and a slab that has to wait for the multiplying to end is fetched before the barrier. */
+    /* NVIDIA's compiler delays a load whose use is beyond a branch, but not past a barrier. So the fetch
+     * comes before the barrier, in the last step too. A second stage can be filled while others still
+     * multiply. */
     uint turn = 0;
 #pragma unroll 1
-    for (FlatIndex at = begin + TILE_DEPTH;; at += TILE_DEPTH, turn ^= 1) {
-        FETCH(1, at);
+    for (FlatIndex at = begin + TILE_DEPTH;; at += TILE_DEPTH, turn ^= RIGHT_STAGES - 1) {
+        FETCH(at);
         barrier(CLK_LOCAL_MEM_FENCE);
-        FETCH(2, at);
-        multiply_slabs(sums, shared.slabs.left[turn % LEFT_STAGES], shared.slabs.right[turn % RIGHT_STAGES]);
-        STAGE(2, at, turn ^ 1);
+        multiply_slabs(sums, shared.slabs.left, shared.slabs.right[turn]);
+        if (RIGHT_STAGES == 2) STAGE_RIGHT(at, turn ^ 1);
         if (at >= end) break;
-        if (LEFT_STAGES == 1 || RIGHT_STAGES == 1) barrier(CLK_LOCAL_MEM_FENCE);
-        STAGE(1, at, 0);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        STAGE_LEFT(at);
+        if (RIGHT_STAGES == 1) STAGE_RIGHT(at, 0);
     }
 
     const int doubt = find_doubt(left_peak, right_peak);

@@ -7,8 +7,8 @@ local cl = require "clua"
 ---@class clua.Array
 local Array = {}
 
----The matrix product over the last two axes; the others broadcast, and two vectors give a number. Large float products
----run on CLBlast, which compiles on first use and takes arrays of fewer than 2^31 elements.
+---The matrix product over the last two axes; the others broadcast, and two vectors give a number. `float16` is summed
+---in `float32`, and a long inner axis in parts, so that it stays accurate.
 ---@param a clua.Array|any[]
 ---@param b clua.Array|any[]
 ---@return any
@@ -51,14 +51,40 @@ function Array:outer(b) end
 cl.linalg = {}
 
 ---The `x` for which `a:matmul(x)` is `b`: one vector, or matrices whose leading axes broadcast with those of `a`. It
----eliminates with partial pivoting, in three kernels a row, which suits small matrices and batches of them. It waits
----for the device, and a pivot of zero is an error.
+---eliminates with partial pivoting. A pivot of zero is an error that names the matrix, so the call waits for the device.
 ---@param a clua.Array|any[]
 ---@param b clua.Array|any[]
 ---@return clua.Array
 function cl.linalg.solve(a, b) end
 
----The inverse of a matrix, or of each in a batch, by `solve`.
+---As `solve`, reading only the upper triangle of `a`, or the `lower`. `unit_diagonal` takes the diagonal to be ones.
+---`trans` "T" solves with the transpose, and "C" with the conjugate transpose.
+---@param a clua.Array|any[]
+---@param b clua.Array|any[]
+---@param options? {lower: boolean?, unit_diagonal: boolean?, trans: "N"|"T"|"C"|integer|nil}
+---@return clua.Array
+function cl.linalg.solve_triangular(a, b, options) end
+
+---The inverse of a matrix, or of each in a stack, by `solve`.
 ---@param a clua.Array|any[]
 ---@return clua.Array
 function cl.linalg.inv(a) end
+
+---The determinant: a number for one matrix, and an array for a stack.
+---@param a clua.Array|any[]
+---@return any
+function cl.linalg.det(a) end
+
+---The determinant's sign and the logarithm of its size, which stay in range where `det` would not. A singular matrix
+---gives 0 and minus infinity.
+---@param a clua.Array|any[]
+---@return any sign
+---@return any logarithm
+function cl.linalg.slogdet(a) end
+
+---The lower triangular `l` whose product with its conjugate transpose is `a`, of which only the lower triangle is read.
+---`upper = true` reads and gives the upper one. A matrix that is not finite and positive definite is an error.
+---@param a clua.Array|any[]
+---@param options? {upper: boolean?}
+---@return clua.Array
+function cl.linalg.cholesky(a, options) end

@@ -104,7 +104,6 @@ static void fill_product_holes(const clua_writer *self, clua_text *text) {
                  {"TILE_DEPTH", tiling->depth},
                  {"PATCH_ROWS", tiling->patch_rows},
                  {"PATCH_COLUMNS", tiling->patch_columns},
-                 {"LEFT_STAGES", tiling->left_stages},
                  {"RIGHT_STAGES", tiling->right_stages},
                  {"PLANES", tiling->planes},
                  {"MATRIX_UNITS", self->profile->matrix_units},

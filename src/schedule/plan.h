@@ -52,9 +52,9 @@ typedef struct {
 typedef struct {
     int rows, columns, depth; /* of a group's tile */
     int patch_rows, patch_columns;
-    int left_stages, right_stages;
-    int planes;  /* of 16-bit numbers that the matrix units get for each element, or 0 */
-    int runs[3]; /* the widths for the left operand, the right and the result */
+    int right_stages; /* how many slabs of the right operand local memory holds */
+    int planes;       /* of 16-bit numbers that the matrix units get for each element, or 0 */
+    int runs[3];      /* the widths for the left operand, the right and the result */
 } clua_tiling;
 
 enum { CLUA_MAX_EXTRAS = 2 };

@@ -43,7 +43,7 @@ static int count_items(const clua_tiling *tiling) {
 static int64_t local_bytes(const clua_tiling *tiling, clua_dtype dtype) {
     enum { PADDING = 4, BAND_ROWS = 16, BAND_PADDING = 8 };
     int64_t size = dtype == CLUA_FLOAT64 ? 8 : 4;
-    int64_t sides = tiling->rows * tiling->left_stages + tiling->columns * tiling->right_stages;
+    int64_t sides = tiling->rows + tiling->columns * tiling->right_stages;
     int64_t slabs =
         sides * (tiling->planes ? tiling->depth * 2 * tiling->planes : (tiling->depth + PADDING) * size);
     int64_t bands = size * count_items(tiling) / WARP * BAND_ROWS * (tiling->patch_columns + BAND_PADDING);
@@ -66,7 +66,7 @@ static void complete(clua_tiling *tiling, const clua_product *product, clua_dtyp
     bool is_thin = tiling->rows == LEAST_SIDE || tiling->columns == LEAST_SIDE;
     tiling->depth = dtype == CLUA_FLOAT16 ? 64 : is_thin && dtype == CLUA_FLOAT32 ? 32 : 16;
     while (tiling->depth > 16 && tiling->depth / 2 >= product->depth) tiling->depth /= 2;
-    tiling->left_stages = tiling->right_stages = 1;
+    tiling->right_stages = dtype == CLUA_FLOAT64 && tiling->rows == LARGEST_SIDE ? 2 : 1;
 }
 
 static void halve(clua_tiling *tiling) {
@@ -77,7 +77,8 @@ static clua_tiling choose_tiling(const clua_device_profile *profile, clua_dtype 
                                  const clua_product *product) {
     clua_tiling tiling = {choose_side(product->rows), choose_side(product->columns),
                           .planes = count_planes(profile, dtype)};
-    if (product->depth <= SHALLOW && tiling.rows + tiling.columns == 2 * LARGEST_SIDE) halve(&tiling);
+    bool is_largest = tiling.rows == LARGEST_SIDE && tiling.columns == LARGEST_SIDE;
+    if (is_largest && (product->depth <= SHALLOW || dtype == CLUA_FLOAT64)) halve(&tiling);
     int64_t parts = clua_clamp(product->depth / (4 * LEAST_PART), 1, profile->compute_units);
     for (;; halve(&tiling)) {
         complete(&tiling, product, dtype);
