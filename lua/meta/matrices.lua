@@ -51,7 +51,7 @@ function Array:outer(b) end
 cl.linalg = {}
 
 ---The `x` for which `a:matmul(x)` is `b`: one vector, or matrices whose leading axes broadcast with those of `a`. It
----eliminates with partial pivoting. A pivot of zero is an error that names the matrix, so the call waits for the device.
+---eliminates with partial pivoting. A pivot of zero is an error that names the matrix, so it waits for the device.
 ---@param a clua.Array|any[]
 ---@param b clua.Array|any[]
 ---@return clua.Array
