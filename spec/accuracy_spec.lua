@@ -66,3 +66,14 @@ for _, tuning in ipairs {"cpu", "gpu"} do
     end
   end)
 end
+
+describe("a float64 power", function()
+  it("is not spoilt by a zero or an infinity beside it", function()
+    local bases, cubes = {}, {}
+    for k = 1, 72 do
+      bases[k] = k % 9 == 0 and (k % 2 == 0 and 0.0 or math.huge) or k - 30.5
+      cubes[k] = bases[k] * bases[k] * bases[k]
+    end
+    assert.is_true((cl.array(bases, "float64") ^ 3):allclose(cl.array(cubes, "float64"), {rtol = 1e-14}))
+  end)
+end)

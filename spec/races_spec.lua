@@ -9,7 +9,7 @@ describe("under a race detector", function()
     assert.same({"", 0}, {(output:gsub("%d+ warnings? generated%.\n", "")), status})
 
     -- A program's debugging information names its files. The probe is never launched.
-    local files = support.shell [[grep -rlE '(SKELETON|kernel.*) void' kernels --exclude=probe.cl]]
+    local files = support.shell [[grep -rlE '(SKELETON|SMALL|kernel.*) void' kernels --exclude=probe.cl]]
     assert.matches("kernels/skeletons/map_gpu.cl", files, 1, true)
     for file in files:gmatch "%S+" do
       assert.equal(0, select(2, support.shell(("grep -rqF %s %s"):format(file, support.quote(cache.path)))), file)

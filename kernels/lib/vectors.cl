@@ -1,7 +1,7 @@
 /* On a CPU the math library is called on whole vectors, in tails too: its scalar forms differ in the last
  * bit.
  */
-#define FOR_VECTORS(k, count) for (int k = 0; k < (count); k += 8)
+#define FOR_VECTORS(k, count, lanes) for (int k = 0; k < (count); k += lanes)
 #define PAD_VECTORS(values, count) \
     if ((count) % 8)               \
         FOR_UNROLLED (k, 7) values[(count) + k] = 0.5f

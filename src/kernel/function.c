@@ -266,6 +266,11 @@ static void say_argument(function *self, const clua_value *value, int k) {
     say_value(&self->indexing, clua_value_argument(value, k));
 }
 
+/* Doubles go in fours: with AVX-512, PoCL 3.1's pow of eight lets a zero in one lane spoil another. */
+static const char *lanes_of(const clua_value *value) {
+    return value->dtype == CLUA_FLOAT64 ? "4" : "8";
+}
+
 /* With `vectors`, the arguments are the vectors x0 and x1. */
 static void say_form(function *self, const clua_value *value, const char *form, bool vectors) {
     clua_dtype dtype = clua_form_dtype(value);
@@ -273,7 +278,7 @@ static void say_form(function *self, const clua_value *value, const char *form, 
         if (*at != '$') {
             clua_text_append(&self->writer->drafts->code, at, 1);
         } else if (*++at == 'T') {
-            say("%s%s", clua_dtypes[dtype].computed, vectors ? "8" : "");
+            say("%s%s", clua_dtypes[dtype].computed, vectors ? lanes_of(value) : "");
         } else if (*at == 'U') {
             say("%s", clua_form_unsigned_type(dtype));
         } else if (*at == 'D') {
@@ -407,17 +412,17 @@ static void write_staged_arguments(function *self, const clua_value *value) {
 }
 
 static void write_staged_call(function *self, const clua_value *value) {
-    const char *count = clua_run_count(&self->indexing);
+    const char *count = clua_run_count(&self->indexing), *lanes = lanes_of(value);
     int name = note_of(self, value)->name;
     for (int k = 0; k < value->arity; k++) {
         clua_indent(&self->indexing);
         say("PAD_VECTORS(%c%d, %s);\n", "vw"[k], name, count);
     }
     clua_indent(&self->indexing);
-    say("FOR_VECTORS (k, %s) {", count);
+    say("FOR_VECTORS (k, %s, %s) {", count, lanes);
     for (int k = 0; k < value->arity; k++)
-        say(" const %s8 x%d = vload8(0, %c%d + k);", type_of(value).text, k, "vw"[k], name);
-    say(" vstore8(");
+        say(" const %s%s x%d = vload%s(0, %c%d + k);", type_of(value).text, lanes, k, lanes, "vw"[k], name);
+    say(" vstore%s(", lanes);
     say_form(self, value, clua_form_of(value, self->writer->profile), true);
     say(", 0, v%d + k); }\n", name);
 }
