@@ -6,6 +6,7 @@
 
 #include "runtime/memory.h"
 #include "runtime/transfer.h"
+#include "state.h"
 
 /* A string is a header, its bytes and a NUL. Below the least size, the copy costs little. */
 enum { HEADER = 2 * sizeof(void *) + 8, LEAST_HANDED_OVER = 1 << 20 };

@@ -1,6 +1,6 @@
-/* Pacing Lua's collector by the device memory that it cannot see. */
+#include "collector.h"
+
 #include "exec/relief.h"
-#include "objects/context.h"
 #include "runtime/pool.h"
 
 /* A step is a young collection in generational mode, and a small part of a cycle in incremental mode. */
@@ -59,4 +59,10 @@ void clua_pace_collector(lua_State *L, clua_context *context) {
     bool is_due =
         added >= STEP_INTERVAL || (added >= LEAST_INTERVAL && added >= clua_pool_limit(context) / 8);
     if ((is_due || has_touched_much(L, context)) && lua_gc(L, LUA_GCISRUNNING) > 0) collect(L, context);
+}
+
+void clua_thin_out_readers(lua_State *L, const clua_storage *storage, size_t written) {
+    size_t large = storage->context->device.is_cpu ? 1 << 19 : 1 << 23;
+    if (written >= large && storage->block && storage->block->readers && lua_gc(L, LUA_GCISRUNNING) > 0)
+        lua_gc(L, LUA_GCSTEP, 0);
 }

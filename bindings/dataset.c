@@ -3,6 +3,8 @@
 #include "argument.h"
 #include "exec/evaluate.h"
 #include "objects/array.h"
+#include "objects/complex.h"
+#include "state.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "function.h"
 
 #include "module.h"
-#include "tracing.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -22,6 +22,26 @@ static void refuse_surplus(lua_State *L, int most) {
 static void (*observer)(const char *file, int line);
 static void tell_observer(lua_State *L);
 
+/* In the registry: two functions, and the set of names that the interceptor does not want. */
+static const char describer_key, interceptor_key, exempt_key;
+
+/* Spares every call a look at the registry, in a process that takes no gradients. */
+static atomic_bool has_intercepted;
+
+/* Pushes the function that is to run in place of the running C function, if there is one. */
+static bool push_interceptor(lua_State *L) {
+    if (!atomic_load_explicit(&has_intercepted, memory_order_relaxed)) return false;
+    int top = lua_gettop(L);
+    bool wanted = lua_rawgetp(L, LUA_REGISTRYINDEX, &interceptor_key) == LUA_TFUNCTION;
+    if (wanted) {
+        lua_rawgetp(L, LUA_REGISTRYINDEX, &exempt_key);
+        lua_pushvalue(L, lua_upvalueindex(NAME));
+        wanted = lua_rawget(L, -2) == LUA_TNIL;
+    }
+    lua_settop(L, top + wanted);
+    return wanted;
+}
+
 static void push_running_function(lua_State *L) {
     lua_Debug frame;
     lua_getstack(L, 0, &frame);
@@ -35,7 +55,7 @@ static int gate(lua_State *L) {
     if (!function) {
         lua_pushvalue(L, lua_upvalueindex(TARGET));
         lua_insert(L, 1);
-    } else if (clua_push_interceptor(L, lua_upvalueindex(NAME))) {
+    } else if (push_interceptor(L)) {
         lua_pushvalue(L, lua_upvalueindex(NAME));
         push_running_function(L);
         lua_rotate(L, 1, 3);
@@ -118,10 +138,18 @@ void clua_raise(lua_State *L, const char *format, ...) {
     __builtin_unreachable();
 }
 
-void clua_recover(lua_State *L, clua_error *error) {
-    if (!error->out_of_memory || error->retried) clua_raise(L, "%s", error->message);
-    error->retried = true;
-    if (lua_gc(L, LUA_GCCOLLECT) == 0) clua_relieve_contexts(L);
+void clua_set_describer(lua_State *L, lua_CFunction describer) {
+    lua_pushcfunction(L, describer);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &describer_key);
+}
+
+static bool ask_describer(lua_State *L, int index) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &describer_key);
+    lua_pushvalue(L, index);
+    lua_call(L, 1, 1);
+    bool has_answered = lua_isstring(L, -1);
+    lua_pop(L, !has_answered);
+    return has_answered;
 }
 
 const char *clua_describe(lua_State *L, int index) {
@@ -137,8 +165,7 @@ const char *clua_describe(lua_State *L, int index) {
         return lua_pushfstring(L, "a string of %I bytes", (lua_Integer)lua_rawlen(L, index));
     default: break;
     }
-    if (clua_is_traced_number(L, index))
-        return lua_pushliteral(L, "a number that is not known while cl.compile or cl.grad runs a function");
+    if (lua_isuserdata(L, index) && ask_describer(L, index)) return lua_tostring(L, -1);
     bool named = luaL_getmetafield(L, index, "__name") == LUA_TSTRING;
     const char *name = named ? lua_tostring(L, -1) : luaL_typename(L, index);
     const char *text = lua_pushfstring(L, "%s %s", strchr("aeio", *name) ? "an" : "a", name);
@@ -170,8 +197,19 @@ static int describe(lua_State *L) {
     return 1;
 }
 
+/* core.intercept(interceptor, exempt). It has no gate, so nothing intercepts it. */
+static int intercept(lua_State *L) {
+    lua_settop(L, 2);
+    has_intercepted = true;
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &exempt_key);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &interceptor_key);
+    return 0;
+}
+
 void clua_open_function(lua_State *L) {
     static const clua_function private[] = {
         {"wrap", wrap, 2, 0}, {"raise", raise_message, 1, 0}, {"describe", describe, 1, 0}, {0}};
     clua_function_set_all(L, CLUA_PRIVATE, private);
+    lua_pushcfunction(L, intercept);
+    lua_setfield(L, CLUA_PRIVATE, "intercept");
 }

@@ -40,15 +40,11 @@ bool clua_is_user_frame(const lua_Debug *frame);
  * however deep in clua's own Lua code the fault was found. The format is printf's. */
 _Noreturn void clua_raise(lua_State *L, const char *format, ...) CLUA_PRINTF(2);
 
-/* What to do when a core call fails. The first time it lacks memory, this collects garbage and returns, for
- * the call to be repeated; otherwise it raises.
- *
- *     clua_error error = {0};
- *     while (!clua_array_evaluate(array, &error)) clua_recover(L, &error);
- */
-void clua_recover(lua_State *L, clua_error *error);
-
 /* Pushes a short account of a value for a message, such as `2.5`, `'abc'` or `a table`, and returns it. */
 const char *clua_describe(lua_State *L, int index);
+
+/* While the module opens: names the function that has the first say on a userdata. It gives the account, or
+ * nothing. */
+void clua_set_describer(lua_State *L, lua_CFunction describer);
 
 #endif

@@ -6,11 +6,13 @@
 #include "exec/compose.h"
 #include "exec/evaluate.h"
 #include "exec/write.h"
+#include "loader.h"
 #include "module.h"
 #include "objects/array.h"
 #include "objects/context.h"
 #include "runtime/queue.h"
 #include "runtime/task.h"
+#include "state.h"
 
 #include <string.h>
 
@@ -240,11 +242,7 @@ static const char gl_buffers_key;
 
 void clua_open_host(lua_State *L) {
     clua_class_register(L, &gl_buffer_class);
-    lua_newtable(L);
-    lua_newtable(L);
-    lua_pushliteral(L, "k");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
+    clua_push_weak_table(L, "k");
     lua_rawsetp(L, LUA_REGISTRYINDEX, &gl_buffers_key);
 }
 

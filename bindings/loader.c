@@ -1,5 +1,5 @@
-/* Loads the embedded Lua code into an environment of its own, so that it needs no `package`, `io` or `os`,
- * and neither sees nor sets the script's globals. */
+#include "loader.h"
+
 #include "base/embedded.h"
 #include "function.h"
 #include "module.h"
@@ -7,7 +7,7 @@
 #include <lualib.h>
 #include <string.h>
 
-static const char loaded_key, environment_key;
+static const char loaded_key, environment_key, opened_key;
 
 /* The program's modules, such as "cli.help", stand beside its C. All others are in lua/. */
 static const char *push_path(lua_State *L, const char *name) {
@@ -42,6 +42,17 @@ int clua_delegate(lua_State *L, const char *module, const char *function) {
     lua_insert(L, 1);
     lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
     return lua_gettop(L);
+}
+
+void clua_finish_opening(lua_State *L) {
+    clua_require(L, "clua.init");
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &opened_key);
+}
+
+bool clua_is_open(lua_State *L) {
+    bool open = lua_rawgetp(L, LUA_REGISTRYINDEX, &opened_key) != LUA_TNIL;
+    lua_pop(L, 1);
+    return open;
 }
 
 static int require(lua_State *L) {

@@ -3,7 +3,6 @@
 #define CLUA_MODULE_H
 
 #include <lua.h>
-#include <stdbool.h>
 
 /* While a part opens, these stack slots hold the table that users get, and the one that only lua/clua/ sees,
  * as `require "clua.core"`. */
@@ -17,57 +16,48 @@ enum { CLUA_PUBLIC = 1, CLUA_PRIVATE = 2 };
 #define CLUA_REQUIRE_FIELD "clua " CLUA_VERSION " require"
 
 /* In order of opening. */
-#define CLUA_PARTS(X) \
-    X(function)       \
-    X(text)           \
-    X(terminal)       \
-    X(figures)        \
-    X(window)         \
-    X(host)           \
-    X(loader)         \
-    X(device)         \
-    X(context)        \
-    X(array)          \
-    X(elements)       \
-    X(elementwise)    \
-    X(complex)        \
-    X(index)          \
-    X(tracing)        \
-    X(signature)      \
-    X(recording)      \
-    X(iteration)      \
-    X(view)           \
-    X(snippet)        \
-    X(algorithm)      \
-    X(matmul)         \
-    X(lapack)         \
-    X(signal)         \
-    X(value)          \
-    X(declaration)    \
-    X(program)        \
-    X(kernel)         \
-    X(order)          \
-    X(queue)          \
-    X(event)          \
-    X(files)          \
-    X(buffer)         \
-    X(image)          \
+#define CLUA_PARTS(X)     \
+    X(function)           \
+    X(text)               \
+    X(terminal)           \
+    X(figures)            \
+    X(window)             \
+    X(host)               \
+    X(loader)             \
+    X(state)              \
+    X(device)             \
+    X(context)            \
+    X(array)              \
+    X(arrays)             \
+    X(elements)           \
+    X(elementwise)        \
+    X(complex)            \
+    X(complex_arithmetic) \
+    X(index)              \
+    X(tracing)            \
+    X(signature)          \
+    X(recording)          \
+    X(iteration)          \
+    X(view)               \
+    X(snippet)            \
+    X(algorithm)          \
+    X(matmul)             \
+    X(lapack)             \
+    X(signal)             \
+    X(value)              \
+    X(declaration)        \
+    X(program)            \
+    X(kernel)             \
+    X(order)              \
+    X(queue)              \
+    X(event)              \
+    X(files)              \
+    X(buffer)             \
+    X(image)              \
     X(sampler)
 
 #define X(part) void clua_open_##part(lua_State *L);
 CLUA_PARTS(X)
 #undef X
-
-/* Whether `luaopen_clua` has run in this state. */
-bool clua_is_open(lua_State *L);
-
-/* Pushes one of lua/clua/'s modules, such as "clua.array.format", and loads it if this is its first use. */
-void clua_require(lua_State *L, const char *name);
-
-/* Calls a function of such a module with every value on the stack, and returns how many results it left. */
-int clua_delegate(lua_State *L, const char *module, const char *function);
-
-/* Computes the pending arrays that pin more memory than they would take, in every context of the state. */
-void clua_relieve_contexts(lua_State *L);
 
 #endif

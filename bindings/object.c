@@ -14,7 +14,7 @@ typedef struct {
 } box;
 
 /* The upvalues of __index. */
-enum { MEMBERS = 1, FIELDS, CLASS };
+enum { MEMBERS = 1, FIELDS, OTHER_KEYS };
 
 static box *test_box(lua_State *L, int index, const clua_class *class) {
     if (lua_type(L, index) != LUA_TUSERDATA || lua_rawlen(L, index) != sizeof(box) + class->size) return NULL;
@@ -75,9 +75,9 @@ static int index_object(lua_State *L) {
             return 1;
         }
     }
-    if (lua_isnil(L, lua_upvalueindex(CLASS))) return 0;
+    if (lua_isnil(L, lua_upvalueindex(OTHER_KEYS))) return 0;
     lua_settop(L, 2);
-    lua_pushvalue(L, lua_upvalueindex(CLASS));
+    lua_pushvalue(L, lua_upvalueindex(OTHER_KEYS));
     lua_insert(L, 1);
     lua_call(L, 2, 1);
     return 1;
@@ -102,28 +102,19 @@ static void set_bound(lua_State *L, const char *name, lua_CFunction call, const 
     lua_setfield(L, -2, name);
 }
 
-static void push_index(lua_State *L, const clua_class *class) {
-    lua_newtable(L);
-    clua_function_set_all(L, -1, class->methods);
-    set_bound(L, "free", free_object, class);
-    luaL_getsubtable(L, CLUA_PRIVATE, "methods");
-    lua_pushvalue(L, -2);
-    lua_setfield(L, -2, class->name);
-    lua_pop(L, 1);
+/* Pushes `core[kind][class->name]`, which is made if need be. */
+static void push_members(lua_State *L, const char *kind, const clua_class *class) {
+    luaL_getsubtable(L, CLUA_PRIVATE, kind);
+    luaL_getsubtable(L, -1, class->name);
+    lua_remove(L, -2);
+}
 
+void clua_push_weak_table(lua_State *L, const char *mode) {
     lua_newtable(L);
-    clua_function_set_all(L, -1, class->fields);
-    luaL_getsubtable(L, CLUA_PRIVATE, "fields");
-    lua_pushvalue(L, -2);
-    lua_setfield(L, -2, class->name);
-    lua_pop(L, 1);
-
-    lua_pushnil(L);
-    if (class->index) {
-        lua_pop(L, 1);
-        push_gated(L, "index", class->index);
-    }
-    lua_pushcclosure(L, index_object, CLASS);
+    lua_createtable(L, 0, 1);
+    lua_pushstring(L, mode);
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
 }
 
 /* While a state closes, Lua never finalizes what a finalizer makes. So such objects are keys of a weak table,
@@ -163,21 +154,46 @@ static void add_latecomer(lua_State *L) {
     lua_pop(L, 1);
 }
 
+void clua_class_extend(lua_State *L, const clua_class *class, const clua_class *more) {
+    int top = lua_gettop(L), metatable = top + 1;
+    lua_rawgetp(L, LUA_REGISTRYINDEX, class);
+    clua_function_set_all(L, metatable, more->metamethods);
+    push_members(L, "methods", class);
+    clua_function_set_all(L, -1, more->methods);
+    push_members(L, "fields", class);
+    clua_function_set_all(L, -1, more->fields);
+    if (more->index) {
+        lua_getfield(L, metatable, "__index");
+        push_gated(L, "index", more->index);
+        lua_setupvalue(L, -2, OTHER_KEYS);
+    }
+    if (more->newindex) {
+        push_gated(L, "assign", more->newindex);
+        lua_setfield(L, metatable, "__newindex");
+    }
+    lua_settop(L, top);
+}
+
 void clua_class_register(lua_State *L, const clua_class *class) {
     expect_latecomers(L);
     lua_newtable(L);
-    clua_function_set_all(L, -1, class->metamethods);
     lua_pushstring(L, class->name);
     lua_setfield(L, -2, "__name");
     lua_pushfstring(L, "clua.%s", class->name);
     lua_setfield(L, -2, "__metatable");
     if (class->release) set_bound(L, "__gc", collect, class);
     set_bound(L, "__close", free_object, class);
-    push_index(L, class);
+
+    push_members(L, "methods", class);
+    set_bound(L, "free", free_object, class);
+    push_members(L, "fields", class);
+    lua_pushnil(L);
+    lua_pushcclosure(L, index_object, OTHER_KEYS);
     lua_setfield(L, -2, "__index");
-    push_gated(L, "assign", class->newindex ? class->newindex : refuse_assignment);
+    push_gated(L, "assign", refuse_assignment);
     lua_setfield(L, -2, "__newindex");
     lua_rawsetp(L, LUA_REGISTRYINDEX, class);
+    clua_class_extend(L, class, class);
 }
 
 void *clua_object_push(lua_State *L, const clua_class *class) {

@@ -20,6 +20,10 @@ typedef struct {
 /* Makes the metatable, while the module opens. Lua code can add to `core.methods[name]`. */
 void clua_class_register(lua_State *L, const clua_class *class);
 
+/* Gives a registered class the methods, fields, metamethods and indexing of `more`, while the module opens.
+ * So a class need not know the files that are built on it. */
+void clua_class_extend(lua_State *L, const clua_class *class, const clua_class *more);
+
 /* Pushes a zeroed object. Make it before the resource that it will own. */
 void *clua_object_push(lua_State *L, const clua_class *class);
 
@@ -34,5 +38,8 @@ bool clua_object_is_freed(lua_State *L, int index);
 
 /* Releases any object now, as `:free()` does: for temporaries that should not wait for the collector. */
 void clua_object_free(lua_State *L, int index);
+
+/* `mode` is "k" or "v". */
+void clua_push_weak_table(lua_State *L, const char *mode);
 
 #endif

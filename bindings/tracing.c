@@ -1,27 +1,17 @@
 #include "tracing.h"
 
 #include "base/serial.h"
+#include "loader.h"
 #include "module.h"
 #include "objects/array.h"
 
-#include <stdatomic.h>
-
-/* In the registry: a boolean, a function, and the set of names that the function does not want. */
-static const char tracing_key, interceptor_key, exempt_key;
-
-/* Spares every call a look at the registry, in a process that takes no gradients. */
-static atomic_bool has_intercepted;
+static const char tracing_key;
 
 bool clua_is_tracing(lua_State *L) {
     lua_rawgetp(L, LUA_REGISTRYINDEX, &tracing_key);
     bool is_tracing = lua_toboolean(L, -1);
     lua_pop(L, 1);
     return is_tracing;
-}
-
-bool clua_is_traced_number(lua_State *L, int index) {
-    const clua_array *array = clua_object_is_freed(L, index) ? NULL : clua_test_array(L, index);
-    return array && array->is_number;
 }
 
 void clua_tracing_call(lua_State *L, const char *function, int count) {
@@ -32,32 +22,17 @@ void clua_tracing_call(lua_State *L, const char *function, int count) {
     lua_call(L, count, 1);
 }
 
-bool clua_push_interceptor(lua_State *L, int name) {
-    if (!atomic_load_explicit(&has_intercepted, memory_order_relaxed)) return false;
-    int top = lua_gettop(L);
-    bool wanted = lua_rawgetp(L, LUA_REGISTRYINDEX, &interceptor_key) == LUA_TFUNCTION;
-    if (wanted) {
-        lua_rawgetp(L, LUA_REGISTRYINDEX, &exempt_key);
-        lua_pushvalue(L, name);
-        wanted = lua_rawget(L, -2) == LUA_TNIL;
-    }
-    lua_settop(L, top + wanted);
-    return wanted;
+static int describe_number(lua_State *L) {
+    const clua_array *array = clua_object_is_freed(L, 1) ? NULL : clua_test_array(L, 1);
+    if (!array || !array->is_number) return 0;
+    lua_pushliteral(L, "a number that is not known while cl.compile or cl.grad runs a function");
+    return 1;
 }
 
 /* core.set_tracing(on) */
 static int set_tracing(lua_State *L) {
     lua_pushboolean(L, lua_toboolean(L, 1));
     lua_rawsetp(L, LUA_REGISTRYINDEX, &tracing_key);
-    return 0;
-}
-
-/* core.intercept(interceptor, exempt) */
-static int intercept(lua_State *L) {
-    lua_settop(L, 2);
-    has_intercepted = true;
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &exempt_key);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &interceptor_key);
     return 0;
 }
 
@@ -87,9 +62,12 @@ static int is_number(lua_State *L) {
 
 /* These have no gate, so nothing intercepts them. */
 void clua_open_tracing(lua_State *L) {
-    static const luaL_Reg private[] = {{"set_tracing", set_tracing}, {"intercept", intercept},
-                                       {"identity", identity},       {"alias", alias},
-                                       {"is_number", is_number},     {0}};
+    static const luaL_Reg private[] = {{"set_tracing", set_tracing},
+                                       {"identity", identity},
+                                       {"alias", alias},
+                                       {"is_number", is_number},
+                                       {0}};
+    clua_set_describer(L, describe_number);
     lua_pushvalue(L, CLUA_PRIVATE);
     luaL_setfuncs(L, private, 0);
     lua_pop(L, 1);

@@ -4,7 +4,9 @@
 #include "exec/evaluate.h"
 #include "module.h"
 #include "objects/buffer.h"
+#include "objects/complex.h"
 #include "objects/context.h"
+#include "state.h"
 
 #include <inttypes.h>
 #include <math.h>

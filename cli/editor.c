@@ -1,7 +1,7 @@
 #include "editor.h"
 
 #include "function.h"
-#include "module.h"
+#include "loader.h"
 #include "runtime/disk_cache.h"
 
 #include <histedit.h>

@@ -1,7 +1,7 @@
 #include "profiler.h"
 
-#include "objects/context.h"
 #include "runtime/profile.h"
+#include "state.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "call.h"
 #include "editor.h"
-#include "module.h"
+#include "loader.h"
 
 #include <lauxlib.h>
 #include <stdio.h>

@@ -5,6 +5,7 @@
 #include "module.h"
 #include "objects/array.h"
 #include "objects/context.h"
+#include "state.h"
 
 enum { FILES = 1, HOLES, NAME, GROUPS, GROUP, FIRST_ARGUMENT };
 

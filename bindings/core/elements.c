@@ -1,11 +1,14 @@
-/* An array's elements as Lua values, and as bytes in both directions. */
+#include "core/elements.h"
+
 #include "argument.h"
 #include "bytes.h"
+#include "collector.h"
 #include "exec/evaluate.h"
-#include "exec/fault.h"
 #include "module.h"
 #include "objects/array.h"
+#include "objects/complex.h"
 #include "objects/context.h"
+#include "state.h"
 
 #include <limits.h>
 
@@ -80,8 +83,7 @@ static int tobytes(lua_State *L) {
     const clua_array *packed = push_contiguous(L, clua_check_array(L, 1));
     clua_push_bytes(L, packed->storage->block, clua_array_byte_offset(packed), clua_array_bytes(packed),
                     (clua_order){0});
-    clua_error error = {0};
-    while (!clua_fault_check(clua_array_context(packed), &error)) clua_recover(L, &error);
+    clua_raise_faults(L, clua_array_context(packed));
     clua_object_free(L, 2);
     return 1;
 }
@@ -123,7 +125,7 @@ static int next_entry(lua_State *L) {
     return 2;
 }
 
-int clua_array_pairs(lua_State *L) {
+static int pairs(lua_State *L) {
     const clua_array *array = clua_check_array(L, 1);
     if (array->layout.shape.ndim == 0) clua_raise(L, "an array with no axes has no entries: use item()");
     if (array->layout.shape.ndim == 1)
@@ -135,10 +137,27 @@ int clua_array_pairs(lua_State *L) {
     return 1;
 }
 
+/* Only what stands for a number has an order. The tag is Lua's for the comparison. */
+static int compare(lua_State *L) {
+    for (int index = 1; index <= 2; index++) {
+        const clua_array *array = clua_test_array(L, index);
+        if (array && !array->is_number)
+            clua_raise(L, "Lua's < <= > >= cannot give an array: use a:lt(b), a:le(b), a:gt(b) or a:ge(b)");
+    }
+    for (int index = 1; index <= 2; index++) {
+        const clua_array *array = clua_test_array(L, index);
+        if (array) clua_push_element(L, array), lua_replace(L, index);
+    }
+    lua_pushboolean(L, lua_compare(L, 1, 2, clua_function_tag(L)));
+    return 1;
+}
+
 void clua_open_elements(lua_State *L) {
     static const clua_function functions[] = {{"frombytes", frombytes, 4, 0}, {0}};
     static const clua_function methods[] = {
         {"item", item, 1, 0}, {"totable", totable, 1, 0}, {"tobytes", tobytes, 1, 0}, {0}};
+    static const clua_function metamethods[] = {
+        {"__lt", compare, 2, LUA_OPLT}, {"__le", compare, 2, LUA_OPLE}, {"__pairs", pairs, 1, 0}, {0}};
     clua_function_set_all(L, CLUA_PUBLIC, functions);
-    clua_array_publish(L, methods, false);
+    clua_class_extend(L, &clua_array_class, &(clua_class){.methods = methods, .metamethods = metamethods});
 }

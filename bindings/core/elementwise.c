@@ -1,10 +1,14 @@
-/* Operators and elementwise functions: one C function for all, told apart by its tag. */
+#include "core/elementwise.h"
+
 #include "argument.h"
+#include "core/nested.h"
 #include "exec/compose.h"
 #include "graph/promote.h"
 #include "module.h"
 #include "objects/array.h"
+#include "objects/complex.h"
 #include "objects/context.h"
+#include "state.h"
 
 /* The condition of `where` has no say in the dtype. */
 static bool has_double(clua_op op, const clua_operand *operands) {
@@ -104,6 +108,22 @@ static void push_dtypes(lua_State *L) {
     }
 }
 
+static const clua_function operators[] = {{"__add", clua_array_operator, 2, CLUA_OP_ADD},
+                                          {"__sub", clua_array_operator, 2, CLUA_OP_SUBTRACT},
+                                          {"__mul", clua_array_operator, 2, CLUA_OP_MULTIPLY},
+                                          {"__div", clua_array_operator, 2, CLUA_OP_DIVIDE},
+                                          {"__idiv", clua_array_operator, 2, CLUA_OP_FLOOR_DIVIDE},
+                                          {"__mod", clua_array_operator, 2, CLUA_OP_REMAINDER},
+                                          {"__pow", clua_array_operator, 2, CLUA_OP_POW},
+                                          {"__unm", clua_array_operator, 2, CLUA_OP_NEGATIVE},
+                                          {"__band", clua_array_operator, 2, CLUA_OP_BITWISE_AND},
+                                          {"__bor", clua_array_operator, 2, CLUA_OP_BITWISE_OR},
+                                          {"__bxor", clua_array_operator, 2, CLUA_OP_BITWISE_XOR},
+                                          {"__bnot", clua_array_operator, 2, CLUA_OP_BITWISE_INVERT},
+                                          {"__shl", clua_array_operator, 2, CLUA_OP_LEFT_SHIFT},
+                                          {"__shr", clua_array_operator, 2, CLUA_OP_RIGHT_SHIFT},
+                                          {0}};
+
 void clua_open_elementwise(lua_State *L) {
 #define X(id, name, arity, ...) {name, clua_array_operator, arity, CLUA_OP_##id},
     static const clua_function functions[] = {CLUA_PUBLIC_OPS(X){0}};
@@ -118,8 +138,9 @@ void clua_open_elementwise(lua_State *L) {
                                                 {0}};
     static const clua_function private[] = {
         {"promote", promote, CLUA_ANY_COUNT, 0}, {"dtype", describe_dtype, 1, 0}, {0}};
-    clua_array_publish(L, functions, true);
-    clua_array_publish(L, short_names, true);
+    clua_class_extend(L, &clua_array_class, &(clua_class){.metamethods = operators});
+    clua_array_publish(L, functions);
+    clua_array_publish(L, short_names);
     clua_function_set_all(L, CLUA_PRIVATE, private);
     lua_newtable(L);
     clua_function_set_all(L, -1, private_ops);

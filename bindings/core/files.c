@@ -3,6 +3,7 @@
 #include "dataset.h"
 #include "hook.h"
 #include "io/format.h"
+#include "loader.h"
 #include "module.h"
 #include "object.h"
 #include "objects/context.h"

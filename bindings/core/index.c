@@ -1,6 +1,9 @@
 /* Indexing by numbers and ranges, which gives views. Keys that are arrays go to lua/clua/array/pick.lua,
  * and selectors with arrays among them to paired.lua. */
 #include "argument.h"
+#include "core/arrays.h"
+#include "core/elements.h"
+#include "loader.h"
 #include "module.h"
 #include "objects/array.h"
 #include "tracing.h"
@@ -146,7 +149,7 @@ static bool is_just_past_end(lua_State *L, const clua_array *array, int key) {
            lua_tointeger(L, key) == shape->lengths[0] + 1;
 }
 
-int clua_array_index(lua_State *L) {
+static int get(lua_State *L) {
     const clua_array *array = clua_check_array(L, 1);
     if (lua_type(L, 2) == LUA_TSTRING && array->is_number)
         return clua_delegate(L, "clua.functions.tracing", "field");
@@ -156,7 +159,7 @@ int clua_array_index(lua_State *L) {
     return slice(L);
 }
 
-int clua_array_newindex(lua_State *L) {
+static int set(lua_State *L) {
     const clua_array *array = clua_check_array(L, 1);
     if (lua_type(L, 2) == LUA_TSTRING)
         clua_raise(L, "cannot set %s: the fields of an array are read-only", clua_describe(L, 2));
@@ -177,5 +180,5 @@ int clua_array_newindex(lua_State *L) {
 
 void clua_open_index(lua_State *L) {
     static const clua_function methods[] = {{"slice", slice, CLUA_ANY_COUNT, 0}, {0}};
-    clua_array_publish(L, methods, false);
+    clua_class_extend(L, &clua_array_class, &(clua_class){.methods = methods, .index = get, .newindex = set});
 }

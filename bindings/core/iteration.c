@@ -4,6 +4,7 @@
 #include "exec/loop.h"
 #include "module.h"
 #include "objects/array.h"
+#include "state.h"
 
 /* core.loop_state(first, number) */
 static int state(lua_State *L) {

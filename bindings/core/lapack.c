@@ -4,6 +4,7 @@
 #include "hook.h"
 #include "module.h"
 #include "objects/array.h"
+#include "state.h"
 
 enum { ROUTINE = 1, OPTIONS, FIRST_OPERAND };
 

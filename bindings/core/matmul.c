@@ -2,6 +2,7 @@
 #include "ops/matmul.h"
 #include "module.h"
 #include "objects/array.h"
+#include "state.h"
 
 static clua_multiplier check_multiplier(lua_State *L, int index) {
     static const char *const names[] = {

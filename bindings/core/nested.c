@@ -1,10 +1,13 @@
-/* Arrays from Lua numbers and nested tables, whose entries may be arrays too. */
+#include "core/nested.h"
+
 #include "argument.h"
 #include "exec/compose.h"
 #include "exec/evaluate.h"
 #include "graph/promote.h"
 #include "objects/array.h"
+#include "objects/complex.h"
 #include "objects/context.h"
+#include "state.h"
 #include "tracing.h"
 
 #include <inttypes.h>

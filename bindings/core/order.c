@@ -6,6 +6,7 @@
 #include "ops/select.h"
 #include "ops/sort.h"
 #include "ops/tally.h"
+#include "state.h"
 
 /* core.sort(a, descending, with_places) */
 static int sort(lua_State *L) {

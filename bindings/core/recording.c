@@ -1,11 +1,12 @@
-/* Recordings, for lua/clua/functions/compile.lua. */
+#include "core/recording.h"
+
+#include "collector.h"
 #include "exec/recording.h"
 #include "hook.h"
 #include "module.h"
 #include "objects/array.h"
-#include "objects/context.h"
 #include "runtime/profile.h"
-#include "tracing.h"
+#include "state.h"
 
 enum { FEW_ARRAYS = 16 };
 

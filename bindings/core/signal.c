@@ -3,6 +3,7 @@
 #include "module.h"
 #include "objects/array.h"
 #include "ops/fft.h"
+#include "state.h"
 
 /* core.fft(a, kind, axis, length, expendable) */
 static int transform(lua_State *L) {

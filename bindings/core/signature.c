@@ -1,7 +1,8 @@
 /* The arguments of a compiled function as a key: calls with equal keys may share a recording. */
 #include "module.h"
 #include "objects/array.h"
-#include "objects/context.h"
+#include "objects/complex.h"
+#include "state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -181,7 +182,7 @@ static int sign(lua_State *L) {
     lua_settop(L, count + SLOTS);
     lua_createtable(L, count - FIXED, count - FIXED);
     lua_replace(L, self.first + ARRAYS);
-    const uint64_t choices[] = {(uintptr_t)clua_current_context_if_any(L), settings->prefers_doubles,
+    const uint64_t choices[] = {(uintptr_t)clua_state_of(L)->current, settings->prefers_doubles,
                                 (uint64_t)settings->tuning << 16 | (uint64_t)settings->fft << 8 |
                                     settings->fast_math};
     append(&self, choices, sizeof choices);

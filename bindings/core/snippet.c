@@ -1,9 +1,12 @@
 #include "core/snippet.h"
 
 #include "argument.h"
+#include "collector.h"
 #include "module.h"
 #include "objects/array.h"
+#include "objects/complex.h"
 #include "objects/context.h"
+#include "state.h"
 
 static void release(void *snippet) {
     clua_snippet_release(*(clua_snippet **)snippet);

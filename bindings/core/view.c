@@ -1,21 +1,15 @@
 /* Views that change an array's shape or the order of its axes, the nodes that rearrange one, and the shape
  * helpers of lua/clua/. */
 #include "argument.h"
+#include "core/nested.h"
 #include "exec/compose.h"
 #include "module.h"
 #include "objects/array.h"
 #include "objects/context.h"
+#include "state.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-clua_array *clua_push_view(lua_State *L, const clua_array *array, clua_dtype dtype,
-                           const clua_layout *layout) {
-    clua_array *view = clua_object_push(L, &clua_array_class);
-    clua_error error;
-    if (!clua_array_restride(array, dtype, layout, view, &error)) clua_raise(L, "%s", error.message);
-    return view;
-}
 
 /* Fills in a length of -1. False if no shape like that has `size` elements. */
 static bool complete_shape(clua_shape *shape, int64_t size) {
@@ -197,10 +191,7 @@ void clua_open_view(lua_State *L) {
                                             {"integers", integers, 2, 0},
                                             {"shape", checked_shape, 1, 0},
                                             {0}};
-    clua_array_publish(L, functions, true);
+    clua_array_publish(L, functions);
     clua_function_set_all(L, CLUA_PRIVATE, private);
-    lua_getfield(L, CLUA_PRIVATE, "fields");
-    lua_getfield(L, -1, clua_array_class.name);
-    clua_function_set_all(L, -1, fields);
-    lua_pop(L, 2);
+    clua_class_extend(L, &clua_array_class, &(clua_class){.fields = fields});
 }

@@ -2,6 +2,7 @@
 
 #include "argument.h"
 #include "bytes.h"
+#include "collector.h"
 #include "exec/evaluate.h"
 #include "exec/write.h"
 #include "module.h"
@@ -9,6 +10,7 @@
 #include "objects/event.h"
 #include "objects/queue.h"
 #include "runtime/transfer.h"
+#include "state.h"
 
 #define ORDER_OPTIONS "queue wait_for blocking"
 
@@ -286,8 +288,5 @@ void clua_open_buffer(lua_State *L) {
     static const clua_function array_fields[] = {{"buffer", get_buffer, 1, 0}, {0}};
     clua_class_register(L, &buffer_class);
     clua_function_set_all(L, CLUA_PUBLIC, public);
-    lua_getfield(L, CLUA_PRIVATE, "fields");
-    lua_getfield(L, -1, clua_array_class.name);
-    clua_function_set_all(L, -1, array_fields);
-    lua_pop(L, 2);
+    clua_class_extend(L, &clua_array_class, &(clua_class){.fields = array_fields});
 }

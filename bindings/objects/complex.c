@@ -1,16 +1,11 @@
-/* Complex values on the host, and single values of every kind between Lua and the core. */
-#include "graph/op.h"
+#include "objects/complex.h"
+
+#include "loader.h"
 #include "module.h"
-#include "objects/array.h"
-
-#include <complex.h>
-#include <math.h>
-
-static const clua_class complex_class;
 
 bool clua_test_scalar(lua_State *L, int index, clua_scalar *value) {
     int type = lua_type(L, index);
-    const clua_scalar *boxed = type == LUA_TUSERDATA ? clua_object_test(L, index, &complex_class) : NULL;
+    const clua_scalar *boxed = type == LUA_TUSERDATA ? clua_object_test(L, index, &clua_complex_class) : NULL;
     if (boxed)
         *value = *boxed;
     else if (type == LUA_TBOOLEAN)
@@ -26,88 +21,29 @@ void clua_push_scalar(lua_State *L, clua_scalar value) {
     switch (value.kind) {
     case CLUA_KIND_BOOL: lua_pushboolean(L, value.integer != 0); break;
     case CLUA_KIND_FLOAT: lua_pushnumber(L, value.re); break;
-    case CLUA_KIND_COMPLEX: *(clua_scalar *)clua_object_push(L, &complex_class) = value; break;
+    case CLUA_KIND_COMPLEX: *(clua_scalar *)clua_object_push(L, &clua_complex_class) = value; break;
     default: lua_pushinteger(L, value.integer); break;
     }
 }
 
-static int push_complex(lua_State *L, double complex z) {
-    clua_push_scalar(L, (clua_scalar){.kind = CLUA_KIND_COMPLEX, .re = creal(z), .im = cimag(z)});
-    return 1;
-}
-
-static bool test_complex(lua_State *L, int index, double complex *z) {
-    clua_scalar value;
-    if (lua_isboolean(L, index) || !clua_test_scalar(L, index, &value)) return false;
-    clua_scalar_store(value, CLUA_COMPLEX128, z);
-    return true;
-}
-
-/* Small whole powers multiply, which keeps i^2 at exactly -1. */
-static double complex power(double complex base, double complex exponent) {
-    double whole = creal(exponent);
-    if (cimag(exponent) != 0 || whole != floor(whole) || fabs(whole) > 100) return cpow(base, exponent);
-    double complex result = 1;
-    for (int k = (int)fabs(whole); k > 0; k--) result *= base;
-    return whole < 0 ? 1 / result : result;
-}
-
-static int arithmetic(lua_State *L) {
-    double complex a = 0, b = 0;
-    if (!test_complex(L, 1, &a) || !test_complex(L, 2, &b)) return clua_array_operator(L);
-    switch (clua_function_tag(L)) {
-    case CLUA_OP_ADD: return push_complex(L, a + b);
-    case CLUA_OP_SUBTRACT: return push_complex(L, a - b);
-    case CLUA_OP_MULTIPLY: return push_complex(L, a * b);
-    case CLUA_OP_DIVIDE: return push_complex(L, a / b);
-    case CLUA_OP_POW: return push_complex(L, power(a, b));
-    default: return push_complex(L, -a);
-    }
-}
-
-static int equal(lua_State *L) {
-    double complex a = 0, b = 0;
-    lua_pushboolean(L, test_complex(L, 1, &a) && test_complex(L, 2, &b) && a == b);
-    return 1;
-}
-
 static int part(lua_State *L) {
-    const clua_scalar *value = clua_object_check(L, 1, &complex_class);
+    const clua_scalar *value = clua_object_check(L, 1, &clua_complex_class);
     lua_pushnumber(L, clua_function_tag(L) ? value->im : value->re);
     return 1;
 }
 
 static int to_string(lua_State *L) {
-    clua_object_check(L, 1, &complex_class);
+    clua_object_check(L, 1, &clua_complex_class);
     return clua_delegate(L, "clua.array.format", "complex");
-}
-
-static int make(lua_State *L) {
-    lua_settop(L, 2);
-    if (lua_isnil(L, 2)) lua_pushinteger(L, 0), lua_replace(L, 2);
-    if (lua_type(L, 1) != LUA_TNUMBER || lua_type(L, 2) != LUA_TNUMBER) return clua_array_operator(L);
-    clua_push_scalar(
-        L, (clua_scalar){.kind = CLUA_KIND_COMPLEX, .re = lua_tonumber(L, 1), .im = lua_tonumber(L, 2)});
-    return 1;
 }
 
 static const clua_function fields[] = {{"re", part, 1, 0}, {"im", part, 1, 1}, {0}};
 
-static const clua_function metamethods[] = {{"__add", arithmetic, 2, CLUA_OP_ADD},
-                                            {"__sub", arithmetic, 2, CLUA_OP_SUBTRACT},
-                                            {"__mul", arithmetic, 2, CLUA_OP_MULTIPLY},
-                                            {"__div", arithmetic, 2, CLUA_OP_DIVIDE},
-                                            {"__pow", arithmetic, 2, CLUA_OP_POW},
-                                            {"__unm", arithmetic, 2, CLUA_OP_NEGATIVE},
-                                            {"__eq", equal, 2, 0},
-                                            {"__tostring", to_string, 1, 0},
-                                            {0}};
+static const clua_function metamethods[] = {{"__tostring", to_string, 1, 0}, {0}};
 
-static const clua_class complex_class = {
+const clua_class clua_complex_class = {
     .name = "complex", .size = sizeof(clua_scalar), .fields = fields, .metamethods = metamethods};
 
 void clua_open_complex(lua_State *L) {
-    static const clua_function functions[] = {{"complex", make, 2, CLUA_OP_COMPLEX}, {0}};
-    clua_class_register(L, &complex_class);
-    clua_array_publish(L, functions, true);
+    clua_class_register(L, &clua_complex_class);
 }

@@ -1,89 +1,29 @@
 #include "objects/context.h"
 
 #include "argument.h"
-#include "exec/fault.h"
-#include "exec/relief.h"
 #include "module.h"
-#include "notice.h"
 #include "objects/device.h"
-#include "objects/queue.h"
 #include "runtime/inventory.h"
-#include "runtime/process.h"
+#include "runtime/queue.h"
+#include "state.h"
 
 #include <inttypes.h>
 
 /* A context costs too much, and its Lua object too little, to wait for the collector beyond this many. */
 enum { FEW_CONTEXTS = 4 };
 
-typedef struct {
-    clua_settings settings;
-    bool settings_loaded;
-    clua_context *current;
-    clua_link contexts;  /* with those that only arrays still hold */
-    uint64_t memory_cap; /* the host's, or 0 */
-    struct clua_recorder *recorder;
-    size_t local_rank; /* among the MPI ranks on this machine */
-} module_state;
+/* In the registry: a weak table from each context to its object. */
+static const char objects_key;
 
-/* In the registry: the module_state, and a weak table from each context to its object. */
-static const char module_state_key, objects_key;
-
-static const clua_class context_class;
-
-static void release_module_state(void *object) {
-    module_state *self = object;
-    clua_context_release(self->current);
-    for (clua_link *link; (link = clua_list_first(&self->contexts));) clua_list_remove(link);
+static clua_context **push_empty_context(lua_State *L) {
+    return clua_object_push(L, &clua_context_class);
 }
 
-static const clua_class module_state_class = {
-    .name = "module", .size = sizeof(module_state), .release = release_module_state};
-
-static module_state *module_state_of(lua_State *L) {
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &module_state_key);
-    module_state *self = clua_object_check(L, -1, &module_state_class);
-    lua_pop(L, 1);
-    return self;
-}
-
-const clua_settings *clua_current_settings(lua_State *L) {
-    module_state *self = module_state_of(L);
-    clua_error error;
-    if (!self->settings_loaded && !clua_settings_load(&self->settings, &error))
-        clua_raise(L, "%s", error.message);
-    self->settings.on_build = clua_notice_build;
-    self->settings_loaded = true;
-    return &self->settings;
-}
-
-void clua_use_profile(lua_State *L, struct clua_profile *profile) {
-    clua_current_settings(L);
-    module_state_of(L)->settings.profile = profile;
-}
-
-void clua_refuse_fork(lua_State *L) {
-    clua_error error;
-    if (!clua_process_check(&error)) clua_raise(L, "%s", error.message);
-}
-
-void clua_check_status(lua_State *L, cl_int status, const char *call) {
-    clua_error error;
-    if (!clua_status_check(status, call, &error)) clua_raise(L, "%s", error.message);
-}
-
-void clua_raise_faults(lua_State *L, clua_context *context) {
-    clua_error error = {0};
-    while (!clua_fault_check(context, &error)) clua_recover(L, &error);
-}
-
-clua_context **clua_push_empty_context(lua_State *L) {
-    return clua_object_push(L, &context_class);
-}
-
-void clua_context_enroll(lua_State *L) {
+/* Makes the object on the top of the stack its context's own, and subjects the context to `cl.configure`. */
+static void enroll(lua_State *L) {
     clua_context *context = clua_check_context(L, -1);
-    if (!context->peers.next) clua_list_append(&module_state_of(L)->contexts, &context->peers);
-    context->recorder = module_state_of(L)->recorder;
+    if (!context->peers.next) clua_list_append(&clua_state_of(L)->contexts, &context->peers);
+    context->recorder = clua_state_of(L)->recorder;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &objects_key);
     lua_pushvalue(L, -2);
     lua_rawsetp(L, -2, context);
@@ -96,53 +36,32 @@ void clua_push_context(lua_State *L, clua_context *context) {
     lua_remove(L, -2);
     if (known) return;
     lua_pop(L, 1);
-    clua_context **object = clua_push_empty_context(L);
+    clua_context **object = push_empty_context(L);
     *object = clua_context_retain(context);
-    clua_context_enroll(L);
+    enroll(L);
 }
 
 clua_context *clua_check_context(lua_State *L, int index) {
-    return *(clua_context **)clua_object_check(L, index, &context_class);
+    return *(clua_context **)clua_object_check(L, index, &clua_context_class);
 }
 
 static cl_device_id select_device(lua_State *L, const char *selector) {
     cl_device_id id;
     clua_error error = {0};
-    size_t turn = module_state_of(L)->local_rank;
+    size_t turn = clua_state_of(L)->local_rank;
     while (!clua_device_select(selector, turn, &id, &error)) clua_recover(L, &error);
     return id;
 }
 
-static size_t count_contexts(const module_state *self) {
+static size_t count_contexts(const clua_state *self) {
     size_t count = 0;
-    for (clua_link *link = clua_list_first(&self->contexts); link;
-         link = clua_list_next(&self->contexts, link))
-        count++;
+    for (const clua_context *context = NULL; (context = clua_state_next(self, context));) count++;
     return count;
-}
-
-void clua_use_recorder(lua_State *L, struct clua_recorder *recorder) {
-    module_state *self = module_state_of(L);
-    self->recorder = recorder;
-    for (clua_link *link = clua_list_first(&self->contexts); link;
-         link = clua_list_next(&self->contexts, link))
-        CLUA_MEMBER_OF(link, clua_context, peers)->recorder = recorder;
-}
-
-clua_context *clua_current_context_if_any(lua_State *L) {
-    return module_state_of(L)->current;
-}
-
-void clua_relieve_contexts(lua_State *L) {
-    const module_state *self = module_state_of(L);
-    for (clua_link *link = clua_list_first(&self->contexts); link;
-         link = clua_list_next(&self->contexts, link))
-        clua_relieve(CLUA_MEMBER_OF(link, clua_context, peers), true);
 }
 
 /* Each context would get the whole of a host's cap. */
 static void make_way_for_context(lua_State *L) {
-    const module_state *self = module_state_of(L);
+    const clua_state *self = clua_state_of(L);
     if (count_contexts(self) >= (self->memory_cap ? 1 : FEW_CONTEXTS)) lua_gc(L, LUA_GCCOLLECT);
     if (self->memory_cap && count_contexts(self) > 0)
         clua_raise(L, "the host has capped this state's memory, so it cannot have a second context");
@@ -151,19 +70,19 @@ static void make_way_for_context(lua_State *L) {
 static clua_context *push_new_context(lua_State *L, cl_device_id device) {
     const clua_settings *settings = clua_current_settings(L);
     make_way_for_context(L);
-    clua_context **object = clua_push_empty_context(L);
+    clua_context **object = push_empty_context(L);
     clua_error error = {0};
     while (!(*object = clua_context_create(device, settings, &error))) clua_recover(L, &error);
-    clua_context_enroll(L);
+    enroll(L);
     return *object;
 }
 
 /* A finalizer may do this while a call is borrowing the previous context, so that one is left to the
  * collector. */
-void clua_use_context(lua_State *L, clua_context *context) {
-    module_state *self = module_state_of(L);
+static void use_context(lua_State *L, clua_context *context) {
+    clua_state *self = clua_state_of(L);
     if (context == self->current) return;
-    clua_context **previous = clua_push_empty_context(L);
+    clua_context **previous = push_empty_context(L);
     *previous = self->current;
     self->current = context ? clua_context_retain(context) : NULL;
     lua_pop(L, 1);
@@ -171,24 +90,20 @@ void clua_use_context(lua_State *L, clua_context *context) {
 
 void clua_use_host_queue(lua_State *L, cl_command_queue queue) {
     const clua_settings *settings = clua_current_settings(L);
-    clua_context **object = clua_push_empty_context(L);
-    const clua_link *contexts = &module_state_of(L)->contexts;
-    for (clua_link *link = clua_list_first(contexts); link && !*object;
-         link = clua_list_next(contexts, link)) {
-        clua_context *context = CLUA_MEMBER_OF(link, clua_context, peers);
+    clua_context **object = push_empty_context(L);
+    for (clua_context *context = NULL; !*object && (context = clua_state_next(clua_state_of(L), context));)
         if (clua_queue_handle(context->queue) == queue) *object = clua_context_retain(context);
-    }
     clua_error error = {0};
     while (!*object && !(*object = clua_context_adopt(queue, settings, &error))) clua_recover(L, &error);
-    if (!(*object)->peers.next) clua_context_enroll(L);
-    clua_use_context(L, *object);
+    if (!(*object)->peers.next) enroll(L);
+    use_context(L, *object);
     lua_pop(L, 1);
 }
 
 clua_context *clua_current_context(lua_State *L) {
-    module_state *self = module_state_of(L);
+    clua_state *self = clua_state_of(L);
     if (self->current) return self->current;
-    clua_use_context(L, push_new_context(L, select_device(L, clua_current_settings(L)->device)));
+    use_context(L, push_new_context(L, select_device(L, clua_current_settings(L)->device)));
     lua_pop(L, 1);
     return self->current;
 }
@@ -232,7 +147,7 @@ static int current(lua_State *L) {
 static int use(lua_State *L) {
     clua_context *context = clua_check_context(L, 1);
     current(L);
-    clua_use_context(L, context);
+    use_context(L, context);
     return 1;
 }
 
@@ -244,7 +159,7 @@ static void finish_context(lua_State *L, clua_context *context) {
 
 /* cl.sync() */
 static int sync_current(lua_State *L) {
-    clua_context *context = module_state_of(L)->current;
+    clua_context *context = clua_state_of(L)->current;
     if (context) finish_context(L, context);
     return 0;
 }
@@ -256,7 +171,7 @@ static void set_counter(lua_State *L, const char *name, uint64_t value) {
 
 /* cl.stats() */
 static int stats(lua_State *L) {
-    const clua_context *context = module_state_of(L)->current;
+    const clua_context *context = clua_state_of(L)->current;
     clua_stats counters = context ? context->stats : (clua_stats){0};
     lua_createtable(L, 0, sizeof counters / sizeof counters.launches);
     set_counter(L, "launches", counters.launches);
@@ -288,7 +203,7 @@ static clua_settings check_settings(lua_State *L) {
     read_setting(L, &settings, "fft", false);
     settings.eager = clua_option_boolean(L, 1, "eager", settings.eager);
     settings.fast_math = clua_option_boolean(L, 1, "fast_math", settings.fast_math);
-    uint64_t cap = module_state_of(L)->memory_cap;
+    uint64_t cap = clua_state_of(L)->memory_cap;
     if (!settings.memory_limit) settings.memory_limit = cap;
     if (cap && settings.memory_limit > cap)
         clua_raise(L, "memory_limit %" PRIu64 " is above the host's cap of %" PRIu64, settings.memory_limit,
@@ -296,39 +211,15 @@ static clua_settings check_settings(lua_State *L) {
     return settings;
 }
 
-static void apply_settings(module_state *self, clua_settings settings) {
-    self->settings = settings;
-    for (clua_link *link = clua_list_first(&self->contexts); link;
-         link = clua_list_next(&self->contexts, link)) {
-        clua_context *context = CLUA_MEMBER_OF(link, clua_context, peers);
-        context->settings = settings;
-        if (context->stats.live_bytes + context->stats.pooled_bytes > clua_pool_limit(context))
-            clua_pool_trim(context);
-    }
-}
-
 /* cl.configure{...}. Naming another device makes way for a new current context. */
 static int configure(lua_State *L) {
-    module_state *self = module_state_of(L);
+    clua_state *self = clua_state_of(L);
     clua_settings settings = check_settings(L);
     if (self->current && clua_option_push(L, 1, "device")) {
         cl_device_id device = select_device(L, settings.device);
-        if (self->current && self->current->device.id != device) clua_use_context(L, NULL);
+        if (self->current && self->current->device.id != device) use_context(L, NULL);
     }
-    apply_settings(self, settings);
-    return 0;
-}
-
-void clua_cap_memory(lua_State *L, uint64_t bytes) {
-    module_state *self = module_state_of(L);
-    clua_settings settings = *clua_current_settings(L);
-    settings.memory_limit = self->memory_cap = bytes;
-    apply_settings(self, settings);
-}
-
-/* core.set_local_rank(rank) */
-static int set_local_rank(lua_State *L) {
-    module_state_of(L)->local_rank = clua_check_count(L, 1, "the rank");
+    clua_state_configure(self, settings);
     return 0;
 }
 
@@ -347,11 +238,6 @@ static int get_device(lua_State *L) {
     return 1;
 }
 
-static int get_queue(lua_State *L) {
-    clua_push_default_queue(L, clua_check_context(L, 1));
-    return 1;
-}
-
 static int to_string(lua_State *L) {
     lua_pushfstring(L, "context: %s", clua_check_context(L, 1)->device.name);
     return 1;
@@ -361,12 +247,12 @@ static void release_context(void *object) {
     clua_context_release(*(clua_context **)object);
 }
 
-static const clua_class context_class = {
+const clua_class clua_context_class = {
     .name = "context",
     .size = sizeof(clua_context *),
     .release = release_context,
     .methods = (const clua_function[]){{"finish", finish, 1, 0}, {"trim", trim, 1, 0}, {0}},
-    .fields = (const clua_function[]){{"device", get_device, 1, 0}, {"queue", get_queue, 1, 0}, {0}},
+    .fields = (const clua_function[]){{"device", get_device, 1, 0}, {0}},
     .metamethods = (const clua_function[]){{"__tostring", to_string, 1, 0}, {0}},
 };
 
@@ -378,18 +264,8 @@ void clua_open_context(lua_State *L) {
                                            {"stats", stats, 0, 0},
                                            {"configure", configure, 1, 0},
                                            {0}};
-    static const clua_function private[] = {{"set_local_rank", set_local_rank, 1, 0}, {0}};
-    clua_function_set_all(L, CLUA_PRIVATE, private);
-    clua_class_register(L, &module_state_class);
-    clua_class_register(L, &context_class);
+    clua_class_register(L, &clua_context_class);
     clua_function_set_all(L, CLUA_PUBLIC, public);
-    clua_object_push(L, &module_state_class);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &module_state_key);
-
-    lua_newtable(L);
-    lua_createtable(L, 0, 1);
-    lua_pushliteral(L, "v");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
+    clua_push_weak_table(L, "v");
     lua_rawsetp(L, LUA_REGISTRYINDEX, &objects_key);
 }

@@ -2,8 +2,8 @@
 
 #include "argument.h"
 #include "module.h"
-#include "objects/context.h"
 #include "runtime/process.h"
+#include "state.h"
 
 #include <stdlib.h>
 #include <string.h>

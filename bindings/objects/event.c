@@ -1,10 +1,11 @@
 #include "objects/event.h"
 
 #include "argument.h"
+#include "collector.h"
 #include "module.h"
-#include "objects/context.h"
 #include "runtime/process.h"
 #include "runtime/queue.h"
+#include "state.h"
 
 /* What an event weighs for the collector. */
 enum { EVENT_WEIGHT = 4 << 10 };

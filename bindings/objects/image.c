@@ -1,9 +1,12 @@
 #include "objects/image.h"
 
 #include "argument.h"
+#include "collector.h"
+#include "core/nested.h"
 #include "module.h"
 #include "objects/buffer.h"
 #include "objects/context.h"
+#include "state.h"
 
 static const clua_class image_class;
 

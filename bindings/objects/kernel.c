@@ -1,12 +1,14 @@
 #include "objects/kernel.h"
 
 #include "argument.h"
+#include "core/recording.h"
 #include "module.h"
 #include "objects/event.h"
 #include "objects/image.h"
 #include "objects/queue.h"
+#include "objects/sampler.h"
 #include "program/launch.h"
-#include "tracing.h"
+#include "state.h"
 #include "value.h"
 
 #include <inttypes.h>

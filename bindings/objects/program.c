@@ -2,9 +2,11 @@
 #include "program/program.h"
 
 #include "argument.h"
+#include "collector.h"
 #include "module.h"
 #include "objects/context.h"
 #include "objects/kernel.h"
+#include "state.h"
 
 /* What a program weighs for the collector: drivers keep its code in several forms. */
 enum { PROGRAM_WEIGHT = 1 << 20 };

@@ -1,9 +1,11 @@
 #include "objects/queue.h"
 
 #include "argument.h"
+#include "collector.h"
 #include "module.h"
 #include "objects/context.h"
 #include "objects/event.h"
+#include "state.h"
 
 /* What a queue weighs for the collector. */
 enum { QUEUE_WEIGHT = 1 << 20 };
@@ -24,9 +26,12 @@ static void release_queue(void *object) {
     clua_context_release(self->context);
 }
 
-void clua_push_default_queue(lua_State *L, clua_context *context) {
+/* Context.queue */
+static int get_default_queue(lua_State *L) {
+    clua_context *context = clua_check_context(L, 1);
     queue_object *self = clua_object_push(L, &queue_class);
     *self = (queue_object){clua_context_retain(context), context->queue};
+    return 1;
 }
 
 /* cl.queue([{context =}]) */
@@ -89,6 +94,8 @@ static const clua_class queue_class = {
 
 void clua_open_queue(lua_State *L) {
     static const clua_function public[] = {{"queue", new_queue, 1, 0}, {0}};
+    static const clua_function context_fields[] = {{"queue", get_default_queue, 1, 0}, {0}};
     clua_class_register(L, &queue_class);
+    clua_class_extend(L, &clua_context_class, &(clua_class){.fields = context_fields});
     clua_function_set_all(L, CLUA_PUBLIC, public);
 }

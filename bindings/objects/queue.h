@@ -5,8 +5,6 @@
 #include "object.h"
 #include "runtime/queue.h"
 
-void clua_push_default_queue(lua_State *L, clua_context *context);
-
 /* The options `queue` and `wait_for` (an event, or a list of them), which must be of `context`. The result
  * has no `event` yet. It may push a value that holds the list, which has to stay until the command is
  * enqueued. */

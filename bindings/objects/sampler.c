@@ -1,6 +1,8 @@
+#include "objects/sampler.h"
+
 #include "argument.h"
 #include "module.h"
-#include "objects/image.h"
+#include "object.h"
 
 static const char *const addresses[] = {"none", "clamp", "clamp_to_edge", "repeat", "mirrored_repeat", NULL};
 static const char *const filters[] = {"nearest", "linear", NULL};

@@ -2,9 +2,9 @@
 #include "display/window.h"
 
 #include "argument.h"
-#include "clua.h"
 #include "module.h"
-#include "objects/context.h"
+#include "object.h"
+#include "state.h"
 
 static void release_window(void *window) {
     clua_window_close(window);
@@ -84,11 +84,4 @@ void clua_open_window(lua_State *L) {
                                             {0}};
     clua_class_register(L, &window_class);
     clua_function_set_all(L, CLUA_PRIVATE, private);
-}
-
-int luaopen_clua_window(lua_State *L) {
-    lua_pushcfunction(L, luaopen_clua);
-    lua_call(L, 0, 0);
-    clua_require(L, "clua.figures.window");
-    return 1;
 }
