@@ -3,7 +3,7 @@
 #define CLUA_BYTES_H
 
 #include "function.h"
-#include "runtime/queue.h"
+#include "runtime/command.h"
 
 /* Waits, and pushes a range of the block without a second copy. `order` asks for no event.
  * Checking for faults is left to the caller. */

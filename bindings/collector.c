@@ -39,7 +39,7 @@ static void collect(lua_State *L, clua_context *context) {
     weight->added = 0;
     lua_gc(L, LUA_GCSTEP, 0);
     if (weight->survivors > weight->live) weight->survivors = weight->live;
-    uint64_t limit = clua_pool_limit(context), used = context->stats.live_bytes;
+    uint64_t limit = clua_context_memory_limit(context), used = context->stats.live_bytes;
     bool is_short = used > limit / 2 && weight->live > weight->survivors / 2 + limit / 2;
     bool has_grown =
         is_short || (weight->live > 2 * weight->survivors && weight->live > floor_for(L, &context->device));
@@ -56,8 +56,8 @@ void clua_pace_collector(lua_State *L, clua_context *context) {
     if (++context->weight.objects % OBJECTS_A_REPORT == 0 && lua_gc(L, LUA_GCISRUNNING) > 0)
         lua_gc(L, LUA_GCSTEP, KILOBYTES_A_REPORT);
     uint64_t added = context->weight.added;
-    bool is_due =
-        added >= STEP_INTERVAL || (added >= LEAST_INTERVAL && added >= clua_pool_limit(context) / 8);
+    bool is_due = added >= STEP_INTERVAL ||
+                  (added >= LEAST_INTERVAL && added >= clua_context_memory_limit(context) / 8);
     if ((is_due || has_touched_much(L, context)) && lua_gc(L, LUA_GCISRUNNING) > 0) collect(L, context);
 }
 

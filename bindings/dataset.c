@@ -1,7 +1,7 @@
 #include "dataset.h"
 
 #include "argument.h"
-#include "exec/evaluate.h"
+#include "exec/read.h"
 #include "objects/array.h"
 #include "objects/complex.h"
 #include "state.h"

@@ -3,8 +3,8 @@
 
 #include "argument.h"
 #include "display/gl_buffer.h"
-#include "exec/compose.h"
-#include "exec/evaluate.h"
+#include "exec/pending.h"
+#include "exec/read.h"
 #include "exec/write.h"
 #include "loader.h"
 #include "module.h"

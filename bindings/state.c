@@ -6,6 +6,7 @@
 #include "module.h"
 #include "notice.h"
 #include "object.h"
+#include "runtime/context_lifetime.h"
 #include "runtime/pool.h"
 #include "runtime/process.h"
 
@@ -59,7 +60,7 @@ void clua_state_configure(clua_state *self, clua_settings settings) {
     self->settings = settings;
     for (clua_context *context = NULL; (context = clua_state_next(self, context));) {
         context->settings = settings;
-        if (context->stats.live_bytes + context->stats.pooled_bytes > clua_pool_limit(context))
+        if (context->stats.live_bytes + context->stats.pooled_bytes > clua_context_memory_limit(context))
             clua_pool_trim(context);
     }
 }

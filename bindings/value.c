@@ -1,7 +1,7 @@
 #include "value.h"
 
 #include "argument.h"
-#include "exec/evaluate.h"
+#include "exec/read.h"
 #include "module.h"
 #include "objects/buffer.h"
 #include "objects/complex.h"

@@ -5,6 +5,8 @@
 #include "core/nested.h"
 #include "exec/compose.h"
 #include "exec/evaluate.h"
+#include "exec/pending.h"
+#include "exec/read.h"
 #include "exec/write.h"
 #include "module.h"
 #include "objects/array.h"

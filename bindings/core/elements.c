@@ -3,7 +3,7 @@
 #include "argument.h"
 #include "bytes.h"
 #include "collector.h"
-#include "exec/evaluate.h"
+#include "exec/read.h"
 #include "module.h"
 #include "objects/array.h"
 #include "objects/complex.h"

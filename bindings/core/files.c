@@ -42,7 +42,7 @@ static void perform(lua_State *L, file *self, bool (*work)(file *self, clua_erro
 
 static bool open_input(file *self, clua_error *error) {
     if (!self->input.source && !clua_input_open(self->path, &self->input, error)) return false;
-    self->input.limit = clua_pool_limit(self->context);
+    self->input.limit = clua_context_memory_limit(self->context);
     self->input.is_text = self->is_text;
     return (self->format = clua_format_of_content(&self->input, error)) != NULL;
 }

@@ -2,7 +2,8 @@
 
 #include "argument.h"
 #include "exec/compose.h"
-#include "exec/evaluate.h"
+#include "exec/pending.h"
+#include "exec/read.h"
 #include "graph/promote.h"
 #include "objects/array.h"
 #include "objects/complex.h"

@@ -3,8 +3,9 @@
 #include "argument.h"
 #include "module.h"
 #include "objects/device.h"
+#include "runtime/context_lifetime.h"
 #include "runtime/inventory.h"
-#include "runtime/queue.h"
+#include "runtime/pool.h"
 #include "state.h"
 
 #include <inttypes.h>
@@ -153,7 +154,7 @@ static int use(lua_State *L) {
 
 static void finish_context(lua_State *L, clua_context *context) {
     clua_error error;
-    if (!clua_context_finish(context, &error)) clua_raise(L, "%s", error.message);
+    if (!clua_queue_finish_all(context, &error)) clua_raise(L, "%s", error.message);
     clua_raise_faults(L, context);
 }
 

@@ -3,6 +3,7 @@
 #include "argument.h"
 #include "collector.h"
 #include "module.h"
+#include "runtime/context_lifetime.h"
 #include "runtime/process.h"
 #include "runtime/queue.h"
 #include "state.h"
@@ -24,7 +25,7 @@ static void release_event(void *object) {
     if (self->handle && !clua_process_is_forked()) {
         clua_error ignored;
         if (self->uses_host && clWaitForEvents(1, &self->handle) != CL_SUCCESS)
-            clua_context_finish(self->context, &ignored);
+            clua_queue_finish_all(self->context, &ignored);
         clReleaseEvent(self->handle);
     }
     self->context->weight.live -= EVENT_WEIGHT;

@@ -5,6 +5,7 @@
 #include "module.h"
 #include "objects/context.h"
 #include "objects/event.h"
+#include "runtime/context_lifetime.h"
 #include "state.h"
 
 /* What a queue weighs for the collector. */

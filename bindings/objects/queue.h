@@ -3,7 +3,7 @@
 #define CLUA_QUEUE_H
 
 #include "object.h"
-#include "runtime/queue.h"
+#include "runtime/command.h"
 
 /* The options `queue` and `wait_for` (an event, or a list of them), which must be of `context`. The result
  * has no `event` yet. It may push a value that holds the list, which has to stay until the command is

@@ -1,4 +1,5 @@
 /* The check of a WAV file's chunks. */
+#include "io/riff.h"
 #include "codec.h"
 #include "io/sound.h"
 

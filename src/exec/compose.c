@@ -49,11 +49,6 @@ bool clua_array_apply(clua_context *context, clua_op op, const clua_operand *ope
     return clua_array_from_node(node, &common.shape, common.urgent, result, error);
 }
 
-bool clua_array_cast(const clua_array *array, clua_dtype dtype, clua_array *result, clua_error *error) {
-    return clua_array_from_node(clua_node_cast(clua_array_node(array, error), dtype, error),
-                                &array->layout.shape, array->storage->shared, result, error);
-}
-
 bool clua_array_full(clua_context *context, clua_dtype dtype, const clua_shape *shape, clua_scalar value,
                      clua_array *result, clua_error *error) {
     return clua_scalar_check(value, dtype, error) && clua_shape_check(shape, error) &&

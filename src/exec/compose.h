@@ -8,9 +8,6 @@
 bool clua_array_apply(clua_context *context, clua_op op, const clua_operand *operands, clua_array *result,
                       clua_error *error);
 
-/* Always an independent, row-major array. */
-bool clua_array_cast(const clua_array *array, clua_dtype dtype, clua_array *result, clua_error *error);
-
 /* Refuses a value that does not fit. */
 bool clua_array_full(clua_context *context, clua_dtype dtype, const clua_shape *shape, clua_scalar value,
                      clua_array *result, clua_error *error);

@@ -1,4 +1,5 @@
 /* A recording knows every output, so it knows which work is dead, and when each block can serve again. */
+#include "exec/evaluate.h"
 #include "exec/recording.h"
 
 #include <limits.h>
@@ -64,7 +65,7 @@ static void assign_homes(clua_recording *self, int *last_uses, vacancies *vacant
         if (last_uses[k] == KEPT && homes[k] == UNUSED) homes[k] = k;
 }
 
-bool clua_recording_plan_memory(clua_recording *self, clua_error *error) {
+static bool plan_memory(clua_recording *self, clua_error *error) {
     size_t count = (size_t)self->recorder.placeholder_count + 1;
     if (!self->homes) self->homes = clua_allocate(count * sizeof *self->homes, error);
     if (!self->blocks) self->blocks = (clua_block **)clua_allocate(count * sizeof(clua_block *), error);
@@ -74,4 +75,11 @@ bool clua_recording_plan_memory(clua_recording *self, clua_error *error) {
     assign_homes(self, scratch, &(vacancies){scratch + count, 0});
     free(scratch);
     return true;
+}
+
+bool clua_recording_finish(clua_recording *self, const clua_array *const *results, int count,
+                           clua_error *error) {
+    self->is_finished = clua_array_evaluate_all(results, (size_t)count, error) &&
+                        clua_recording_give(self, results, count, error) && plan_memory(self, error);
+    return self->is_finished;
 }

@@ -1,7 +1,7 @@
 #include "exec/operand.h"
 
-#include "exec/evaluate.h"
 #include "exec/pending.h"
+#include "exec/read.h"
 #include "exec/write.h"
 
 bool clua_operands_join(const clua_operand *operands, int count, clua_common *common, clua_error *error) {

@@ -2,7 +2,6 @@
 
 #include "exec/compute.h"
 #include "exec/evaluate.h"
-#include "exec/recording.h"
 #include "schedule/cut.h"
 
 static clua_node *node_of_view(const clua_array *array, const clua_layout *layout, clua_error *error) {
@@ -52,4 +51,9 @@ bool clua_array_from_node(clua_node *node, const clua_shape *shape, bool urgent,
         ok = clua_array_evaluate(result, error);
     if (!ok) clua_array_release(result);
     return ok;
+}
+
+bool clua_array_cast(const clua_array *array, clua_dtype dtype, clua_array *result, clua_error *error) {
+    return clua_array_from_node(clua_node_cast(clua_array_node(array, error), dtype, error),
+                                &array->layout.shape, array->storage->shared, result, error);
 }

@@ -16,4 +16,7 @@ clua_node *clua_array_node_as(const clua_array *array, const clua_shape *shape, 
 bool clua_array_from_node(clua_node *node, const clua_shape *shape, bool urgent, clua_array *result,
                           clua_error *error);
 
+/* A pending copy in that dtype: always an independent, row-major array. */
+bool clua_array_cast(const clua_array *array, clua_dtype dtype, clua_array *result, clua_error *error);
+
 #endif

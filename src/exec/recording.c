@@ -1,7 +1,5 @@
 #include "exec/recording.h"
 
-#include "exec/evaluate.h"
-
 #include <stdlib.h>
 
 clua_recording clua_recording_begin(void) {
@@ -33,18 +31,8 @@ bool clua_recording_take(clua_recording *self, const clua_array *argument, clua_
     return clua_array_deliver(ok, &made, proxy);
 }
 
-static bool evaluate_for_real(clua_storage *storage, clua_error *error) {
-    clua_recorder *recorder = storage->context->recorder;
-    storage->context->recorder = NULL;
-    bool ok = clua_array_evaluate(&(clua_array){.storage = storage}, error) &&
-              clua_block_check_real(storage->block, error);
-    storage->context->recorder = recorder;
-    return ok;
-}
-
 bool clua_recording_capture(clua_storage *storage, clua_error *error) {
     clua_recording *self = (clua_recording *)storage->context->recorder;
-    if (!evaluate_for_real(storage, error)) return false;
     clua_port_kind kind =
         storage->uploaded_in == self->recorder.serial ? CLUA_PORT_CONSTANT : CLUA_PORT_CAPTURED;
     clua_block *placeholder = clua_block_allocate(storage->context, storage->size, error);
@@ -83,13 +71,12 @@ static void note_ends(clua_recording *self) {
     }
 }
 
-bool clua_recording_finish(clua_recording *self, const clua_array *const *results, int count,
-                           clua_error *error) {
-    if (!clua_array_evaluate_all(results, (size_t)count, error)) return false;
+bool clua_recording_give(clua_recording *self, const clua_array *const *results, int count,
+                         clua_error *error) {
     while (self->outcome_count < count)
         if (!add_outcome(self, results[self->outcome_count], error)) return false;
     note_ends(self);
-    return self->is_finished = clua_recording_plan_memory(self, error);
+    return true;
 }
 
 void clua_recording_exchange(clua_recording *self) {

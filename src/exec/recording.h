@@ -55,18 +55,12 @@ clua_recording clua_recording_begin(void);
 bool clua_recording_take(clua_recording *self, const clua_array *argument, clua_array *proxy,
                          clua_error *error);
 
-/* Makes a storage that was there before the recording a part of it. */
+/* Makes an evaluated storage from before the recording a part of it. */
 bool clua_recording_capture(clua_storage *storage, clua_error *error);
 
-/* Whatever reads or writes a storage calls this first. */
-static inline bool clua_storage_enter(clua_storage *storage, clua_error *error) {
-    const clua_recorder *recorder = storage->context->recorder;
-    return !recorder || storage->recorder == recorder->serial || clua_recording_capture(storage, error);
-}
-
-/* Records the computing of the results, and plans the memory. */
-bool clua_recording_finish(clua_recording *self, const clua_array *const *results, int count,
-                           clua_error *error);
+/* Adds the results, which are evaluated. */
+bool clua_recording_give(clua_recording *self, const clua_array *const *results, int count,
+                         clua_error *error);
 
 /* Captured storages show what they held before the recording, until this is called again. */
 void clua_recording_exchange(clua_recording *self);
@@ -89,7 +83,8 @@ bool clua_recording_replay(clua_recording *self, const clua_array *const *argume
 
 /* lifetimes.c */
 
-/* Drops the tasks whose results nothing reads, and sets `homes`. */
-bool clua_recording_plan_memory(clua_recording *self, clua_error *error);
+/* Records the computing of the results, drops the tasks that nothing needs, and sets `homes`. */
+bool clua_recording_finish(clua_recording *self, const clua_array *const *results, int count,
+                           clua_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* All memory is found before the first task, so that running out of it changes nothing. */
 #include "base/interrupt.h"
-#include "exec/compose.h"
 #include "exec/evaluate.h"
+#include "exec/pending.h"
 #include "exec/recording.h"
 #include "exec/write.h"
 #include "runtime/transfer.h"

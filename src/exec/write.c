@@ -9,8 +9,8 @@
 #include "exec/compute.h"
 #include "exec/evaluate.h"
 #include "exec/pending.h"
+#include "exec/read.h"
 #include "exec/readers.h"
-#include "exec/recording.h"
 #include "runtime/transfer.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "graph/array.h"
 
+#include "runtime/context_lifetime.h"
 #include "runtime/task.h"
 #include "runtime/transfer.h"
 

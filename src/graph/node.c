@@ -363,7 +363,7 @@ void clua_view_shorten(clua_node *view) {
 
 float clua_node_folded_share(const clua_node *node) {
     if (!clua_node_accumulates(node)) return 0;
-    float share = (float)clua_node_bytes(node) / (float)clua_pool_limit(node->context);
+    float share = (float)clua_node_bytes(node) / (float)clua_context_memory_limit(node->context);
     return share >= 0x1p-12F ? share : 0;
 }
 

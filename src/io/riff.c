@@ -1,5 +1,4 @@
-/* The chunks of a WAV file, as far as its samples. */
-#include "io/sound.h"
+#include "io/riff.h"
 
 #include <string.h>
 

@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/library.h"
+#include "io/riff.h"
 
 #include <inttypes.h>
 #include <math.h>

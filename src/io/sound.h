@@ -11,7 +11,4 @@ bool clua_sound_read(clua_input *input, clua_dataset *data, clua_error *error);
 bool clua_wav_write(FILE *file, clua_dataset *data, clua_error *error);
 bool clua_flac_write(FILE *file, clua_dataset *data, clua_error *error);
 
-/* Refuses a WAV file whose samples are cut off, which libsndfile would read as a shorter sound. */
-bool clua_wav_check(clua_input *input, clua_error *error);
-
 #endif

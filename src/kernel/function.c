@@ -74,16 +74,6 @@ static bool moves_words(const function *self, const clua_value *value) {
            clua_index_moves_words(value->index, clua_value_size(value), self->indexing.run);
 }
 
-const char *clua_word_type(clua_run run, size_t element_size) {
-    size_t bytes = (size_t)run.width * element_size;
-    if (run.cpu && bytes % 32 == 0) return "uint8";
-    return bytes % 16 == 0  ? "uint4"
-           : bytes % 8 == 0 ? "uint2"
-           : bytes % 4 == 0 ? "uint"
-           : bytes % 2      ? "uchar"
-                            : "ushort";
-}
-
 clua_name clua_items_name(int fold) {
     clua_name name = {"items"};
     if (fold) snprintf(name.text, sizeof name.text, "items%d", fold);

@@ -8,6 +8,16 @@ enum { EVERYWHERE = -1, LARGEST_LITERAL_STRIDE = 4 }; /* a CPU loads such stride
 
 #define say(...) clua_say(self->writer, __VA_ARGS__)
 
+const char *clua_word_type(clua_run run, size_t element_size) {
+    size_t bytes = (size_t)run.width * element_size;
+    if (run.cpu && bytes % 32 == 0) return "uint8";
+    return bytes % 16 == 0  ? "uint4"
+           : bytes % 8 == 0 ? "uint2"
+           : bytes % 4 == 0 ? "uint"
+           : bytes % 2      ? "uchar"
+                            : "ushort";
+}
+
 clua_indexing clua_indexing_begin(clua_writer *writer, const clua_body *body, clua_run run) {
     return (clua_indexing){writer, run, .depth = 1,
                            .names = CLUA_NEW(writer->arena, int, body->variable_count),

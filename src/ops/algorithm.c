@@ -2,8 +2,9 @@
 
 #include "exec/cache.h"
 #include "exec/evaluate.h"
+#include "exec/read.h"
 #include "exec/write.h"
-#include "runtime/queue.h"
+#include "runtime/command.h"
 #include "runtime/task.h"
 #include "runtime/transfer.h"
 

@@ -1,6 +1,9 @@
 /* Keeping the engines' plans, and finding the memory for a transform. */
+#include "ops/fft.h"
+
 #include "base/cache.h"
 #include "exec/evaluate.h"
+#include "exec/read.h"
 #include "exec/write.h"
 #include "ops/fft/choice.h"
 #include "runtime/process.h"

@@ -2,9 +2,8 @@
 
 #include "base/interrupt.h"
 #include "base/library.h"
-#include "exec/evaluate.h"
+#include "exec/read.h"
 #include "exec/write.h"
-#include "ops/lapack/routines.h"
 #include "runtime/mapped.h"
 
 #include <limits.h>

@@ -3,14 +3,7 @@
 #define CLUA_OPS_LAPACK_H
 
 #include "graph/array.h"
-
-enum { CLUA_MAX_LAPACK_OPERANDS = 6 };
-
-typedef struct {
-    bool is_lower;      /* which triangle is read */
-    bool unit_diagonal; /* of a triangular matrix */
-    double rcond;       /* least squares drops singular values below this part of the largest */
-} clua_lapack_options;
+#include "ops/lapack/routines.h"
 
 /* Each operand has an entry for each matrix along its first axis, and none is empty. The inputs come first,
  * as lapack/routines.c lists them, then the outputs, which are new arrays. The last is an int32 `info`: 0,
@@ -21,9 +14,6 @@ typedef struct {
     const clua_array *operands[CLUA_MAX_LAPACK_OPERANDS];
     int count;
 } clua_lapack_call;
-
-/* The error names the packages that are missing. */
-bool clua_lapack_load(clua_error *error);
 
 bool clua_lapack_perform(const clua_lapack_call *call, clua_error *error);
 

@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "exec/evaluate.h"
 #include "exec/pending.h"
+#include "exec/read.h"
 #include "ops/matmul/gemm.h"
 #include "runtime/process.h"
 #include "schedule/plan.h"

@@ -1,6 +1,7 @@
 #include "ops/pixels.h"
 
 #include "exec/evaluate.h"
+#include "exec/read.h"
 #include "exec/write.h"
 #include "graph/scalar.h"
 #include "runtime/transfer.h"

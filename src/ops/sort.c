@@ -6,7 +6,7 @@
 #include "base/integers.h"
 #include "base/text.h"
 #include "exec/cache.h"
-#include "exec/evaluate.h"
+#include "exec/read.h"
 #include "runtime/task.h"
 #include "runtime/transfer.h"
 

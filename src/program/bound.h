@@ -4,7 +4,7 @@
 
 #include "ops/pixels.h"
 #include "program/program.h"
-#include "runtime/queue.h"
+#include "runtime/command.h"
 
 typedef struct {
     clua_context *context;

@@ -1,6 +1,7 @@
 #include "program/launch.h"
 
 #include "exec/evaluate.h"
+#include "exec/read.h"
 #include "exec/write.h"
 #include "program/bound.h"
 #include "runtime/process.h"

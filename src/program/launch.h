@@ -4,7 +4,7 @@
 
 #include "ops/pixels.h"
 #include "program/program.h"
-#include "runtime/queue.h"
+#include "runtime/command.h"
 
 /* What one parameter is given, already checked against its type. Everything is borrowed. */
 typedef struct {

@@ -4,6 +4,7 @@
 #include "base/declaration.h"
 #include "runtime/binary.h"
 #include "runtime/build.h"
+#include "runtime/context_lifetime.h"
 #include "runtime/disk_cache.h"
 #include "runtime/process.h"
 #include "runtime/profile.h"

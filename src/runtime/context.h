@@ -70,24 +70,15 @@ typedef struct clua_context {
     clua_attachment attached[CLUA_SLOTS];
 } clua_context;
 
-/* The caller owns one reference. */
-clua_context *clua_context_create(cl_device_id device, const clua_settings *settings, clua_error *error);
-
-/* The same around a host's in-order queue, which it retains and uses as the default. */
-clua_context *clua_context_adopt(cl_command_queue queue, const clua_settings *settings, clua_error *error);
-
 clua_context *clua_context_retain(clua_context *context);
-
-/* The last release waits for the device, and saves the binaries that were put off. NULL is ignored. */
-void clua_context_release(clua_context *context);
-
-/* Waits for every queue of the context. */
-bool clua_context_finish(clua_context *context, clua_error *error);
 
 static inline void clua_context_add_weight(clua_context *context, uint64_t bytes) {
     context->weight.live += bytes;
     context->weight.added += bytes;
 }
+
+/* The bytes of device memory that the context may hold. */
+uint64_t clua_context_memory_limit(const clua_context *context);
 
 /* Whether kernels take their CPU shape: the `tuning` setting, else the kind of device. */
 bool clua_context_tuned_for_cpu(const clua_context *context);

@@ -129,6 +129,23 @@ bool clua_device_describe(cl_device_id id, clua_device *device, clua_error *erro
            describe_nvidia(device, error) && describe_fitness(device, error);
 }
 
+bool clua_inventory_take(clua_inventory *all, clua_error *error) {
+    clua_device_list list;
+    if (!clua_device_list_all(&list, error)) return false;
+    all->devices = clua_allocate(list.count * sizeof(clua_device), error), all->count = list.count;
+    for (size_t k = 0; k < list.idle_count; k++) {
+        char name[256] = "";
+        clGetPlatformInfo(list.idle[k], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+        all->has_idle_pocl |= strstr(name, "Portable Computing Language") != NULL;
+        all->has_idle_rusticl |= strstr(name, "rusticl") != NULL;
+    }
+    bool known = all->devices != NULL;
+    for (size_t k = 0; known && k < list.count; k++)
+        known = clua_device_describe(list.ids[k], &all->devices[k], error);
+    free(list.ids);
+    return known;
+}
+
 bool clua_device_ask_kernel(const clua_device *device, cl_kernel kernel, clua_kernel_needs *needs,
                             clua_error *error) {
     cl_int status = clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,

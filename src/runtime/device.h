@@ -42,6 +42,16 @@ const char *clua_device_kind(cl_device_type type);
 
 bool clua_device_describe(cl_device_id id, clua_device *device, clua_error *error);
 
+/* Every device, described. */
+typedef struct {
+    clua_device *devices;
+    size_t count;
+    bool has_idle_pocl, has_idle_rusticl; /* the driver is there, and gives no device */
+} clua_inventory;
+
+/* The caller frees `devices`, after a failure too. */
+bool clua_inventory_take(clua_inventory *all, clua_error *error);
+
 /* What one kernel allows and needs there. */
 typedef struct {
     size_t largest_group;

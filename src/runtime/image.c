@@ -1,7 +1,8 @@
 #include "runtime/image.h"
 
+#include "runtime/command.h"
+#include "runtime/context_lifetime.h"
 #include "runtime/process.h"
-#include "runtime/queue.h"
 #include "runtime/task.h"
 
 #include <stdlib.h>

@@ -6,24 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The caller frees `devices`, after a failure too. */
-static bool take_inventory(clua_inventory *all, clua_error *error) {
-    clua_device_list list;
-    if (!clua_device_list_all(&list, error)) return false;
-    all->devices = clua_allocate(list.count * sizeof(clua_device), error), all->count = list.count;
-    for (size_t k = 0; k < list.idle_count; k++) {
-        char name[256] = "";
-        clGetPlatformInfo(list.idle[k], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-        all->has_idle_pocl |= strstr(name, "Portable Computing Language") != NULL;
-        all->has_idle_rusticl |= strstr(name, "rusticl") != NULL;
-    }
-    bool known = all->devices != NULL;
-    for (size_t k = 0; known && k < list.count; k++)
-        known = clua_device_describe(list.ids[k], &all->devices[k], error);
-    free(list.ids);
-    return known;
-}
-
 static int lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
@@ -119,7 +101,7 @@ static bool write_report(const clua_inventory *all, const char *selector, clua_t
 
 bool clua_device_report(const char *selector, clua_text *report, size_t *count, clua_error *error) {
     clua_inventory all = {0};
-    bool written = take_inventory(&all, error) && write_report(&all, selector, report, error);
+    bool written = clua_inventory_take(&all, error) && write_report(&all, selector, report, error);
     *count = all.count;
     free(all.devices);
     return written;
@@ -141,7 +123,7 @@ static bool choose(const clua_inventory *all, const char *selector, size_t turn,
 
 bool clua_device_select(const char *selector, size_t turn, cl_device_id *id, clua_error *error) {
     clua_inventory all = {0};
-    bool chosen = take_inventory(&all, error) && choose(&all, selector, turn, id, error);
+    bool chosen = clua_inventory_take(&all, error) && choose(&all, selector, turn, id, error);
     free(all.devices);
     return chosen;
 }

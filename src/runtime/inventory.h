@@ -5,12 +5,6 @@
 #include "base/text.h"
 #include "runtime/device.h"
 
-typedef struct {
-    clua_device *devices;
-    size_t count;
-    bool has_idle_pocl, has_idle_rusticl; /* the driver is there, and gives no device */
-} clua_inventory;
-
 /* `selector` is "gpu", "cpu", a number from 1 or part of a name; empty means the first GPU, else the first
  * device. Processes that share the machine each give another `turn`, from 0, and so spread over the devices
  * of that one's platform which the selector fits as well. */

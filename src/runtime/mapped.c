@@ -1,6 +1,6 @@
 #include "runtime/mapped.h"
 
-#include "runtime/queue.h"
+#include "runtime/command.h"
 #include "runtime/task.h"
 
 typedef struct {

@@ -2,8 +2,7 @@
 
 #include "runtime/memory.h"
 #include "runtime/process.h"
-#include "runtime/queue.h"
-#include "runtime/task.h"
+#include "runtime/recorder.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -58,10 +57,6 @@ clua_pool *clua_pool_create(clua_error *error) {
     return clua_allocate(sizeof(clua_pool), error);
 }
 
-uint64_t clua_pool_limit(const clua_context *context) {
-    return context->settings.memory_limit ? context->settings.memory_limit : context->device.memory;
-}
-
 static void destroy(entry *held) {
     if (held->block.memory && !clua_process_is_forked()) {
         clua_last_use_clear(&held->block.last_use);
@@ -87,7 +82,7 @@ static void evict_oldest(clua_context *context) {
 /* A failure of the device is left for the next command to report. */
 static void await_evicted(clua_context *context) {
     clua_error ignored;
-    if (context->pool->evicted > 0) clua_context_finish(context, &ignored);
+    if (context->pool->evicted > 0) clua_queue_finish_all(context, &ignored);
     context->pool->evicted = 0;
 }
 
@@ -97,7 +92,7 @@ void clua_pool_trim(clua_context *context) {
 }
 
 static bool check_limit(const clua_context *context, size_t size, clua_error *error) {
-    uint64_t limit = clua_pool_limit(context), live = context->stats.live_bytes;
+    uint64_t limit = clua_context_memory_limit(context), live = context->stats.live_bytes;
     if (size <= limit && live <= limit - size) return true;
     return clua_fail_memory(
         error, "out of device memory: %zu bytes wanted, with %" PRIu64 " in use and %s %" PRIu64, size, live,
@@ -107,7 +102,7 @@ static bool check_limit(const clua_context *context, size_t size, clua_error *er
 /* Evicts until `size` more bytes, which are within the limit, fit beside what is left. */
 static void make_room(clua_context *context, size_t size) {
     clua_pool *pool = context->pool;
-    uint64_t spare = clua_pool_limit(context) - context->stats.live_bytes - size;
+    uint64_t spare = clua_context_memory_limit(context) - context->stats.live_bytes - size;
     uint64_t kept = pool->peak_live_weight > LEAST_KEPT ? pool->peak_live_weight : LEAST_KEPT;
     while (context->stats.pooled_bytes > spare || pool->weight > kept) evict_oldest(context);
     if (pool->evicted > kept || pool->evicted > spare - context->stats.pooled_bytes) await_evicted(context);
@@ -181,11 +176,21 @@ static entry *reuse(clua_context *context, clua_link *bin) {
     return held;
 }
 
+static bool number_placeholder(clua_recorder *recorder, clua_block *block, clua_error *error) {
+    clua_placeholder placeholder = {block->context, block->size, false};
+    clua_text_append(&recorder->placeholder_list, &placeholder, sizeof placeholder);
+    if (!clua_text_check(&recorder->placeholder_list, error)) return false;
+    clua_context_retain(block->context);
+    block->recorder = recorder->serial;
+    block->placeholder = recorder->placeholder_count++;
+    return true;
+}
+
 static clua_block *create_placeholder(clua_context *context, size_t size, clua_error *error) {
     entry *made = clua_allocate(sizeof *made, error);
     if (!made) return NULL;
     *made = (entry){.block = {.references = 1, .context = context, .size = size}, .origin = PLACEHOLDER};
-    if (clua_recorder_adopt(context->recorder, &made->block, error)) return &made->block;
+    if (number_placeholder(context->recorder, &made->block, error)) return &made->block;
     free(made);
     return NULL;
 }
@@ -266,7 +271,7 @@ void clua_block_release(clua_block *block) {
     entry *held = CLUA_MEMBER_OF(block, entry, block);
     clua_context *context = block->context;
     uint64_t total = context->stats.live_bytes + context->stats.pooled_bytes;
-    if (held->origin == POOLED && total <= clua_pool_limit(context)) {
+    if (held->origin == POOLED && total <= clua_context_memory_limit(context)) {
         clua_pool_refund(context, block->size);
         enter_pool(context, held);
         return;

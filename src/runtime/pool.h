@@ -2,14 +2,7 @@
 #ifndef CLUA_RUNTIME_POOL_H
 #define CLUA_RUNTIME_POOL_H
 
-#include "runtime/context.h"
-
-/* Where the latest command on a piece of device memory went, so that a command on another queue can follow
- * it. Starts as {0}. */
-typedef struct {
-    clua_queue *queue;
-    cl_event event; /* retained; NULL if that command made none */
-} clua_last_use;
+#include "runtime/queue.h"
 
 /* A block does not keep its context alive: whoever holds one holds the context too, and releases the block
  * first. */
@@ -48,9 +41,6 @@ void clua_block_release(clua_block *block);
 
 /* Whether there is room for a block of that size. */
 bool clua_pool_check_size(const clua_context *context, size_t size, clua_error *error);
-
-/* The bytes that the context may hold. */
-uint64_t clua_pool_limit(const clua_context *context);
 
 /* Counts memory that is not a block, such as an image, if the limit has room for it. */
 bool clua_pool_charge(clua_context *context, size_t size, clua_error *error);

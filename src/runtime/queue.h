@@ -1,68 +1,39 @@
-/* In-order command queues, and the one place where kernels are launched. */
+/* In-order command queues, and the order between them. */
 #ifndef CLUA_RUNTIME_QUEUE_H
 #define CLUA_RUNTIME_QUEUE_H
 
+#include "runtime/context.h"
 #include "runtime/lead.h"
-#include "runtime/pool.h"
+#include "runtime/process.h"
 
-/* Where and when a command runs. {0} means the default queue, at once, with no event. */
+struct clua_queue {
+    clua_context *context;
+    clua_queue *next;
+    cl_command_queue handle;
+    bool closed;
+    clua_lead lead;
+    cl_event checkpoint; /* ends the batch before the open one */
+    clua_watch watch;
+};
+
+/* Where the latest command on a piece of device memory went, so that a command on another queue can follow
+ * it. Starts as {0}. */
 typedef struct {
     clua_queue *queue;
-    const cl_event *wait_for;
-    cl_uint wait_count;
-    cl_event *event; /* if not NULL, receives an event for the caller to release */
-} clua_order;
+    cl_event event; /* retained; NULL if that command made none */
+} clua_last_use;
 
-typedef struct {
-    cl_kernel kernel; /* with its arguments set */
-    cl_uint dimensions;
-    size_t global[3], offset[3];
-    size_t group[3];            /* zeros leave it to the driver */
-    clua_last_use *const *uses; /* of every block and image among the arguments */
-    size_t use_count;
-    clua_order order;
-    const char *name; /* for the profile, */
-    uint64_t bytes;   /* as is the memory traffic, or 0 if unknown */
-    uint64_t work;    /* whatever else its time depends on, through `clua_lead_kind` */
-} clua_launch;
+/* The caller releases the event, which ends with all that the queue has been given. */
+bool clua_queue_add_marker(clua_queue *queue, cl_event *event, clua_error *error);
 
-/* Enqueues the kernel after earlier commands on its memory, counts it, and keeps the queue bounded. */
-bool clua_queue_launch(clua_context *context, const clua_launch *launch, clua_error *error);
+/* Makes the queue wait for a last use on another one. */
+bool clua_queue_follow(clua_queue *queue, clua_last_use *use, clua_error *error);
 
-/* Makes one OpenCL call from `details`, and passes the other arguments on to it. */
-typedef cl_int clua_enqueue(const void *details, cl_command_queue queue, cl_uint wait_count,
-                            const cl_event *wait_for, cl_event *event);
+/* `event` is that of the queue's latest command, or NULL. */
+void clua_queue_become_last_use(clua_queue *queue, cl_event event, clua_last_use *use);
 
-/* Any other command, ordered and bounded in the same way. */
-typedef struct {
-    const char *call; /* the OpenCL function, for an error */
-    clua_enqueue *enqueue;
-    const void *details;
-    clua_last_use *const *uses;
-    size_t use_count;
-    clua_order order;
-    const char *name; /* for the profile, which leaves out a command with none, */
-    uint64_t bytes;   /* as are these two */
-    cl_kernel kernel;
-    uint64_t work; /* as a launch's */
-} clua_command;
-bool clua_queue_submit(clua_context *context, const clua_command *command, clua_error *error);
-
-/* A command that does nothing, for the sake of its place and its event. */
-bool clua_queue_mark(clua_context *context, clua_order order, clua_error *error);
-clua_enqueue clua_enqueue_nothing;
-
-/* For commands that a library enqueues itself: makes `queue` wait for the last use, and become it. */
+/* Both, for commands that a library enqueues itself. */
 bool clua_queue_claim(clua_queue *queue, clua_last_use *use, clua_error *error);
-
-/* Around a library's call on the default queue, so that a profile shows its commands as one. Every beginning
- * needs its end. */
-typedef struct {
-    cl_event marker;
-    uint64_t time;
-} clua_foreign_call;
-clua_foreign_call clua_queue_begin_foreign(clua_context *context, uint64_t work);
-void clua_queue_end_foreign(clua_context *context, clua_foreign_call call, const char *name, uint64_t bytes);
 
 cl_command_queue clua_queue_handle(const clua_queue *queue);
 

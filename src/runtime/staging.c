@@ -2,7 +2,6 @@
 
 #include "runtime/memory.h"
 #include "runtime/process.h"
-#include "runtime/transfer.h"
 
 #include <stdlib.h>
 
@@ -71,33 +70,34 @@ static bool await(piece part, clua_error *error) {
     return true;
 }
 
-bool clua_staging_send(clua_block *block, size_t offset, size_t size, const void *bytes, clua_order order,
-                       clua_error *error) {
+bool clua_staging_send(clua_mover *upload, clua_block *block, size_t offset, size_t size, const void *bytes,
+                       clua_order order, clua_error *error) {
     for (size_t start = 0; start < size; start += CHUNK) {
         piece part = piece_at(block, start, size);
         if (!await(part, error)) return false;
         clua_memory_copy(part.chunk, (const char *)bytes + start, part.size);
         order.event = part.event;
-        if (!clua_block_send(block, offset + start, part.size, part.chunk, order, error) ||
+        if (!upload(block, offset + start, part.size, part.chunk, order, error) ||
             !clua_queue_flush(block->context->queue, error))
             return false;
     }
     return true;
 }
 
-static bool request(clua_block *block, size_t offset, piece part, clua_order order, clua_error *error) {
+static bool request(clua_mover *download, clua_block *block, size_t offset, piece part, clua_order order,
+                    clua_error *error) {
     order.event = part.event;
-    return await(part, error) &&
-           clua_block_fetch(block, offset + part.start, part.size, part.chunk, order, error) &&
+    return await(part, error) && download(block, offset + part.start, part.size, part.chunk, order, error) &&
            clua_queue_flush(block->context->queue, error);
 }
 
-bool clua_staging_fetch(clua_block *block, size_t offset, size_t size, void *bytes, clua_order order,
-                        clua_error *error) {
-    if (!request(block, offset, piece_at(block, 0, size), order, error)) return false;
+bool clua_staging_fetch(clua_mover *download, clua_block *block, size_t offset, size_t size, void *bytes,
+                        clua_order order, clua_error *error) {
+    if (!request(download, block, offset, piece_at(block, 0, size), order, error)) return false;
     for (size_t start = 0; start < size; start += CHUNK) {
         size_t next = start + CHUNK;
-        if (next < size && !request(block, offset, piece_at(block, next, size), order, error)) return false;
+        if (next < size && !request(download, block, offset, piece_at(block, next, size), order, error))
+            return false;
         piece part = piece_at(block, start, size);
         if (!await(part, error)) return false;
         clua_memory_copy((char *)bytes + start, part.chunk, part.size);

@@ -1,6 +1,7 @@
 #include "runtime/task.h"
 
 #include "base/serial.h"
+#include "runtime/context_lifetime.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,16 +64,6 @@ bool clua_task_perform(clua_context *context, const clua_task *task, clua_error 
 
 clua_recorder clua_recorder_begin(void) {
     return (clua_recorder){.serial = clua_serial()};
-}
-
-bool clua_recorder_adopt(clua_recorder *recorder, clua_block *block, clua_error *error) {
-    clua_placeholder placeholder = {block->context, block->size, false};
-    clua_text_append(&recorder->placeholder_list, &placeholder, sizeof placeholder);
-    if (!clua_text_check(&recorder->placeholder_list, error)) return false;
-    clua_context_retain(block->context);
-    block->recorder = recorder->serial;
-    block->placeholder = recorder->placeholder_count++;
-    return true;
 }
 
 void clua_recorder_free(clua_recorder *recorder) {

@@ -101,21 +101,31 @@ static bool submit(const kind *what, const transfer *job, clua_order order, clua
     return (is_real ? submit_now : record)(what, job, order, error);
 }
 
+static bool upload(clua_block *block, size_t offset, size_t size, void *bytes, clua_order order,
+                   clua_error *error) {
+    transfer job = {block, offset, size, .host = bytes, .blocking = !order.event};
+    return submit(&uploading, &job, order, error);
+}
+
+static bool download(clua_block *block, size_t offset, size_t size, void *bytes, clua_order order,
+                     clua_error *error) {
+    transfer job = {block, offset, size, .host = bytes, .blocking = !order.event};
+    return submit(&downloading, &job, order, error);
+}
+
 bool clua_block_send(clua_block *block, size_t offset, size_t size, const void *bytes, clua_order order,
                      clua_error *error) {
     if (!order.event && block->memory && clua_staging_suits(block->context, size))
-        return clua_staging_send(block, offset, size, bytes, order, error);
-    transfer job = {block, offset, size, .host = (void *)bytes, .blocking = !order.event};
-    return submit(&uploading, &job, order, error);
+        return clua_staging_send(upload, block, offset, size, bytes, order, error);
+    return upload(block, offset, size, (void *)bytes, order, error);
 }
 
 bool clua_block_fetch(clua_block *block, size_t offset, size_t size, void *bytes, clua_order order,
                       clua_error *error) {
     if (!clua_block_check_real(block, error)) return false;
     if (!order.event && clua_staging_suits(block->context, size))
-        return clua_staging_fetch(block, offset, size, bytes, order, error);
-    transfer job = {block, offset, size, .host = bytes, .blocking = !order.event};
-    return submit(&downloading, &job, order, error);
+        return clua_staging_fetch(download, block, offset, size, bytes, order, error);
+    return download(block, offset, size, bytes, order, error);
 }
 
 bool clua_block_write(clua_block *block, size_t offset, size_t size, const void *bytes, clua_error *error) {

@@ -2,7 +2,7 @@
 #ifndef CLUA_RUNTIME_TRANSFER_H
 #define CLUA_RUNTIME_TRANSFER_H
 
-#include "runtime/queue.h"
+#include "runtime/command.h"
 
 /* These two use the default queue, and return once the host's memory is free for other use. */
 bool clua_block_write(clua_block *block, size_t offset, size_t size, const void *bytes, clua_error *error);

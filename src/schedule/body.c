@@ -1,15 +1,6 @@
 #include "schedule/body.h"
 
-#include "schedule/index.h"
 #include "schedule/limits.h"
-
-clua_body *clua_body_create(clua_arena *arena, int64_t size) {
-    clua_body *body = CLUA_NEW(arena, clua_body, 1);
-    body->arena = arena;
-    body->size = size;
-    body->position = clua_index_begin(body);
-    return body;
-}
 
 void clua_value_define(clua_value *value, clua_value_kind kind, int arity) {
     value->kind = kind;

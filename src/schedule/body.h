@@ -104,8 +104,6 @@ typedef struct clua_body {
     bool wide;        /* its indices need 64 bits */
 } clua_body;
 
-clua_body *clua_body_create(clua_arena *arena, int64_t size);
-
 /* It has room for `arity` arguments. */
 clua_value *clua_body_add(clua_body *body, clua_value_kind kind, clua_dtype dtype, int arity);
 

@@ -121,5 +121,5 @@ int clua_cut_find(clua_node *root, clua_node *frontier[CLUA_LATEST_CUT]) {
     root->folded = folded;
     frontier[0] = root;
     return folded * CLUA_FOLDED_PART > 1 && folded > 1.5F * largest && clua_node_folded_share(root) == 0 &&
-           clua_node_bytes(root) <= (size_t)(folded * (float)clua_pool_limit(root->context));
+           clua_node_bytes(root) <= (size_t)(folded * (float)clua_context_memory_limit(root->context));
 }

@@ -194,10 +194,14 @@ static const clua_index *index_of(clua_body *body, clua_variable variable) {
 }
 
 /* A single position is a variable too, so that one kernel serves every size. */
-const clua_index *clua_index_begin(clua_body *body) {
+clua_body *clua_body_create(clua_arena *arena, int64_t size) {
+    clua_body *body = CLUA_NEW(arena, clua_body, 1);
+    body->arena = arena;
+    body->size = size;
     clua_variable *position =
         find_variable(body, (clua_variable){CLUA_VARIABLE_POSITION, .extent = body->size});
-    return intern(body, &(clua_index){.count = 1, .terms = {{position, 1}}});
+    body->position = intern(body, &(clua_index){.count = 1, .terms = {{position, 1}}});
+    return body;
 }
 
 const clua_index *clua_index_constant(clua_body *body, int64_t offset) {

@@ -5,8 +5,8 @@
 
 #include "schedule/body.h"
 
-/* The position itself, for a new body. */
-const clua_index *clua_index_begin(clua_body *body);
+/* A body over that many positions, whose first index is the position itself. */
+clua_body *clua_body_create(clua_arena *arena, int64_t size);
 
 const clua_index *clua_index_constant(clua_body *body, int64_t offset);
 const clua_index *clua_index_shift(clua_body *body, const clua_index *index, int64_t offset);

@@ -79,10 +79,13 @@ static inline bool clua_group_exceeds(const clua_group *group, double share, int
     return buffers > share * CLUA_MOST_BUFFERS || (double)values > share * CLUA_MOST_VALUES;
 }
 
-/* plan.c */
+/* planner.c */
 
 int clua_planner_add_buffer(clua_planner *self, clua_buffer buffer);
 void clua_planner_add_step(clua_planner *self, const clua_step *step);
+
+/* Of one item of each fold together. */
+size_t clua_item_bytes(const clua_step *step);
 
 /* survey.c */
 
@@ -146,9 +149,6 @@ void clua_expand(clua_planner *self, clua_value *use);
 void clua_expand_result(clua_planner *self, clua_value *value, int entry, int fold);
 
 /* The shapes of kernels */
-
-/* Of one item of each fold together. */
-size_t clua_item_bytes(const clua_step *step);
 
 /* Sets the step's run. */
 void clua_step_pack(const clua_planner *self, clua_step *step, int cpu_width, int64_t period);

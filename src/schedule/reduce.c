@@ -19,16 +19,6 @@ enum {
     FEW_ITEMS = 1 << 20,
 };
 
-size_t clua_item_bytes(const clua_step *step) {
-    size_t bytes = 0, alignment = 1;
-    for (int k = 0; k < step->fold_count; k++) {
-        size_t size = step->folds[k].snippet->item_size, own = size & -size;
-        bytes = (size_t)clua_round_up((int64_t)bytes, (int64_t)own) + size;
-        if (own > alignment) alignment = own;
-    }
-    return (size_t)clua_round_up((int64_t)bytes, (int64_t)alignment);
-}
-
 bool clua_step_commutes(const clua_step *step) {
     bool commutes = true;
     for (int k = 0; k < step->fold_count; k++) commutes &= step->folds[k].snippet->commutes;

@@ -2,8 +2,15 @@
 #ifndef CLUA_OPS_LAPACK_ROUTINES_H
 #define CLUA_OPS_LAPACK_ROUTINES_H
 
-#include "ops/lapack.h"
 #include "ops/lapack/matrix.h"
+
+enum { CLUA_MAX_LAPACK_OPERANDS = 6 };
+
+typedef struct {
+    bool is_lower;      /* which triangle is read */
+    bool unit_diagonal; /* of a triangular matrix */
+    double rcond;       /* least squares drops singular values below this part of the largest */
+} clua_lapack_options;
 
 /* LAPACK's three arrays of scratch memory, in one allocation that starts at `work`. */
 typedef struct {
@@ -26,6 +33,9 @@ typedef struct {
     unsigned copied;    /* a bit for each operand that needs room for a copy */
     bool has_workspace; /* whose length must fit an int */
 } clua_lapack_routine;
+
+/* The error names the packages that are missing. */
+bool clua_lapack_load(clua_error *error);
 
 /* NULL if there is none of that name. */
 const clua_lapack_routine *clua_lapack_find(const char *name);

@@ -1,6 +1,6 @@
 /* Large products on a GPU whose matrix units are out of reach. CLBlast has a tuning for each such device. */
 #include "ops/matmul/gemm.h"
-#include "runtime/queue.h"
+#include "runtime/command.h"
 #include "runtime/task.h"
 
 #include <clblast_c.h>

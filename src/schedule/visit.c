@@ -1,25 +1,5 @@
+/* The planner's one walk over a trace, which planner.h describes. */
 #include "schedule/planner.h"
-
-#include <string.h>
-
-int clua_planner_add_buffer(clua_planner *self, clua_buffer buffer) {
-    clua_plan *plan = self->plan;
-    if (plan->buffer_count == self->buffer_room) {
-        self->buffer_room = 2 * self->buffer_room + 8;
-        clua_buffer *buffers = CLUA_NEW(self->arena, clua_buffer, self->buffer_room);
-        if (plan->buffer_count) memcpy(buffers, plan->buffers, (size_t)plan->buffer_count * sizeof buffer);
-        plan->buffers = buffers;
-    }
-    plan->buffers[plan->buffer_count] = buffer;
-    return plan->buffer_count++;
-}
-
-void clua_planner_add_step(clua_planner *self, const clua_step *step) {
-    clua_step *added = *self->last_step = clua_arena_copy(self->arena, step, sizeof *step);
-    added->next = NULL;
-    self->last_step = &added->next;
-    self->plan->step_count++;
-}
 
 static void add_known_buffers(clua_planner *self) {
     const clua_trace *trace = self->trace;
