@@ -21,8 +21,10 @@ static int matmul(lua_State *L) {
     clua_multiplier multiplier = check_multiplier(L, 3);
     clua_array *result = clua_push_array(L, clua_array_context(clua_check_array(L, 1)));
     clua_error error = {0};
-    while (!clua_matmul(multiplier, clua_check_array(L, 1), clua_check_array(L, 2), result, &error))
+    while (!clua_matmul(multiplier, clua_check_array(L, 1), clua_check_array(L, 2), result, &error)) {
+        if (multiplier == CLUA_BY_CLBLAST && error.status == CL_INVALID_WORK_GROUP_SIZE) return 0;
         clua_recover(L, &error);
+    }
     return 1;
 }
 

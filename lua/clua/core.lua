@@ -162,11 +162,12 @@ function core.index(context, shape, strides, offset) end
 ---@return boolean
 function core.has_multiplier(multiplier) end
 
----As src/ops/matmul.h describes it.
+---As src/ops/matmul.h describes it. CLBlast sizes its groups by the device's limit, and gives nothing where a kernel's
+---own is lower.
 ---@param a clua.Array
 ---@param b clua.Array
 ---@param multiplier clua.core.Multiplier
----@return clua.Array
+---@return clua.Array?
 function core.matmul(a, b, multiplier) end
 
 ---One of the routines of src/ops/lapack/routines.c, as src/ops/lapack.h describes it.

@@ -10,6 +10,7 @@ void clua_error_set(clua_error *error, bool out_of_memory, const char *format, .
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     error->out_of_memory = out_of_memory;
+    error->status = 0;
 }
 
 void *clua_allocate(size_t size, clua_error *error) {

@@ -11,6 +11,7 @@
 typedef struct {
     bool out_of_memory; /* nothing visible has happened: free something and repeat the call */
     bool retried;       /* the caller's own note that it has done so */
+    int status;         /* OpenCL's code, if a call to it failed; else 0 */
     char message[2048]; /* gives the values; the binding adds the function's name */
 } clua_error;
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/declaration.h"
+#include "base/token.h"
 #include "runtime/binary.h"
 #include "runtime/build.h"
 #include "runtime/context_lifetime.h"
@@ -91,10 +92,25 @@ static bool compile_with_twin(clua_program *program, const char *options, clua_e
     return twin != NULL;
 }
 
+/* Whether `()` or `(void)` occurs anywhere, since a macro may be what declares the kernel. */
+static bool has_empty_parentheses(const char *source) {
+    while ((source = strchr(source, '('))) {
+        clua_token next = clua_token_first(++source);
+        if (clua_token_is(next, "void")) next = clua_token_next(next);
+        if (*next.start == ')') return true;
+    }
+    return false;
+}
+
+static bool may_need_twin(const clua_program *program, const clua_error *error) {
+    return program->context->device.capability && error->status == CL_BUILD_PROGRAM_FAILURE &&
+           has_empty_parentheses(program->source.data);
+}
+
 static bool compile(clua_program *program, const char *options, clua_error *error) {
     program->handle = build_described(program, program->source.data, options, error);
     bool built =
-        program->handle || (strstr(error->message, "ptxas") && compile_with_twin(program, options, error));
+        program->handle || (may_need_twin(program, error) && compile_with_twin(program, options, error));
     if (!built || !spell_out_handles(program, options, error)) return false;
     program->context->stats.compiles++;
     return true;

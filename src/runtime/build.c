@@ -87,8 +87,10 @@ static void explain_failure(const clua_context *context, cl_program program, con
                          options);
     else
         clua_text_add(&report, "the build failed (CL_BUILD_PROGRAM_FAILURE)");
-    if (clua_build_log(context, program, source, sizeof error->message, &report, error))
+    if (clua_build_log(context, program, source, sizeof error->message, &report, error)) {
         clua_error_set(error, false, "%s", report.data);
+        error->status = status;
+    }
     clua_text_free(&report);
 }
 

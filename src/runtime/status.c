@@ -81,4 +81,5 @@ void clua_status_explain(cl_int status, const char *call, clua_error *error) {
         clua_error_set(error, clua_status_lacks_memory(status), "%s failed with %s", call, name);
     else
         clua_error_set(error, false, "%s failed with the driver's own code %d", call, status);
+    error->status = status;
 }

@@ -50,12 +50,9 @@ local function choose(a, b)
   return suits_clblast(a, b, profile) and installed.clblast and "clblast" or "tiles", profile.matrix_units > 0
 end
 
----@param a clua.Array
----@param b clua.Array
----@param multiplier clua.core.Multiplier
+---@param parts clua.Array
 ---@return clua.Array
-local function in_parts(a, b, multiplier)
-  local parts = core.matmul(a, b, multiplier)
+local function added(parts)
   return #parts == 1 and parts[1] or parts:sum(1)
 end
 
@@ -68,7 +65,8 @@ local function by_real_tiles(a, b)
   local count, k, n = table.unpack(b.shape)
   local re, im = b:real(), b:imag()
   local turned = cl.stack({cl.stack({re, im}, 4), cl.stack({-im, re}, 4)}, 3):reshape {count, 2 * k, 2 * n}
-  return in_parts((a.strides[3] == 1 and a or a:copy()):view(re.dtype), turned, "tiles"):view(a.dtype)
+  local interleaved = (a.strides[3] == 1 and a or a:copy()):view(re.dtype)
+  return added(assert(core.matmul(interleaved, turned, "tiles"))):view(a.dtype)
 end
 
 ---@param a clua.Array
@@ -76,15 +74,9 @@ end
 ---@param multiplier clua.core.Multiplier
 ---@return clua.Array
 local function multiply(a, b, multiplier)
-  if multiplier == "clblast" then
-    -- It sizes its groups by the device's limit, and a kernel's may be lower.
-    local worked, result = pcall(in_parts, a, b, multiplier)
-    if worked then return result end
-    if not tostring(result):find "CL_INVALID_WORK_GROUP_SIZE" then error(result, 0) end
-    multiplier = "tiles"
-  end
   if multiplier == "tiles" and dtypes.is_complex(a.dtype) then return by_real_tiles(a, b) end
-  return in_parts(a, b, multiplier)
+  local parts = core.matmul(a, b, multiplier)
+  return parts and added(parts) or multiply(a, b, "tiles")
 end
 
 local product

@@ -78,7 +78,7 @@ local function fill_exactly(problem, p, rows)
   if not problem.derivative then return false end
   local is_possible, outcome = pcall(fill, rows, function(k) return by_gradient(problem, p, k) end)
   if is_possible then return outcome end
-  if tostring(outcome):find "interrupted!$" then error(outcome, 0) end
+  if tostring(outcome):find "interrupted!$" then error(outcome, 0) end -- Lua marks Ctrl-C in no other way
   problem.derivative = nil
   return false
 end

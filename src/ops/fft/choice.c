@@ -5,7 +5,6 @@
 #include <complex.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #ifdef CLUA_HAS_VKFFT
 #define VKFFT (&clua_fft_vkfft)
@@ -117,8 +116,8 @@ const clua_fft_engine *clua_fft_choose(clua_context *context, const clua_fft_pro
 }
 
 bool clua_fft_dismiss(const clua_fft_plan *wanted, const clua_error *error) {
-    if (!strstr(error->message, "CL_INVALID_WORK_GROUP_SIZE") &&
-        !strstr(error->message, "CL_INVALID_PROGRAM"))
+    if (error->status != CL_INVALID_WORK_GROUP_SIZE && error->status != CL_INVALID_PROGRAM &&
+        error->status != CL_INVALID_PROGRAM_EXECUTABLE)
         return false;
     findings *found = wanted->context->attached[CLUA_SLOT_FFT_PROOFS].state;
     for (size_t k = 0; k < CLUA_COUNT(libraries); k++) {
