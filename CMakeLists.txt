@@ -16,6 +16,7 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${CLUA_WERROR}>:-Werror>)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
+pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
 
 # The rockspec sets CLUA_ROCK, and LUA_INCLUDE_DIRS. A rock is the modules alone.
 if(NOT CLUA_ROCK)
@@ -35,7 +36,7 @@ target_include_directories(clua_objects PUBLIC src bindings)
 target_include_directories(clua_objects SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
 target_compile_definitions(clua_objects PUBLIC _XOPEN_SOURCE=700 CL_TARGET_OPENCL_VERSION=120
                                                CLUA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clua_objects PUBLIC OpenCL::OpenCL Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(clua_objects PUBLIC OpenCL::OpenCL PkgConfig::MD Threads::Threads m ${CMAKE_DL_LIBS})
 
 include(cmake/Codecs.cmake)
 

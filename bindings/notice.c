@@ -1,8 +1,9 @@
 /* The driver holds the thread that builds, so another keeps the time. */
 #include "notice.h"
 
+#include "base/signals.h"
+
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -54,15 +55,12 @@ static bool create_condition(pthread_cond_t *condition) {
     return made;
 }
 
-/* The new thread blocks every signal, so that none of the host's is handled there. */
 static bool start(timer *self) {
     *self = (timer){.lock = PTHREAD_MUTEX_INITIALIZER};
     if (!create_condition(&self->changed)) return false;
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    sigset_t before = clua_signals_block();
     bool started = pthread_create(&self->thread, NULL, keep_time, self) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    clua_signals_unblock(&before);
     if (!started) pthread_cond_destroy(&self->changed);
     return started;
 }

@@ -1,8 +1,9 @@
 #include "base/library.h"
 
+#include "base/signals.h"
+
 #include <dlfcn.h>
 #include <pthread.h>
-#include <signal.h>
 #include <string.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER, turn = PTHREAD_MUTEX_INITIALIZER;
@@ -16,13 +17,11 @@ void clua_library_leave(void) {
     if (--depth == 0) pthread_mutex_unlock(&turn);
 }
 
-/* Threads that the library starts as it loads inherit the mask, and so never take the host's signals. */
+/* A library may start threads as it loads. */
 static void *open_with_signals_blocked(const char *file) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    sigset_t before = clua_signals_block();
     void *handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    clua_signals_unblock(&before);
     return handle;
 }
 

@@ -21,9 +21,7 @@ static bool add_driver(clua_text *text, const clua_device *device, clua_error *e
                                                 "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"};
     char fact[2048] = "";
     for (size_t k = 0; k < CLUA_COUNT(facts); k++) {
-        if (!clua_status_check(clGetDeviceInfo(device->id, facts[k], sizeof fact - 1, fact, NULL),
-                               "clGetDeviceInfo", error))
-            return false;
+        if (!clua_device_ask(device->id, facts[k], sizeof fact - 1, fact, error)) return false;
         add_field(text, fact);
     }
     for (size_t k = 0; k < CLUA_COUNT(extra_options); k++) {

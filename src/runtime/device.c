@@ -1,7 +1,7 @@
 #include "runtime/device.h"
 
+#include "base/signals.h"
 #include "runtime/process.h"
-#include "runtime/signals.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -54,7 +54,7 @@ const char *clua_device_kind(cl_device_type type) {
     return type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "custom";
 }
 
-static bool query(cl_device_id id, cl_device_info name, size_t size, void *value, clua_error *error) {
+bool clua_device_ask(cl_device_id id, cl_device_info name, size_t size, void *value, clua_error *error) {
     return clua_status_check(clGetDeviceInfo(id, name, size, value, NULL), "clGetDeviceInfo", error);
 }
 
@@ -62,7 +62,7 @@ static bool describe_extensions(clua_device *device, clua_error *error) {
     size_t size = 0;
     cl_int status = clGetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
     char *names = clua_status_check(status, "clGetDeviceInfo", error) ? clua_allocate(size + 1, error) : NULL;
-    bool known = names && query(device->id, CL_DEVICE_EXTENSIONS, size, names, error);
+    bool known = names && clua_device_ask(device->id, CL_DEVICE_EXTENSIONS, size, names, error);
     device->has_double = known && strstr(names, "cl_khr_fp64");
     device->has_long_atomics = known && strstr(names, "cl_khr_int64_base_atomics");
     if (known) device->extensions = clua_digest_of(names, size);
@@ -86,8 +86,9 @@ static bool describe_nvidia(clua_device *device, clua_error *error) {
     /* That driver reports a quarter of its memory as the largest buffer, and makes any that fits. */
     device->max_allocation = device->memory;
     cl_uint major = 0, minor = 0;
-    bool known = query(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, error) &&
-                 query(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof minor, &minor, error);
+    bool known =
+        clua_device_ask(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, error) &&
+        clua_device_ask(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof minor, &minor, error);
     device->capability = (int)(10 * major + minor);
     return known;
 }
@@ -95,9 +96,9 @@ static bool describe_nvidia(clua_device *device, clua_error *error) {
 static bool describe_fitness(clua_device *device, clua_error *error) {
     char version[1024] = "";
     cl_bool compiles = CL_FALSE, little_endian = CL_FALSE;
-    if (!query(device->id, CL_DEVICE_VERSION, sizeof version - 1, version, error) ||
-        !query(device->id, CL_DEVICE_COMPILER_AVAILABLE, sizeof compiles, &compiles, error) ||
-        !query(device->id, CL_DEVICE_ENDIAN_LITTLE, sizeof little_endian, &little_endian, error))
+    if (!clua_device_ask(device->id, CL_DEVICE_VERSION, sizeof version - 1, version, error) ||
+        !clua_device_ask(device->id, CL_DEVICE_COMPILER_AVAILABLE, sizeof compiles, &compiles, error) ||
+        !clua_device_ask(device->id, CL_DEVICE_ENDIAN_LITTLE, sizeof little_endian, &little_endian, error))
         return false;
     if (strstr(version, "OpenCL 1.0") == version) device->unfit = "it has OpenCL 1.0, and clua needs 1.2";
     if (strstr(version, "OpenCL 1.1") == version) device->unfit = "it has OpenCL 1.1, and clua needs 1.2";
@@ -110,7 +111,7 @@ bool clua_device_describe(cl_device_id id, clua_device *device, clua_error *erro
     *device = (clua_device){.id = id};
     cl_device_fp_config single = 0;
     cl_uint alignment_bits = 0;
-#define ASK(name, value) query(id, name, sizeof(value), &(value), error)
+#define ASK(name, value) clua_device_ask(id, name, sizeof(value), &(value), error)
     bool known = clua_process_start(error) && ASK(CL_DEVICE_PLATFORM, device->platform) &&
                  ASK(CL_DEVICE_TYPE, device->type) && ASK(CL_DEVICE_NAME, device->name) &&
                  ASK(CL_DEVICE_SINGLE_FP_CONFIG, single) &&

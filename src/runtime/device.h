@@ -40,6 +40,9 @@ bool clua_device_list_all(clua_device_list *list, clua_error *error);
 /* "cpu", "gpu", "accelerator" or "custom". */
 const char *clua_device_kind(cl_device_type type);
 
+/* clGetDeviceInfo. */
+bool clua_device_ask(cl_device_id id, cl_device_info name, size_t size, void *value, clua_error *error);
+
 bool clua_device_describe(cl_device_id id, clua_device *device, clua_error *error);
 
 /* Every device, described. */

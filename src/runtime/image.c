@@ -10,14 +10,10 @@
 static const cl_mem_object_type kinds[] = {
     [1] = CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D};
 
-static bool ask(const clua_device *device, cl_device_info name, size_t size, void *value, clua_error *error) {
-    return clua_status_check(clGetDeviceInfo(device->id, name, size, value, NULL), "clGetDeviceInfo", error);
-}
-
 static bool check_support(const clua_device *device, clua_error *error) {
     cl_bool supported;
     return clua_process_check(error) &&
-           ask(device, CL_DEVICE_IMAGE_SUPPORT, sizeof supported, &supported, error) &&
+           clua_device_ask(device->id, CL_DEVICE_IMAGE_SUPPORT, sizeof supported, &supported, error) &&
            (supported || clua_fail(error, "%s has no images", device->name));
 }
 
@@ -29,7 +25,9 @@ static bool check_extent(const clua_device *device, const clua_image_form *form,
     for (int k = 0; k < form->dimensions; k++) {
         size_t most;
         /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): there are at most 3 dimensions. */
-        if (!ask(device, form->dimensions == 3 ? solid[k] : flat[k], sizeof most, &most, error)) return false;
+        if (!clua_device_ask(device->id, form->dimensions == 3 ? solid[k] : flat[k], sizeof most, &most,
+                             error))
+            return false;
         if (form->extent[k] < 1 || form->extent[k] > most)
             return clua_fail(error, "the %s of a %d-D image must be 1 to %zu on this device, got %zu",
                              names[k], form->dimensions, most, form->extent[k]);

@@ -1,27 +1,22 @@
 #include "runtime/inventory.h"
 
+#include "base/c_locale.h"
 #include "runtime/advice.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-static int lower(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-/* In any letter case, whatever the locale. */
+/* These two ignore the case of letters. */
 static bool contains(const char *text, const char *part) {
-    for (size_t start = 0; text[start]; start++) {
-        size_t k = 0;
-        while (part[k] && lower(text[start + k]) == lower(part[k])) k++;
-        if (!part[k]) return true;
-    }
+    for (; *text; text++)
+        if (strncasecmp_l(text, part, strlen(part), clua_c_locale()) == 0) return true;
     return false;
 }
 
 static bool is_word(const char *text, const char *word) {
-    return strlen(text) == strlen(word) && contains(text, word);
+    return strcasecmp_l(text, word, clua_c_locale()) == 0;
 }
 
 /* The earlier, unless clua can use only the later. */

@@ -2,9 +2,9 @@
 #include "runtime/memory.h"
 
 #include "base/integers.h"
+#include "base/signals.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -80,14 +80,11 @@ static void *copy_share(void *argument) {
     return NULL;
 }
 
-/* The threads start with every signal blocked, so that the host's handlers never run on them. */
 static void start_copiers(share *parts, size_t count) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    sigset_t before = clua_signals_block();
     for (share *part = parts; part < parts + count; part++)
         part->started = pthread_create(&part->thread, NULL, copy_share, part) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    clua_signals_unblock(&before);
 }
 
 static size_t count_copiers(size_t size) {

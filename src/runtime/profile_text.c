@@ -1,4 +1,4 @@
-/* A profile as text. Numbers are written from integers, since printf's decimal point is the locale's. */
+/* A profile as text. */
 #include "runtime/profile.h"
 
 #include <inttypes.h>
@@ -6,26 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SHOWN = 40, MILLISECOND = 1000000 };
+enum { MOST_SHOWN = 40, MICROSECOND = 1000, MILLISECOND = 1000000 };
 
 typedef struct {
     char text[96];
 } cell;
-
-static cell thousandths(uint64_t count) {
-    cell result;
-    snprintf(result.text, sizeof result.text, "%" PRIu64 ".%03" PRIu64, count / 1000, count % 1000);
-    return result;
-}
-
-/* With one decimal; a dash if there is nothing to divide. */
-static cell ratio(uint64_t amount, uint64_t unit) {
-    cell result = {"-"};
-    if (amount == 0 || unit == 0) return result;
-    uint64_t tenths = (uint64_t)((double)amount * 10 / (double)unit + 0.5);
-    snprintf(result.text, sizeof result.text, "%" PRIu64 ".%" PRIu64, tenths / 10, tenths % 10);
-    return result;
-}
 
 /* The length of the well-formed UTF-8 character at `text`, or 0. */
 static size_t character_length(const unsigned char *text) {
@@ -72,6 +57,14 @@ static int wider(int width, const char *text) {
     return (int)strlen(text) > width ? (int)strlen(text) : width;
 }
 
+/* A column with one decimal, or a dash if there is nothing to divide. */
+static void add_ratio(clua_text *text, int width, uint64_t amount, uint64_t unit) {
+    if (amount && unit)
+        clua_text_format(text, " %*.1f", width, (double)amount / (double)unit);
+    else
+        clua_text_format(text, " %*s", width, "-");
+}
+
 static void add_rows(clua_text *text, const clua_profile_row *const *rows, size_t count, uint64_t total) {
     int place_width = wider(0, "line"), name_width = wider(0, "kernel");
     for (size_t k = 0; k < count; k++) {
@@ -82,20 +75,21 @@ static void add_rows(clua_text *text, const clua_profile_row *const *rows, size_
                      "calls", "device ms", "%", "GB/s", "compile ms");
     for (size_t k = 0; k < count; k++) {
         const clua_profile_row *row = rows[k];
-        clua_text_format(text, "%-*s  %-*s %8" PRIu64 " %11s %6s %8s %11s\n", place_width,
-                         place_of(&row->label).text, name_width, printable(row->label.name).text, row->calls,
-                         thousandths(row->device_time / 1000).text, ratio(row->device_time * 100, total).text,
-                         ratio(row->bytes, row->time_with_bytes).text,
-                         ratio(row->compile_time, MILLISECOND).text);
+        clua_text_format(text, "%-*s  %-*s %8" PRIu64 " %11.3f", place_width, place_of(&row->label).text,
+                         name_width, printable(row->label.name).text, row->calls,
+                         (double)row->device_time / MILLISECOND);
+        add_ratio(text, 6, row->device_time * 100, total);
+        add_ratio(text, 8, row->bytes, row->time_with_bytes);
+        add_ratio(text, 11, row->compile_time, MILLISECOND);
+        clua_text_add(text, "\n");
     }
 }
 
 static void add_totals(clua_text *text, const clua_profile_result *result, uint64_t calls,
                        uint64_t device_time) {
-    clua_text_format(text, "%" PRIu64 " %s: %s ms on the device, %s ms compiling, %s ms in all\n", calls,
-                     calls == 1 ? "command" : "commands", thousandths(device_time / 1000).text,
-                     thousandths(result->compile_time / 1000).text,
-                     thousandths(result->wall_time / 1000).text);
+    clua_text_format(text, "%" PRIu64 " %s: %.3f ms on the device, %.3f ms compiling, %.3f ms in all\n",
+                     calls, calls == 1 ? "command" : "commands", (double)device_time / MILLISECOND,
+                     (double)result->compile_time / MILLISECOND, (double)result->wall_time / MILLISECOND);
     if (result->untimed) clua_text_format(text, "%" PRIu64 " more could not be timed\n", result->untimed);
     if (result->untraced) clua_text_format(text, "the trace lacks the last %" PRIu64 "\n", result->untraced);
     for (const clua_profile_row *row = result->rows; row < result->rows + result->row_count; row++)
@@ -133,8 +127,8 @@ static void add_json_string(clua_text *text, cell value) {
 
 static void add_span(clua_text *text, const clua_profile_span *span, const clua_profile_label *label) {
     clua_text_format(
-        text, ",\n{\"ph\": \"X\", \"pid\": 1, \"tid\": %" PRIu32 ", \"ts\": %s, \"dur\": %s, \"name\": ",
-        span->track + 1, thousandths(span->start).text, thousandths(span->duration).text);
+        text, ",\n{\"ph\": \"X\", \"pid\": 1, \"tid\": %" PRIu32 ", \"ts\": %.3f, \"dur\": %.3f, \"name\": ",
+        span->track + 1, (double)span->start / MICROSECOND, (double)span->duration / MICROSECOND);
     add_json_string(text, printable(label->name));
     clua_text_add(text, ", \"args\": {\"line\": ");
     add_json_string(text, place_of(label));

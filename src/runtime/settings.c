@@ -1,5 +1,8 @@
 #include "runtime/settings.h"
 
+#include "base/c_locale.h"
+
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,23 +34,13 @@ static bool set_cache_dir(clua_settings *settings, const char *text) {
     return copy_text(strcmp(text, "off") == 0 ? "" : text, settings->cache_dir, sizeof settings->cache_dir);
 }
 
-/* Not strtod, whose decimal point is the locale's. Returns what follows the number, or NULL. */
-static const char *parse_decimal(const char *text, double *value) {
-    if (*text < '0' || *text > '9') return NULL;
-    double digits = 0, scale = 1;
-    for (; *text >= '0' && *text <= '9'; text++) digits = digits * 10 + (*text - '0');
-    if (*text == '.')
-        for (text++; *text >= '0' && *text <= '9'; text++, scale *= 10) digits = digits * 10 + (*text - '0');
-    *value = digits / scale;
-    return text;
-}
-
 static bool set_memory_limit(clua_settings *settings, const char *text) {
     static const char units[] = "KkMmGgTt";
     static const char *const endings[] = {"", "B", "b", "iB", NULL};
-    double bytes;
-    if (!(text = parse_decimal(text, &bytes))) return false;
-    text += *text == ' ';
+    char *end;
+    double bytes = clua_strtod(text, &end);
+    if (!isdigit((unsigned char)*text) || end != text + strspn(text, "0123456789.")) return false;
+    text = end + (*end == ' ');
     const char *unit = *text ? strchr(units, *text) : NULL;
     if (unit) bytes *= (double)((uint64_t)1024 << (unit - units) / 2 * 10);
     if (position_of(unit ? text + 1 : text, endings) < 0 || !(bytes < 0x1p64)) return false;

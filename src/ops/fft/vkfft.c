@@ -5,10 +5,10 @@
 
 #ifdef CLUA_HAS_VKFFT
 
+#include "base/c_locale.h"
 #include "base/list.h"
 #include "runtime/build.h"
 
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -235,12 +235,9 @@ static VkFFTConfiguration configure(vkfft_plan *plan) {
 
 /* VkFFT writes its constants with sprintf. */
 static VkFFTResult initialize(vkfft_plan *plan) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) return VKFFT_ERROR_MALLOC_FAILED;
-    locale_t before = uselocale(plain);
+    locale_t before = uselocale(clua_c_locale());
     VkFFTResult result = initializeVkFFT(&plan->application, configure(plan));
     uselocale(before);
-    freelocale(plain);
     return result;
 }
 

@@ -1,4 +1,4 @@
-#include "runtime/signals.h"
+#include "base/signals.h"
 
 #include <stddef.h>
 
@@ -17,4 +17,15 @@ void clua_signals_restore(const clua_signals *noted) {
         if (now.sa_handler != noted->actions[number].sa_handler)
             sigaction(number, &noted->actions[number], NULL);
     }
+}
+
+sigset_t clua_signals_block(void) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    return before;
+}
+
+void clua_signals_unblock(const sigset_t *before) {
+    pthread_sigmask(SIG_SETMASK, before, NULL);
 }
