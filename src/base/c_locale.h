@@ -4,8 +4,9 @@
 
 #include <locale.h>
 
-/* For `uselocale` and the functions that end in _l. It lasts as long as the process. */
-locale_t clua_c_locale(void);
+/* Puts this thread in the C locale, until the second function gets what the first gave. */
+locale_t clua_c_locale_begin(void);
+void clua_c_locale_end(locale_t before);
 
 /* strtod in that locale. */
 double clua_strtod(const char *text, char **end);

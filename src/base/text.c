@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include "base/c_locale.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,9 +30,7 @@ void clua_text_format(clua_text *text, const char *format, ...) {
         size_t room = text->capacity - text->length;
         va_list arguments;
         va_start(arguments, format);
-        locale_t before = uselocale(clua_c_locale());
         length = (size_t)vsnprintf(text->data + text->length, room, format, arguments);
-        uselocale(before);
         va_end(arguments);
         if (length < room) {
             text->length += length;

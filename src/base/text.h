@@ -27,8 +27,6 @@ static inline void *clua_text_extend(clua_text *text, size_t length) {
 
 void clua_text_append(clua_text *text, const void *bytes, size_t length);
 void clua_text_add(clua_text *text, const char *string);
-
-/* As printf in the C locale. */
 void clua_text_format(clua_text *text, const char *format, ...) CLUA_PRINTF(2);
 
 /* Empties it, and keeps its memory. */

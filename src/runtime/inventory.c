@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* for strcasestr */
 #include "runtime/inventory.h"
 
 #include "base/c_locale.h"
@@ -6,17 +7,17 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* These two ignore the case of letters. */
 static bool contains(const char *text, const char *part) {
-    for (; *text; text++)
-        if (strncasecmp_l(text, part, strlen(part), clua_c_locale()) == 0) return true;
-    return false;
+    locale_t before = clua_c_locale_begin();
+    bool found = strcasestr(text, part) != NULL;
+    clua_c_locale_end(before);
+    return found;
 }
 
 static bool is_word(const char *text, const char *word) {
-    return strcasecmp_l(text, word, clua_c_locale()) == 0;
+    return strlen(text) == strlen(word) && contains(text, word);
 }
 
 /* The earlier, unless clua can use only the later. */

@@ -1,4 +1,5 @@
 /* A profile as text. */
+#include "base/c_locale.h"
 #include "runtime/profile.h"
 
 #include <inttypes.h>
@@ -110,9 +111,11 @@ void clua_profile_write_table(const clua_profile_result *result, clua_text *text
         device_time += row->device_time;
     }
     qsort(rows, count, sizeof(const clua_profile_row *), slower_first);
+    locale_t before = clua_c_locale_begin();
     if (count > 0) add_rows(text, rows, count < MOST_SHOWN ? count : MOST_SHOWN, device_time);
     if (count > MOST_SHOWN) clua_text_format(text, "and %zu rows with less time\n", count - MOST_SHOWN);
     add_totals(text, result, calls, device_time);
+    clua_c_locale_end(before);
     free(rows);
 }
 
@@ -149,7 +152,9 @@ void clua_profile_write_trace(const clua_profile_result *result, clua_text *text
                   "{\"traceEvents\": [\n"
                   "{\"ph\": \"M\", \"pid\": 1, \"name\": \"process_name\", \"args\": {\"name\": \"clua\"}}");
     for (size_t track = 0; track < result->track_count; track++) add_track(text, track);
+    locale_t before = clua_c_locale_begin();
     for (const clua_profile_span *span = result->spans; span < result->spans + result->span_count; span++)
         add_span(text, span, &result->rows[span->row].label);
+    clua_c_locale_end(before);
     clua_text_add(text, "\n]}\n");
 }

@@ -235,9 +235,9 @@ static VkFFTConfiguration configure(vkfft_plan *plan) {
 
 /* VkFFT writes its constants with sprintf. */
 static VkFFTResult initialize(vkfft_plan *plan) {
-    locale_t before = uselocale(clua_c_locale());
+    locale_t before = clua_c_locale_begin();
     VkFFTResult result = initializeVkFFT(&plan->application, configure(plan));
-    uselocale(before);
+    clua_c_locale_end(before);
     return result;
 }
 
