@@ -1,6 +1,7 @@
 #include "call.h"
 
 #include "function.h"
+#include "loader.h"
 
 #include <lauxlib.h>
 #include <signal.h>
@@ -36,8 +37,28 @@ static void interrupt(int number) {
     lua_sethook(running, stop, LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE | LUA_MASKCOUNT, 1);
 }
 
+static int delegate_hint(lua_State *L) {
+    return clua_delegate(L, "cli.hints", "add");
+}
+
+/* Gives the message at index 1 a hint, if it is of a name that clua lacks. It stays as it is if that fails.
+ */
+static void add_hint(lua_State *L) {
+    lua_Debug frame;
+    if (!strstr(lua_tostring(L, 1), "a nil value (") || !lua_getstack(L, 1, &frame)) return;
+    int top = lua_gettop(L);
+    lua_pushcfunction(L, delegate_hint);
+    lua_pushvalue(L, 1);
+    const char *name;
+    for (int k = 1; lua_checkstack(L, 1) && (name = lua_getlocal(L, &frame, k)); k++)
+        if (strcmp(name, "(temporary)") != 0) lua_pop(L, 1);
+    if (lua_pcall(L, lua_gettop(L) - top - 1, 1, 0) == LUA_OK) lua_replace(L, 1);
+    lua_settop(L, top);
+}
+
 /* The traceback starts at the function that the user's code called, and leaves out clua's insides. */
 static int add_traceback(lua_State *L) {
+    if (lua_type(L, 1) == LUA_TSTRING) add_hint(L);
     const char *message = lua_tostring(L, 1);
     if (!message && luaL_callmeta(L, 1, "__tostring") && lua_type(L, -1) == LUA_TSTRING) return 1;
     if (!message) message = lua_pushfstring(L, "(error object is a %s value)", luaL_typename(L, 1));

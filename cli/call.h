@@ -1,4 +1,4 @@
-/* Running the user's code: with a traceback for errors, and Ctrl-C as one of them. */
+/* Running the user's code: with a hint and a traceback for errors, and Ctrl-C as one of them. */
 #ifndef CLUA_CLI_CALL_H
 #define CLUA_CLI_CALL_H
 

@@ -2,7 +2,9 @@
 local cl = require "clua"
 local core = require "clua.core"
 local catalog = require "cli.catalog"
+local hints = require "cli.hints"
 local layout = require "cli.layout"
+local misses = require "cli.misses"
 local reference = require "cli.reference"
 
 local help = {}
@@ -11,10 +13,10 @@ local INTRODUCTION = [[
 Type Lua. An expression prints its value, and the module is in `cl`.
 Tab completes, Ctrl-R searches the history, Ctrl-C interrupts and Ctrl-D leaves.
 
-  help(cl.sum)   a function; also help "sum"
+  help(cl.sum)   a function, with an example; also help "sum"
   help(a)        an object's fields and methods; also help "Array"
   help(cl)       every function, by area
-  help "pinned"  a text that is no name finds the entries that mention it]]
+  help "pinned"  any other text finds the entries that mention it, or names like it]]
 
 ---@param lines string[]
 ---@param label string
@@ -41,6 +43,7 @@ local function entry_text(entry)
   for _, result in ipairs(entry.results) do add_value(lines, "returns ", result) end
   add_list(lines, "  Fields", catalog.members(entry.name .. "."))
   add_list(lines, "  Methods", catalog.members(entry.name .. ":"))
+  if entry.example then lines[#lines + 1] = "\n  Example:\n    " .. entry.example:gsub("\n", "\n    ") end
   return table.concat(lines, "\n")
 end
 
@@ -108,19 +111,32 @@ local function name_of(value)
   return name
 end
 
+---A name that clua has, one of NumPy's or SciPy's that it has not, or any text.
+---@param topic string
+---@return string?
+local function topic_text(topic)
+  local prefix, word = topic:match "^([%w_.:]-)([%w_]+)$"
+  return named_text(topic) or word and hints.listed(prefix, word) or search(topic)
+end
+
+---@param topic any
+---@return string
+local function apology(topic)
+  local prefix, word
+  if topic == nil then prefix, word = misses.last() end
+  if type(topic) == "string" then prefix, word = topic:match "^([%w_.:]-)([%w_]+)$" end
+  local hint = prefix and word and hints.for_name(prefix, word)
+  return ("There is no help for %s. %s"):format(core.describe(topic), hint or "help(cl) lists the functions.")
+end
+
 ---@param ... any nothing, or the topic
 ---@return string
 function help.text(...)
   local topic = ...
   if select("#", ...) == 0 then return INTRODUCTION end
-  local text
-  if type(topic) == "string" then
-    text = named_text(topic) or search(topic)
-  elseif topic ~= nil then
-    local name = name_of(topic)
-    text = name and named_text(name)
-  end
-  return text or ("There is no help for %s. help(cl) lists the functions."):format(core.describe(topic))
+  if type(topic) == "string" then return topic_text(topic) or apology(topic) end
+  local name = topic ~= nil and name_of(topic)
+  return name and named_text(name) or apology(topic)
 end
 
 return help

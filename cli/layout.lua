@@ -4,7 +4,7 @@ local core = require "clua.core"
 local layout = {}
 
 ---@return integer
-local function width()
+function layout.width()
   return math.min(100, core.terminal "stdout" or 80) - 1
 end
 
@@ -14,7 +14,7 @@ end
 ---@param indent string begins the others
 ---@return string
 function layout.paragraph(text, first, indent)
-  local lines, line, most = {}, nil, width()
+  local lines, line, most = {}, nil, layout.width()
   for word in text:gmatch "%S+" do
     if line and #line + 1 + #word > most then
       lines[#lines + 1], line = line, indent .. word
@@ -32,7 +32,7 @@ end
 function layout.columns(words)
   local longest = 0
   for _, word in ipairs(words) do longest = math.max(longest, #word) end
-  local height = math.ceil(#words / math.max(1, width() // (longest + 2)))
+  local height = math.ceil(#words / math.max(1, layout.width() // (longest + 2)))
   local lines = {}
   for k, word in ipairs(words) do
     local row = (k - 1) % height + 1

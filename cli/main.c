@@ -2,6 +2,7 @@
 #include "call.h"
 #include "clua.h"
 #include "companion.h"
+#include "loader.h"
 #include "options.h"
 #include "profiler.h"
 #include "repl.h"
@@ -69,12 +70,18 @@ static bool run_script(lua_State *L, const cli_options *options) {
     return cli_report(L, status, PREFIX);
 }
 
+static int watch_for_missing_names(lua_State *L) {
+    return clua_delegate(L, "cli.misses", "watch");
+}
+
 static void open_libraries(lua_State *L, const cli_options *options) {
     lua_pushboolean(L, options->ignore_environment);
     lua_setfield(L, LUA_REGISTRYINDEX, "LUA_NOENV");
     luaL_openlibs(L);
     luaL_requiref(L, "clua", luaopen_clua, 0);
     lua_setglobal(L, "cl");
+    lua_pushcfunction(L, watch_for_missing_names);
+    lua_call(L, 0, 0);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     lua_pushcfunction(L, luaopen_clua_window);
     lua_setfield(L, -2, "clua.window");

@@ -10,6 +10,7 @@ local reference = {}
 ---@field kind "function"|"class"|"field"
 ---@field name string such as "cl.sum", "Buffer:read", "Array.shape" or "Buffer"
 ---@field prose string
+---@field example? string lines of Lua, as they would be typed at the prompt
 ---@field signature string
 ---@field method? string the signature of the same function as an array's method
 ---@field type? string of a field
@@ -46,10 +47,13 @@ end
 
 ---@param kind "function"|"class"|"field"
 ---@param name string
----@param prose string
+---@param text string prose, which may end with an example
 ---@return cli.Entry
-local function new_entry(kind, name, prose)
-  return {kind = kind, name = name, signature = name, prose = prose, parameters = {}, results = {}}
+local function new_entry(kind, name, text)
+  local prose, example = text:match "^(.*)\n```lua\n(.*)\n```$"
+  return {
+    kind = kind, name = name, signature = name, prose = prose or text, example = example, parameters = {}, results = {},
+  }
 end
 
 ---@param name string

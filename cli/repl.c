@@ -79,6 +79,8 @@ static int evaluate(lua_State *L) {
     if (lua_gettop(L) == 1 && lua_tocfunction(L, 1) == help) lua_call(L, 0, 0);
     if (lua_gettop(L) == 0) return 0;
     luaL_checkstack(L, LUA_MINSTACK, "too many results to print");
+    clua_delegate(L, "cli.inspect", "values");
+    luaL_checkstack(L, LUA_MINSTACK, "too many results to print");
     lua_getglobal(L, "print");
     lua_insert(L, 1);
     lua_call(L, lua_gettop(L) - 1, 0);

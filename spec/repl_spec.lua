@@ -36,6 +36,36 @@ describe("the REPL", function()
     assert.matches("Tab completes", session "help")
     assert.matches("^There is no help for 'z%%z%['", session "help 'z%z['")
     assert.matches("^There is no help for nil", session "help(cl.nothing)")
+    assert.matches("\n  Example:\n    local m = .*\n    m:sum%(%) +%-%-> 10\n", sum)
+  end)
+
+  it("has help for near names, and for NumPy's", function()
+    assert.matches("Did you mean cl.linalg.cholesky?", session "help 'choleksy'", 1, true)
+    assert.matches("Did you mean cl.ndimage.gaussian_filter or ", session "help 'gausian'", 1, true)
+    assert.matches("Did you mean cl.linalg.svd?", session "help(cl.svd)", 1, true)
+    assert.equal("In place of cl.arcsin, use `cl.asin`.", session "help 'arcsin'")
+    assert.matches("help%(cl%) lists the functions%.$", session "help(('x'):rep(1e6))")
+  end)
+
+  it("prints tables", function()
+    assert.equal('{1, 2}\t{}\tx\n{"a\\n\\x1b\\"é", "\\xff", [0] = true, k = {v = {1, 2} int64 (2)}, ["k 2"] = 0.5}',
+      session("cl.array {{1, 2}}.shape, {}, 'x'",
+        [[{'a\n\27"é', '\255', [0] = true, k = {v = cl.array {1, 2}}, ["k 2"] = 0.5}]]))
+    assert.matches("^{\n  compiles = 0,\n.*\n}$", session "cl.stats()")
+    assert.matches("^mine\tgenerator: ", session
+      "setmetatable({}, {__tostring = function() return 'mine' end}), cl.random.generator(1)")
+    assert.matches("has been freed>}$", session("a = cl.ones(1) a:free()", "{a}"))
+  end)
+
+  it("abridges them, and computes no large array", function()
+    assert.equal("{array float32 (1000000, 1000000)}", session "{cl.ones {1e6, 1e6}}")
+    assert.matches("^{\n  1, 2, 3, .* 40,%s+%.%.%. 960 more,\n}$",
+      session("t = {} for k = 1, 1000 do t[k] = k end", "t"))
+    assert.equal('{"x' .. ("é"):rep(29) .. '"... (201 bytes)}', session "{'x' .. ('é'):rep(100)}")
+    assert.equal("{{}, {}, me = <cycle>}", session("e = {} t = {e, e} t.me = t", "t"))
+    assert.equal("{{{{{{{...}}}}}}}", session("t = {} for _ = 1, 1e5 do t = {t} end", "t"))
+    local wide = session("t = {} for _ = 1, 9 do local u = {} for k = 1, 50 do u[k] = t end t = u end", "t")
+    assert.is_true(#wide < 10000)
   end)
 end)
 

@@ -10,6 +10,10 @@ local core = require "clua.core"
 
 local api = {}
 
+---What a namespace gets once it is filled. Only the clua program sets it, to learn of missing names.
+---@type table?
+api.namespace_metatable = nil
+
 ---For each table, the names that `api.promise` has put in it: false until their file gives the function.
 ---@type table<table, table<string, function|false>>
 local promised = {}
@@ -69,7 +73,7 @@ function api.defer(name)
   local function filled()
     setmetatable(namespace, nil)
     local loaded, problem = pcall(require_all)
-    if loaded then return namespace end
+    if loaded then return setmetatable(namespace, api.namespace_metatable) end
     setmetatable(namespace, waiting)
     error(problem, 0)
   end
