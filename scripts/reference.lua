@@ -5,7 +5,9 @@ local HEADER = [[
 # Reference
 
 Every public name. This page is generated from `lua/meta/`, which also feeds `help` and the Lua language server.
-A `?` marks what may be left out.
+A `?` marks what may be left out, and an option's default follows it in parentheses. The examples are as you would type
+them at the [prompt](cli.md#the-repl). After `-->` stands what it prints, on one line, to four digits, and mostly
+without an array's dtype and shape. For a name that is not here, see [what is absent](absent.md).
 ]]
 
 -- These files come first, in this order; any others follow as they are given.
@@ -44,6 +46,7 @@ local function entry_text(entry)
   for _, result in ipairs(entry.results) do table.insert(values, value_line("returns", result)) end
   if prose ~= "" then table.insert(blocks, prose) end
   if #values > 0 then table.insert(blocks, table.concat(values, "\n")) end
+  if entry.example then table.insert(blocks, "```lua\n" .. entry.example .. "\n```") end
   return table.concat(blocks, "\n\n")
 end
 

@@ -1,6 +1,7 @@
 -- What the specs share. They find clua.so on LUA_CPATH, and the clua program on PATH.
 local cl = require "clua"
 local assert = require "luassert"
+local lfs = require "lfs"
 
 local support = {}
 
@@ -124,6 +125,14 @@ end
 -- run what optimising and inlining make: 128-bit integers, and marks of aliasing. It comes before ASan, and leaks.
 support.oclgrind = [[CLUA_DEVICE=1 ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0:detect_leaks=0" ]]
   .. "oclgrind --build-options '-cl-opt-disable -Dalways_inline='"
+
+-- The command, on a virtual display. Mesa keeps memory for good.
+function support.on_display(command)
+  return 'ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0" xvfb-run -a -s "-screen 0 640x640x24" ' .. command
+end
+
+-- Goes before the names of scripts from the manual, to run them and check what they show.
+support.shown = "clua " .. support.quote(lfs.currentdir() .. "/spec/shown.lua")
 
 function support.read(path)
   local file <close> = assert(io.open(path, "rb"))

@@ -15,10 +15,7 @@ local function run(command)
   return output
 end
 
--- Mesa keeps memory for good.
-local function on_display(command)
-  return run('ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0" xvfb-run -a -s "-screen 0 640x640x24" ' .. command)
-end
+local function on_display(command) return run(support.on_display(command)) end
 
 local function build_host(path, name)
   run(("cc -Wall -Wextra -Werror -DCL_TARGET_OPENCL_VERSION=120 -I%s %s -o %s -L%s -Wl,-rpath,%s -lclua %s"):format(

@@ -86,64 +86,123 @@ local Context = {}
 
 ---The devices of every platform, in the order of `clua --devices`; there may be none. Option: `type` (`cpu`, `gpu`,
 ---`accelerator` or `all`).
+---```lua
+---for _, device in ipairs(cl.devices()) do print(device.type, device.name) end
+---```
 ---@param options? table
 ---@return clua.Device[]
 function cl.devices(options) end
 
 ---Divides the device into `n` sub-devices with equal numbers of compute units. Usually only CPUs allow it.
+---```lua
+---local cpu = cl.devices {type = "cpu"}[1]
+---if cpu and cpu.partition_max_sub_devices >= 2 then print(cl.context(cpu:partition(2)[1])) end
+---```
 ---@param n integer
 ---@return clua.Device[]
 function Device:partition(n) end
 
 ---Drops this handle. Contexts on the device go on working.
+---```lua
+---cl.devices()[1]:free()
+---```
 function Device:free() end
 
 ---A new context on a device, or on the one that a selector picks: `gpu`, `cpu`, a number from `clua --devices`, or
 ---part of a name. By default, on the device of the `device` setting.
+---```lua
+---local first = cl.context(1)
+---cl.zeros(3, {context = first}).context == first  --> true
+---```
 ---@param device? clua.Device|string|integer
 ---@return clua.Context
 function cl.context(device) end
 
 ---The context that new arrays, buffers and programs go to. It is made at its first use: on the device of the `device`
 ---setting, else the first GPU, else the first device.
+---```lua
+---print(cl.current().device.name)
+---```
 ---@return clua.Context
 function cl.current() end
 
 ---Makes a context the current one, and returns the one before.
+---```lua
+---local before = cl.use(cl.context(1))
+---cl.zeros(3).context == before  --> false
+---cl.use(before)
+---```
 ---@param context clua.Context
 ---@return clua.Context
 function cl.use(context) end
 
 ---Waits for every queue of the current context. It does not start pending expressions.
+---```lua
+---local start = cl.clock()
+---cl.ones(1000):eval()
+---cl.sync()
+---print(cl.clock() - start)
+---```
 function cl.sync() end
 
 ---Waits for every queue of the context.
+---```lua
+---cl.current():finish()
+---```
 function Context:finish() end
 
 ---Gives the pool's unused memory back to the driver.
+---```lua
+---cl.current():trim()
+---print(cl.stats().pooled_bytes)
+---```
 function Context:trim() end
 
 ---Drops this handle. The context lasts while it is current, or anything made in it remains.
+---```lua
+---local context = cl.context(1)
+---local a = cl.array({1, 2}, {context = context})
+---context:free()
+---a  --> {1, 2}
+---```
 function Context:free() end
 
 ---Changes settings, in the contexts that exist too: `device`, `cache_dir` (or `off`), `memory_limit` (bytes, or as in
 ---`512M`; 0 for what the device has), `eager`, `float` (`float64` takes the place of every default of `float32`),
 ---`fast_math`, `tuning` (`cpu`, `gpu`, `auto`), `fft` (`clfft`, `vkfft`, `auto`). Each starts from its environment
 ---variable, such as `CLUA_DEVICE`.
+---```lua
+---cl.configure {float = "float64"}
+---cl.zeros(3).dtype  --> float64
+---cl.configure {float = "float32"}
+---```
 ---@param settings table
 function cl.configure(settings) end
 
 ---The counters of the current context: `launches`, `copied_bytes` (within the device), `programs`, `compiles` (those
 ---not found on disk), `live_bytes`, `pooled_bytes`, and `peak_bytes` (the most that were live).
+---```lua
+---local before = cl.stats().launches
+---local a = (cl.array {1, 2, 3} * 2 + 1):eval()
+---cl.stats().launches - before  --> 1
+---```
 ---@return table<string, integer>
 function cl.stats() end
 
 ---Wall time in seconds since some moment in the past. It never goes back, and does not wait for the device.
+---```lua
+---local start = cl.clock()
+---print(cl.ones(1000):sum(), cl.clock() - start)
+---```
 ---@return number
 function cl.clock() end
 
 ---The median seconds of a call of `f`, with the arrays and events that it returns evaluated and awaited. After one
 ---call to warm up, it makes 5 to 1000 more, stopping at 0.2 seconds.
+---```lua
+---local a = cl.ones(1000):eval()
+---print(cl.timeit(function() return a * 2 + 1 end))
+---```
 ---@param f function
 ---@return number
 function cl.timeit(f) end

@@ -8,6 +8,9 @@ local cl = require "clua"
 local Array = {}
 
 ---The magnitude.
+---```lua
+---cl.abs {-1.5, 2}  --> {1.5, 2.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.abs(a) end
@@ -16,6 +19,9 @@ function cl.abs(a) end
 function Array:abs() end
 
 ---The inverse cosine.
+---```lua
+---cl.acos {1, 0, -1}  --> {0.0, 1.571, 3.142}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.acos(a) end
@@ -24,6 +30,9 @@ function cl.acos(a) end
 function Array:acos() end
 
 ---The inverse hyperbolic cosine.
+---```lua
+---cl.acosh {1, 2}  --> {0.0, 1.317}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.acosh(a) end
@@ -32,6 +41,9 @@ function cl.acosh(a) end
 function Array:acosh() end
 
 ---The argument of a complex number, in radians.
+---```lua
+---cl.angle {cl.complex(0, 1), -1}  --> {1.571, 3.142}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.angle(a) end
@@ -40,6 +52,9 @@ function cl.angle(a) end
 function Array:angle() end
 
 ---The inverse sine.
+---```lua
+---cl.asin {0, 1}  --> {0.0, 1.571}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.asin(a) end
@@ -48,6 +63,9 @@ function cl.asin(a) end
 function Array:asin() end
 
 ---The inverse hyperbolic sine.
+---```lua
+---cl.asinh {0, 1}  --> {0.0, 0.8814}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.asinh(a) end
@@ -56,6 +74,9 @@ function cl.asinh(a) end
 function Array:asinh() end
 
 ---The inverse tangent.
+---```lua
+---cl.atan {0, 1}  --> {0.0, 0.7854}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.atan(a) end
@@ -64,6 +85,9 @@ function cl.atan(a) end
 function Array:atan() end
 
 ---The angle of the point (b, a), in radians.
+---```lua
+---cl.atan2({1, -1}, {1, -1})  --> {0.7854, -2.356}
+---```
 ---@param a clua.Value
 ---@param b clua.Value
 ---@return clua.Array
@@ -74,6 +98,9 @@ function cl.atan2(a, b) end
 function Array:atan2(b) end
 
 ---The inverse hyperbolic tangent.
+---```lua
+---cl.atanh {0, 0.5}  --> {0.0, 0.5493}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.atanh(a) end
@@ -82,6 +109,9 @@ function cl.atanh(a) end
 function Array:atanh() end
 
 ---The cube root.
+---```lua
+---cl.cbrt {-8, 27}  --> {-2.0, 3.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.cbrt(a) end
@@ -90,6 +120,9 @@ function cl.cbrt(a) end
 function Array:cbrt() end
 
 ---Rounds up.
+---```lua
+---cl.ceil {-1.5, 1.2}  --> {-1.0, 2.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.ceil(a) end
@@ -98,6 +131,9 @@ function cl.ceil(a) end
 function Array:ceil() end
 
 ---The complex conjugate.
+---```lua
+---cl.conj {cl.complex(1, 2)}  --> {1.0-2.0i}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.conj(a) end
@@ -106,6 +142,9 @@ function cl.conj(a) end
 function Array:conj() end
 
 ---The magnitude of `a` with the sign of `b`.
+---```lua
+---cl.copysign({1, 2}, {-5, 5})  --> {-1.0, 2.0}
+---```
 ---@param a clua.Value
 ---@param b clua.Value
 ---@return clua.Array
@@ -116,6 +155,9 @@ function cl.copysign(a, b) end
 function Array:copysign(b) end
 
 ---The cosine.
+---```lua
+---cl.cos {0, math.pi}  --> {1.0, -1.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.cos(a) end
@@ -124,6 +166,9 @@ function cl.cos(a) end
 function Array:cos() end
 
 ---The hyperbolic cosine.
+---```lua
+---cl.cosh {0, 1}  --> {1.0, 1.543}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.cosh(a) end
@@ -132,6 +177,9 @@ function cl.cosh(a) end
 function Array:cosh() end
 
 ---The error function.
+---```lua
+---cl.erf {0, 1}  --> {0.0, 0.8427}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.erf(a) end
@@ -140,6 +188,9 @@ function cl.erf(a) end
 function Array:erf() end
 
 ---1 - erf(a), accurate in the tail.
+---```lua
+---cl.erfc {0, 5}  --> {1.0, 1.537e-12}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.erfc(a) end
@@ -148,6 +199,9 @@ function cl.erfc(a) end
 function Array:erfc() end
 
 ---e to that power.
+---```lua
+---cl.exp {0, 1}  --> {1.0, 2.718}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.exp(a) end
@@ -156,6 +210,9 @@ function cl.exp(a) end
 function Array:exp() end
 
 ---2 to that power.
+---```lua
+---cl.exp2 {-1, 10}  --> {0.5, 1024.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.exp2(a) end
@@ -164,6 +221,9 @@ function cl.exp2(a) end
 function Array:exp2() end
 
 ---exp(a) - 1, accurate near zero.
+---```lua
+---cl.expm1 {1e-10, 1}  --> {1e-10, 1.718}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.expm1(a) end
@@ -172,6 +232,9 @@ function cl.expm1(a) end
 function Array:expm1() end
 
 ---Rounds down.
+---```lua
+---cl.floor {-1.5, 1.8}  --> {-2.0, 1.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.floor(a) end
@@ -180,6 +243,9 @@ function cl.floor(a) end
 function Array:floor() end
 
 ---The remainder with the sign of `a`.
+---```lua
+---cl.fmod({-7, 7}, 3)  --> {-1, 1}
+---```
 ---@param a clua.Value
 ---@param b clua.Value
 ---@return clua.Array
@@ -190,6 +256,9 @@ function cl.fmod(a, b) end
 function Array:fmod(b) end
 
 ---The gamma function.
+---```lua
+---cl.gamma {0.5, 5}  --> {1.772, 24.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.gamma(a) end
@@ -198,6 +267,9 @@ function cl.gamma(a) end
 function Array:gamma() end
 
 ---sqrt(a^2 + b^2), without overflow on the way.
+---```lua
+---cl.hypot({3, 5}, {4, 12})  --> {5.0, 13.0}
+---```
 ---@param a clua.Value
 ---@param b clua.Value
 ---@return clua.Array
@@ -208,6 +280,9 @@ function cl.hypot(a, b) end
 function Array:hypot(b) end
 
 ---Whether each element is neither infinite nor NaN.
+---```lua
+---cl.isfinite {1, math.huge, 0 / 0}  --> {true, false, false}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.isfinite(a) end
@@ -216,6 +291,9 @@ function cl.isfinite(a) end
 function Array:isfinite() end
 
 ---Whether each element is infinite.
+---```lua
+---cl.isinf {1, math.huge, 0 / 0}  --> {false, true, false}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.isinf(a) end
@@ -224,6 +302,9 @@ function cl.isinf(a) end
 function Array:isinf() end
 
 ---Whether each element is NaN.
+---```lua
+---cl.isnan {1, math.huge, 0 / 0}  --> {false, false, true}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.isnan(a) end
@@ -232,6 +313,9 @@ function cl.isnan(a) end
 function Array:isnan() end
 
 ---The logarithm of the gamma function's magnitude.
+---```lua
+---cl.lgamma {1, 100}  --> {0.0, 359.1}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.lgamma(a) end
@@ -240,6 +324,9 @@ function cl.lgamma(a) end
 function Array:lgamma() end
 
 ---The natural logarithm.
+---```lua
+---cl.log {0, 1, 10}  --> {-inf, 0.0, 2.303}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.log(a) end
@@ -248,6 +335,9 @@ function cl.log(a) end
 function Array:log() end
 
 ---The logarithm to base 10.
+---```lua
+---cl.log10 {0.1, 1000}  --> {-1.0, 3.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.log10(a) end
@@ -256,6 +346,9 @@ function cl.log10(a) end
 function Array:log10() end
 
 ---log(1 + a), accurate near zero.
+---```lua
+---cl.log1p {1e-10, 1}  --> {1e-10, 0.6931}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.log1p(a) end
@@ -264,6 +357,9 @@ function cl.log1p(a) end
 function Array:log1p() end
 
 ---The logarithm to base 2.
+---```lua
+---cl.log2 {0.5, 1024}  --> {-1.0, 10.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.log2(a) end
@@ -272,6 +368,9 @@ function cl.log2(a) end
 function Array:log2() end
 
 ---log(exp(a) + exp(b)), without overflow on the way.
+---```lua
+---cl.logaddexp({0, 500}, {0, 500})  --> {0.6931, 500.7}
+---```
 ---@param a clua.Value
 ---@param b clua.Value
 ---@return clua.Array
@@ -282,6 +381,9 @@ function cl.logaddexp(a, b) end
 function Array:logaddexp(b) end
 
 ---The greater of the two, or NaN if either is.
+---```lua
+---cl.maximum({-1, 2, -3}, 0)  --> {0, 2, 0}
+---```
 ---@param a clua.Value
 ---@param b clua.Value
 ---@return clua.Array
@@ -292,6 +394,9 @@ function cl.maximum(a, b) end
 function Array:maximum(b) end
 
 ---The lesser of the two, or NaN if either is.
+---```lua
+---cl.minimum({1, 5}, {4, 2})  --> {1, 2}
+---```
 ---@param a clua.Value
 ---@param b clua.Value
 ---@return clua.Array
@@ -302,6 +407,9 @@ function cl.minimum(a, b) end
 function Array:minimum(b) end
 
 ---The float next to `a`, toward `b`.
+---```lua
+---cl.nextafter({1.0}, 2) - 1  --> {1.192e-07}
+---```
 ---@param a clua.Value
 ---@param b clua.Value
 ---@return clua.Array
@@ -312,6 +420,9 @@ function cl.nextafter(a, b) end
 function Array:nextafter(b) end
 
 ---`1 / a`.
+---```lua
+---cl.reciprocal {2.0, -4}  --> {0.5, -0.25}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.reciprocal(a) end
@@ -321,6 +432,10 @@ function Array:reciprocal() end
 
 ---Rounds to the nearest whole number, and halves to the even one. `decimals` moves the place: 2 rounds to
 ---hundredths, and -1 to tens.
+---```lua
+---cl.round {0.5, 1.5, 2.7}  --> {0.0, 2.0, 3.0}
+---cl.round({3.14159}, 2)    --> {3.14}
+---```
 ---@param a clua.Value
 ---@param options? {decimals: integer}|integer a number is `decimals`
 ---@return clua.Array
@@ -331,6 +446,9 @@ function cl.round(a, options) end
 function Array:round(options) end
 
 ---`1 / sqrt(a)`.
+---```lua
+---cl.rsqrt {4, 100}  --> {0.5, 0.1}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.rsqrt(a) end
@@ -339,6 +457,9 @@ function cl.rsqrt(a) end
 function Array:rsqrt() end
 
 ----1, 0 or 1; for a complex number, `a / abs(a)`.
+---```lua
+---cl.sign {-5, 0, 3}  --> {-1, 0, 1}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.sign(a) end
@@ -347,6 +468,9 @@ function cl.sign(a) end
 function Array:sign() end
 
 ---Whether the sign bit is set, as it is for -0.0.
+---```lua
+---cl.signbit {-0.0, 0, -2}  --> {true, false, true}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.signbit(a) end
@@ -355,6 +479,9 @@ function cl.signbit(a) end
 function Array:signbit() end
 
 ---The sine.
+---```lua
+---cl.sin {0, math.pi / 2}  --> {0.0, 1.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.sin(a) end
@@ -363,6 +490,9 @@ function cl.sin(a) end
 function Array:sin() end
 
 ---The hyperbolic sine.
+---```lua
+---cl.sinh {0, 1}  --> {0.0, 1.175}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.sinh(a) end
@@ -371,6 +501,9 @@ function cl.sinh(a) end
 function Array:sinh() end
 
 ---The square root.
+---```lua
+---cl.sqrt {4, 2, -1}  --> {2.0, 1.414, nan}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.sqrt(a) end
@@ -379,6 +512,9 @@ function cl.sqrt(a) end
 function Array:sqrt() end
 
 ---`a * a`.
+---```lua
+---cl.square {-3, 4}  --> {9, 16}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.square(a) end
@@ -387,6 +523,9 @@ function cl.square(a) end
 function Array:square() end
 
 ---The tangent.
+---```lua
+---cl.tan {0, math.pi / 4}  --> {0.0, 1.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.tan(a) end
@@ -395,6 +534,9 @@ function cl.tan(a) end
 function Array:tan() end
 
 ---The hyperbolic tangent.
+---```lua
+---cl.tanh {0, 1, 20}  --> {0.0, 0.7616, 1.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.tanh(a) end
@@ -403,6 +545,9 @@ function cl.tanh(a) end
 function Array:tanh() end
 
 ---Rounds toward zero.
+---```lua
+---cl.trunc {-1.8, 1.8}  --> {-1.0, 1.0}
+---```
 ---@param a clua.Value
 ---@return clua.Array
 function cl.trunc(a) end

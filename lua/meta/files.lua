@@ -14,6 +14,11 @@ local cl = require "clua"
 ---names in order. `usecols` picks columns by name or number, and the others may hold anything. `header = n` is the line
 ---that has the names, `skiprows` how many lines to pass over, `delimiter` the separator, `decimal` "." or ",",
 ---`encoding` a name such as "latin1", and `na_values` more marks of a missing value.
+---```lua
+---cl.save("points.csv", {{0, 1.5}, {1, 2.25}}, {header = {"time", "height"}})
+---cl.load("points.csv", {header = true})          --> {{0.0, 1.5}, {1.0, 2.25}}, {"time", "height"}
+---cl.load("points.csv", {columns = true}).height  --> {1.5, 2.25}
+---```
 ---@param path string
 ---@param options? table|string
 ---@return any value an array, a sparse matrix, text, or a table of them
@@ -25,6 +30,11 @@ function cl.load(path, options) end
 ---columns of a .fits, .csv, .tsv or .txt; a sparse matrix as .mtx or .npz. Lua floats are saved as float64, or in a map
 ---as float32. If it fails, an old file stays whole. Option: `header`, as `cl.load` gives it; of a table's columns it
 ---names those to save, in order.
+---```lua
+---cl.save("ramp.png", cl.linspace(0, 1, 6):reshape {2, 3})
+---cl.save("run.npz", {steps = cl.range(3), note = "first try"})
+---cl.load "run.npz".steps  --> {1, 2, 3}
+---```
 ---@param path string
 ---@param value any
 ---@param options? table

@@ -12,6 +12,11 @@ local Array = {}
 ---order. Axes of length 1 broadcast. Up to 64 operands are multiplied two at a time in a cheap order (the cheapest, for
 ---up to 5), and no partial product may have more than 8 axes. An output with no axes is a Lua number, and one operand
 ---with nothing to sum gives a view. Options, after the operands: `dtype`; `optimize` has no effect.
+---```lua
+---local m = cl.array {{1, 2}, {3, 4}}
+---cl.einsum("ij,jk->ik", m, m)  --> {{7, 10}, {15, 22}}
+---cl.einsum("ii", m)            --> 5
+---```
 ---@param spec string
 ---@param ... clua.Array|any[]|number|string
 ---@return any
@@ -19,6 +24,9 @@ function cl.einsum(spec, ...) end
 
 ---The sum of products over pairs of axes. Option: `axes`, a count of the last axes of `a` and the first of `b` (2), or
 ---`{axes_of_a, axes_of_b}`. With no axis left it is a Lua number.
+---```lua
+---cl.tensordot(cl.ones {2, 3, 4}, cl.ones {3, 4, 5}).shape  --> {2, 5}
+---```
 ---@param a clua.Array|any[]
 ---@param b clua.Array|any[]
 ---@param options? table|integer a number is `axes`
@@ -31,6 +39,9 @@ function cl.tensordot(a, b, options) end
 function Array:tensordot(b, options) end
 
 ---The sum of `conj(a) * b` along one axis; the others broadcast. Option: `axis` (the last).
+---```lua
+---cl.vecdot({{1, 2}, {3, 4}}, {10, 1})  --> {12, 34}
+---```
 ---@param a clua.Array|any[]
 ---@param b clua.Array|any[]
 ---@param options? table|integer a number is `axis`
@@ -43,6 +54,9 @@ function cl.vecdot(a, b, options) end
 function Array:vecdot(b, options) end
 
 ---The Kronecker product: a block of `b` times each element of `a`.
+---```lua
+---cl.kron({1, 10}, {1, 2, 3})  --> {1, 2, 3, 10, 20, 30}
+---```
 ---@param a clua.Array|any[]
 ---@param b clua.Array|any[]
 ---@return clua.Array
@@ -55,6 +69,9 @@ function Array:kron(b) end
 ---The cross product of vectors of 3 components, or of 2 in the plane; two of those give only its z. The other axes
 ---broadcast. Options: `axisa`, `axisb` and `axisc` (where the operands and the result have their components; the last),
 ---or `axis` for all three.
+---```lua
+---cl.cross({1, 0, 0}, {0, 1, 0})  --> {0, 0, 1}
+---```
 ---@param a clua.Array|any[]
 ---@param b clua.Array|any[]
 ---@param options? table|integer a number is `axisa`
@@ -67,6 +84,9 @@ function cl.cross(a, b, options) end
 function Array:cross(b, options) end
 
 ---The sum along a diagonal. Options: those of `diagonal`, and `dtype`.
+---```lua
+---cl.trace {{1, 2}, {3, 4}}  --> 5
+---```
 ---@param a clua.Array|any[]
 ---@param options? table|string|integer a number is `offset`
 ---@return any
@@ -77,6 +97,10 @@ function cl.trace(a, options) end
 function Array:trace(options) end
 
 ---A square matrix with the vector on a diagonal, or a copy of a matrix's diagonal. Option: `k` (above the main one, 0).
+---```lua
+---cl.diag {1, 2}            --> {{1, 0}, {0, 2}}
+---cl.diag {{1, 2}, {3, 4}}  --> {1, 4}
+---```
 ---@param a clua.Array|any[]
 ---@param options? table|integer a number is `k`
 ---@return clua.Array
