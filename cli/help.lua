@@ -9,6 +9,8 @@ local reference = require "cli.reference"
 
 local help = {}
 
+local LONGEST_TOPIC = 200 -- bytes
+
 local INTRODUCTION = [[
 Type Lua. An expression prints its value, and the module is in `cl`.
 Tab completes, Ctrl-R searches the history, Ctrl-C interrupts and Ctrl-D leaves.
@@ -111,11 +113,19 @@ local function name_of(value)
   return name
 end
 
+---@param text string
+---@return string? prefix such as "cl.fft.", or empty
+---@return string? word
+local function split_name(text)
+  return text:match "^([%w_.:]-)%f[%w_]([%w_]+)$"
+end
+
 ---A name that clua has, one of NumPy's or SciPy's that it has not, or any text.
 ---@param topic string
 ---@return string?
 local function topic_text(topic)
-  local prefix, word = topic:match "^([%w_.:]-)([%w_]+)$"
+  if #topic > LONGEST_TOPIC then return nil end
+  local prefix, word = split_name(topic)
   return named_text(topic) or word and hints.listed(prefix, word) or search(topic)
 end
 
@@ -124,7 +134,7 @@ end
 local function apology(topic)
   local prefix, word
   if topic == nil then prefix, word = misses.last() end
-  if type(topic) == "string" then prefix, word = topic:match "^([%w_.:]-)([%w_]+)$" end
+  if type(topic) == "string" then prefix, word = split_name(topic) end
   local hint = prefix and word and hints.for_name(prefix, word)
   return ("There is no help for %s. %s"):format(core.describe(topic), hint or "help(cl) lists the functions.")
 end

@@ -26,10 +26,10 @@ local cl = require "clua"
 function cl.load(path, options) end
 
 ---Writes a file in the format of the path's extension, which .gz may follow: an array as .npy, .png, .jpg, .tif, .fits,
----.fz, .h5, .mrc, .map, .wav, .flac, .mtx, .csv, .tsv or .txt; arrays and text by name as .npz or .h5 (nested), or as the
----columns of a .fits, .csv, .tsv or .txt; a sparse matrix as .mtx or .npz. Lua floats are saved as float64, or in a map
----as float32. If it fails, an old file stays whole. Option: `header`, as `cl.load` gives it; of a table's columns it
----names those to save, in order.
+---.fz, .h5, .mrc, .map, .wav, .flac, .mtx, .csv, .tsv or .txt; arrays and text by name as .npz or .h5 (nested), or as
+---the columns of a .fits, .csv, .tsv or .txt; a sparse matrix as .mtx or .npz. Lua floats are saved as float64, or in a
+---map as float32. If it fails, an old file stays whole. Option: `header`, as `cl.load` gives it; of a table's columns
+---it names those to save, in order.
 ---```lua
 ---cl.save("ramp.png", cl.linspace(0, 1, 6):reshape {2, 3})
 ---cl.save("run.npz", {steps = cl.range(3), note = "first try"})
