@@ -31,7 +31,7 @@ end
 -- Every value here has N x N elements, and none is ever stored.
 local function by_broadcasting(charges)
   local function apart(values) return values:expand_dims(2) - values end
-  local x, y, z, q = charges.T[1], charges.T[2], charges.T[3], charges.T[4]
+  local x, y, z, q = charges:unstack(2)
   local energies = q:expand_dims(2) * q / cl.sqrt(apart(x) ^ 2 + apart(y) ^ 2 + apart(z) ^ 2)
   return energies:tril {k = -1}:sum()
 end

@@ -18,8 +18,8 @@ local function squared_distance(shape, x, y, z)
 end
 
 local function molecule(size, atoms)
-  local at = cl.array(atoms, "float32").T:reshape {3, -1, 1, 1, 1}
-  return cl.exp(squared_distance({size, size, size}, at[1], at[2], at[3]) / -5):sum(1)
+  local x, y, z = cl.array(atoms, "float32"):reshape {-1, 1, 1, 1, 3}:unstack(-1)
+  return cl.exp(squared_distance({size, size, size}, x, y, z) / -5):sum(1)
 end
 
 -- The mask is the density and a margin around it.

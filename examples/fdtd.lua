@@ -85,9 +85,8 @@ end
 local function paint(plane)
   local x, y = cl.range(0, n - 1), cl.range(0, n - 1):reshape {n, 1} - n // 2
   local glass = cl.where(((x - BALL_X) ^ 2 + y * y):lt(BALL_RADIUS ^ 2), 0.85, 1)
-  local level = plane.T / plane:abs():max()
-  local red, blue = level:clip(0, 1), (-level):clip(0, 1)
-  return cl.stack({(1 - blue) * glass, (1 - 0.7 * (red + blue)) * glass, (1 - red) * glass}, 3)
+  local peak = plane:abs():max()
+  return cl.colormap(plane.T, {cmap = "coolwarm", vmin = -peak, vmax = peak}) / 255 * glass:expand_dims(3)
 end
 
 local slabs = {}

@@ -66,17 +66,9 @@ local function linear_image(colors)
   return apply(kernels.from_srgb, image, 1, image)
 end
 
--- A ball with a pattern of so many stripes across and down.
-local function ball(n, color, across, down)
-  local x, y = cl.linspace(-1.2, 1.2, n):reshape {n, 1}, cl.linspace(-1.2, 1.2, n):reshape {n, 1, 1}
-  local z = cl.sqrt(1 - x * x - y * y)
-  local pattern = 0.85 + 0.15 * cl.cos(across * x / (1 + z)) * cl.cos(down * y / (1 + z))
-  return cl.where(z:gt(0), color * pattern * (0.55 + 0.4 * z - 0.2 * (x + y)), 0.92)
-end
-
-local left = left_path and picture.load(left_path) or ball(options.size, {0.45, 0.85, 0.2}, 40, 0)
+local left = left_path and picture.load(left_path) or picture.ball(options.size, {0.45, 0.85, 0.2}, 40, 0)
 local right = right_path and picture.load(right_path) or left_path and left:flip(3)
-  or ball(options.size, {1, 0.55, 0.1}, 70, 70)
+  or picture.ball(options.size, {1, 0.55, 0.1}, 70, 70)
 local shared = {{1, math.min(#left, #right)}, {1, math.min(left.shape[2], right.shape[2])}}
 
 local joined = blend(linear_image(left[shared]), linear_image(right[shared]), options.levels)

@@ -30,7 +30,8 @@ for batch in cl.progress(math.ceil(options.rays / BATCH)) do
   local shape = {math.min(BATCH, options.rays - (batch - 1) * BATCH), 4}
   local hits = cl.empty(shape)
   trace(hits, rng:uniform(shape))
-  light = light + cl.histogram2d(hits.T[2], hits.T[1], {bins = n, range = {{0, 1}, {0, 1}}, weights = hits.T[4]})
+  local x, y, _, left = hits:unstack(2)
+  light = light + cl.histogram2d(y, x, {bins = n, range = {{0, 1}, {0, 1}}, weights = left})
 end
 light = light * (n * n / options.rays)
 

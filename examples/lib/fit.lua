@@ -48,7 +48,7 @@ end
 ---@param mask clua.Array of bool
 ---@return table template `turned(rotation)` gives its density and mask in a cube of `side` voxels
 function fit.template(density, mask)
-  local places = cl.stack({mask:nonzero()}, 2):flip(2) - 1
+  local places = mask:argwhere():flip(2) - 1
   local centre = places:mean(1):round()
   local side = 2 * math.ceil((places - centre):norm {axis = 2}:max()) + 1
   local image = cl.image(cl.stack({density, mask}, 4), {channels = 2})

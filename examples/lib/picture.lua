@@ -16,20 +16,30 @@ function picture.load(path)
   return (pixels[{{}, {}, {1, channels < 3 and 1 or 3}}]:astype "float32" / white):broadcast_to {height, width, 3}
 end
 
----Writes 2-D arrays of one height side by side. Each is stretched from dark blue to white, and small ones are enlarged.
+---A shaded ball with a pattern of so many stripes across and down.
+---@param n integer pixels a side
+---@param color number[]
+---@param across number
+---@param down number
+---@return clua.Array
+function picture.ball(n, color, across, down)
+  local x, y = cl.linspace(-1.2, 1.2, n):reshape {n, 1}, cl.linspace(-1.2, 1.2, n):reshape {n, 1, 1}
+  local z = cl.sqrt(1 - x * x - y * y)
+  local pattern = 0.85 + 0.15 * cl.cos(across * x / (1 + z)) * cl.cos(down * y / (1 + z))
+  return cl.where(z:gt(0), color * pattern * (0.55 + 0.4 * z - 0.2 * (x + y)), 0.92)
+end
+
+---Writes 2-D arrays of one height side by side. Each spans the whole colour map, and small ones are enlarged.
 ---@param path string
 ---@param panels clua.Array[]
 function picture.save(path, panels)
-  local levels = {}
+  local colors = {}
   for k, panel in ipairs(panels) do
     local values = panel:astype "float32":eval() -- so that every picture uses the same few kernels
-    local least = values:min()
-    levels[k] = (values - least) / math.max(values:max() - least, 1e-30)
+    colors[k] = cl.colormap(values, {cmap = "viridis"}):eval()
   end
-  local level = cl.concatenate(levels, 2)
-  local times = math.max(1, 256 // #level)
-  level = level:rep(times, {axis = 1}):rep(times, {axis = 2}):expand_dims(3)
-  cl.save(path, cl.array {0.02, 0.04, 0.16} + level * ({0.1, 1, 1.6} + level * {0.88, -0.04, -0.76}))
+  local times = math.max(1, 256 // #panels[1])
+  cl.save(path, cl.concatenate(colors, 2):rep(times, {axis = 1}):rep(times, {axis = 2}))
   print("wrote " .. path)
 end
 
