@@ -9,7 +9,7 @@ local Example = {}
 Example.__index = Example
 
 function Example:shell(arguments)
-  return self.folder:shell(("clua %s %s"):format(support.quote(self.script), arguments))
+  return self.folder:shell(("%s clua %s %s"):format(self.launcher, support.quote(self.script), arguments))
 end
 
 -- What it prints.
@@ -23,7 +23,7 @@ end
 function Example:results(arguments)
   local output = self:run("--save=results.npz " .. arguments)
   local results = cl.load(self.folder:path "results.npz")
-  for name, array in pairs(results) do results[name] = array:totable() end
+  for name, value in pairs(results) do results[name] = type(value) == "table" and value or value:totable() end
   return results, output
 end
 
@@ -41,10 +41,10 @@ end
 
 local example = {}
 
--- Its folder lasts as long as the enclosing `describe`.
-function example.named(name)
+-- Its folder lasts as long as the enclosing `describe`. `launcher` is a command that goes before clua.
+function example.named(name, launcher)
   local script = ("%s/examples/%s.lua"):format(lfs.currentdir(), name)
-  return setmetatable({name = name, script = script, folder = scratch.folder()}, Example)
+  return setmetatable({name = name, script = script, launcher = launcher or "", folder = scratch.folder()}, Example)
 end
 
 -- Nested tables of `value(i, j, ...)`, where each index counts from 1.
@@ -66,6 +66,11 @@ function example.sum(shape, value)
   local total = 0
   example.tabulate(shape, function(...) total = total + value(...) end)
   return total
+end
+
+-- From the normal distribution, by `math.random`.
+function example.normal()
+  return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(2 * math.pi * math.random())
 end
 
 return example

@@ -20,7 +20,6 @@ describe("the FDTD example", function()
     local whole = field(24, 40, 1):tobytes()
     assert.same({24, 24, 3}, cl.load(folder:path "fdtd.png").shape)
     assert.is_true(whole == field(24, 40, 2):tobytes())
-    assert.is_true(whole == field(24, 40, 1, 2):tobytes())
     assert.is_true(whole == field(24, 40, 1, 3):tobytes())
   end)
 

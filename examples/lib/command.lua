@@ -22,7 +22,7 @@ local function whole_number(name, text, least, most)
   return value
 end
 
----Reads `--help`, `--save=FILE.npz`, and `--name=number` for each `name = {default, least, most}`.
+---Reads `--help`, `--save=FILE.npz`, and `--name=number` for each `name = {default or false, least, most}`.
 ---@param numbers table<string, integer[]>
 ---@param most_words integer how many other arguments there may be
 ---@return table options
@@ -49,16 +49,28 @@ function command.parse(numbers, most_words)
   return options, table.unpack(words)
 end
 
+local function load(path, options)
+  local loaded, value, names = pcall(require("clua").load, path, options)
+  command.expect(loaded, "%s", not loaded and value:gsub("^.-load: ", ""))
+  return value, names
+end
+
 ---What a file holds. With `axes`, that must be one array of so many axes, and not empty.
 ---@param path string
 ---@param dtype? string
 ---@param axes? integer
 ---@return any
 function command.load(path, dtype, axes)
-  local loaded, value = pcall(require("clua").load, path, {dtype = dtype})
-  command.expect(loaded, "%s", not loaded and value:gsub("^.-load: ", ""))
+  local value = load(path, {dtype = dtype})
   command.expect(not axes or value.ndim == axes and value.size > 0, "%s must hold an array of %s axes", path, axes)
   return value
+end
+
+---@param path string of a table
+---@return table<string, clua.Array|string[]> columns
+---@return string[] names
+function command.load_columns(path)
+  return load(path, {columns = true})
 end
 
 return command
