@@ -1,6 +1,7 @@
 """The Python libraries' side of bench/files.lua.
 
-usage: files.py make PATH | load PATH
+usage: files.py FOLDER [FILE...]
+Makes each file there, and prints its name, the seconds that reading it takes, and the sum of its numbers.
 """
 
 import gzip
@@ -11,10 +12,15 @@ from typing import Any, Callable
 
 import h5py
 import numpy as np
+import pandas as pd
 import scipy.io
+import scipy.sparse
 import soundfile
 import tifffile
 from astropy.io import fits
+
+RUNS = 3
+ROWS = 1_000_000
 
 rng = np.random.default_rng(1)
 
@@ -25,12 +31,27 @@ def frames(count: int, side: int = 2048) -> Any:
 
 
 def make_table(path: str, digits: str) -> None:
-    np.savetxt(path, rng.normal(size=(1_000_000, 5)) * 100, digits, ",", header="a,b,c,d,e")
+    """The rows repeat, which makes the file quicker to write and no quicker to read."""
+    block = "".join(",".join(digits % x for x in row) + "\n" for row in rng.normal(1, 100, (ROWS // 10, 5)))
+    with open(path, "w") as file:
+        file.write("a,b,c,d,e\n" + block * 10)
+
+
+def make_frame(path: str) -> None:
+    days = np.datetime64("2020-01-01") + rng.integers(0, 1500, ROWS)
+    sites = rng.choice(["Oslo, N", "Bergen", "Tromsø", "Ås"], ROWS)
+    depths = rng.random(ROWS).round(4)
+    pd.DataFrame({"day": days, "site": sites, "depth": depths, "ok": depths > 0.5}).to_csv(path, index_label="id")
+
+
+def make_sparse(path: str) -> None:
+    rows, columns = rng.integers(0, ROWS // 10, (2, ROWS))
+    scipy.io.mmwrite(path, scipy.sparse.coo_matrix((rng.random(ROWS), (rows, columns))))
 
 
 def make_catalogue(path: str) -> None:
     forms = {"id": "K", "ra": "D", "dec": "D", "flux": "E", "flags": "I"}
-    columns = [fits.Column(name, form, array=rng.integers(0, 999, 4_000_000)) for name, form in forms.items()]
+    columns = [fits.Column(name, form, array=rng.integers(0, 999, 2 * ROWS)) for name, form in forms.items()]
     fits.BinTableHDU.from_columns(columns).writeto(path)
 
 
@@ -41,31 +62,34 @@ def make_hdf5(path: str, data: Any, **options: Any) -> None:
 
 def make_gzip(path: str) -> None:
     with gzip.open(path, "wb", 1) as file:
-        np.save(file, frames(4))
+        np.save(file, frames(2))
 
 
 def make_sound(path: str) -> None:
-    soundfile.write(path, rng.integers(-999, 999, (2**24, 2), np.int16), 44100)
+    soundfile.write(path, rng.integers(-999, 999, (2**22, 2), np.int16), 44100)
 
 
 MAKERS: dict[str, Callable[[str], Any]] = {
-    "large.npy": lambda path: np.save(path, rng.random(2**28, dtype=np.float32)),
+    "large.npy": lambda path: np.save(path, rng.random(2**25, dtype=np.float32)),
     "short.csv": lambda path: make_table(path, "%.4f"),
     "long.csv": lambda path: make_table(path, "%.18e"),
+    "frame.csv": make_frame,
     "frames.npy.gz": make_gzip,
-    "frames.tif": lambda path: tifffile.imwrite(path, frames(32)),
-    "pages.tif": lambda path: tifffile.imwrite(path, frames(10_000, 64), metadata=None),
-    "deflate.tif": lambda path: tifffile.imwrite(path, frames(6), compression="zlib", compressionargs={"level": 1}),
-    "floats.fits": lambda path: fits.writeto(path, rng.random((8192, 8192), dtype=np.float32)),
-    "frames.fits": lambda path: fits.writeto(path, frames(32)),
-    "rice.fz": lambda path: fits.CompImageHDU(frames(1, 6144)[0]).writeto(path),
-    "gzip.fz": lambda path: fits.CompImageHDU(frames(1, 4096)[0], compression_type="GZIP_2").writeto(path),
+    "frames.tif": lambda path: tifffile.imwrite(path, frames(16)),
+    "pages.tif": lambda path: tifffile.imwrite(path, frames(4000, 64), metadata=None),
+    "deflate.tif": lambda path: tifffile.imwrite(path, frames(3), compression="zlib", compressionargs={"level": 1}),
+    "floats.fits": lambda path: fits.writeto(path, rng.random((4096, 8192), dtype=np.float32)),
+    "frames.fits": lambda path: fits.writeto(path, frames(16)),
+    "rice.fz": lambda path: fits.CompImageHDU(frames(1, 3072)[0]).writeto(path),
+    "gzip.fz": lambda path: fits.CompImageHDU(frames(1)[0], compression_type="GZIP_2").writeto(path),
     "catalogue.fits": make_catalogue,
-    "frames.h5": lambda path: make_hdf5(path, frames(32)),
-    "chunks.h5": lambda path: make_hdf5(path, frames(6), chunks=(1, 256, 256), compression=1, shuffle=True),
+    "frames.h5": lambda path: make_hdf5(path, frames(16)),
+    "slice.h5": lambda path: make_hdf5(path, frames(16)),
+    "chunks.h5": lambda path: make_hdf5(path, frames(3), chunks=(1, 256, 256), compression=1, shuffle=True),
     "sound.wav": make_sound,
     "sound.flac": make_sound,
     "dense.mtx": lambda path: scipy.io.mmwrite(path, rng.random((1000, 1000))),
+    "sparse.mtx": make_sparse,
 }
 
 
@@ -75,36 +99,46 @@ def read_fits(path: str) -> list[Any]:
     return [np.ascontiguousarray(data[name]) for name in data.names] if data.dtype.names else [data]
 
 
+def read_table(path: str) -> list[Any]:
+    return [column for _, column in pd.read_csv(path).items()]
+
+
+def read_matrix(path: str) -> list[Any]:
+    """A sparse matrix is put in rows, as clua's is."""
+    matrix = scipy.io.mmread(path)
+    return [matrix.tocsr().data if scipy.sparse.issparse(matrix) else matrix]
+
+
+def read_hdf5(path: str) -> list[Any]:
+    with h5py.File(path) as file:
+        return [file["data"][8:12] if path.endswith("slice.h5") else file["data"][()]]
+
+
 READERS: dict[str, Callable[[str], list[Any]]] = {
     ".npy": lambda path: [np.load(path)],
-    ".csv": lambda path: [np.loadtxt(path, delimiter=",")],
+    ".csv": read_table,
     ".gz": lambda path: [np.load(gzip.open(path))],
     ".tif": lambda path: [tifffile.imread(path)],
     ".fits": read_fits,
     ".fz": read_fits,
-    ".h5": lambda path: [h5py.File(path)["data"][()]],
+    ".h5": read_hdf5,
     ".wav": lambda path: [soundfile.read(path, dtype="float32")[0]],
     ".flac": lambda path: [soundfile.read(path, dtype="float32")[0]],
-    ".mtx": lambda path: [scipy.io.mmread(path)],
+    ".mtx": read_matrix,
 }
 
 
-def peak_bytes() -> int:
-    with open("/proc/self/status") as status:
-        return next(1024 * int(line.split()[1]) for line in status if line.startswith("VmHWM:"))
-
-
-def load(path: str) -> None:
-    """Prints the seconds, the growth of the process, the sum of the elements, and their bytes."""
-    before, start = peak_bytes(), time.perf_counter()
-    arrays = READERS[os.path.splitext(path)[1]](path)
-    seconds, growth = time.perf_counter() - start, peak_bytes() - before
-    print(seconds, growth, sum(a.sum(dtype=np.float64) for a in arrays), sum(a.nbytes for a in arrays))
-
-
-def make(path: str) -> None:
-    MAKERS[os.path.basename(path)](path)
+def measure(path: str) -> tuple[float, float]:
+    """The least seconds that reading takes, and the sum of the numbers."""
+    times = []
+    for _ in range(RUNS):
+        start = time.perf_counter()
+        parts = READERS[os.path.splitext(path)[1]](path)
+        times.append(time.perf_counter() - start)
+    return min(times), sum(np.asarray(part).sum(dtype=np.float64) for part in parts if part.dtype.kind in "biuf")
 
 
 if __name__ == "__main__":
-    {"make": make, "load": load}[sys.argv[1]](sys.argv[2])
+    for name in sys.argv[2:] or MAKERS:
+        MAKERS[name](os.path.join(sys.argv[1], name))
+        print(name, *measure(os.path.join(sys.argv[1], name)))

@@ -237,7 +237,8 @@ describe("a table's options", function()
     refuses(MIXED, {usecols = {"deep"}}, "'deep', which is not among the names on line 1: id,day")
     refuses(MIXED, {usecols = {5}}, "usecols has 5, and the table has 4 columns")
     refuses(MIXED, {usecols = {"site"}}, "line 2, cell 3: 'Oslo, N' is not a number")
-    refuses("1,2\n", {usecols = {"x"}}, "give header = n")
+    reads({{3}}, {"500"}, "400,500\n2,3\n", {usecols = {"500"}})
+    reads({{2}, {4}}, nil, ",2\n3,4\n", {usecols = 2})
   end)
 
   it("say where the names and the rows are", function()
@@ -327,6 +328,7 @@ describe("a table by columns", function()
     } do
       reads(want, text)
     end
+    reads({{"d", "int64", 3}}, "Where,,,What,\na,b,c,d,e\nx,1,2,3,4\n", {usecols = "d"})
     reads({{"city", "text", "New York", "San José"}}, "city\nNew York\nSan José\n")
     reads({{"code", "text", "A12", "13", "14"}}, "code\nA12\n13\n14\n")
     reads({{"n", "text", "1,234"}, {"x", "float64", 0.5}}, 'n,x\n"1,234",0.5\n')
@@ -334,9 +336,13 @@ describe("a table by columns", function()
   end)
 
   it("has a name for each", function()
-    reads({{"1", "int64", 0}, {"a", "text", "x"}, {"a.1", "int64", 5}}, ",a,a\n0,x,5\n")
-    reads({{"2", "text", "a", "b"}}, "1.5,a\n2.5,b\n", {usecols = {2}})
+    reads({{"col1", "int64", 0}, {"a", "text", "x"}, {"a.1", "int64", 5}}, ",a,a\n0,x,5\n")
+    assert.same({"col1.1", "col1", "a", "a.2", "a.1"},
+      select(2, cl.load(files:write("a.csv", ",col1,a,a,a.1\n1,2,3,4,5\n"), {columns = true})))
+    reads({{"col2", "text", "a", "b"}}, "1.5,a\n2.5,b\n", {usecols = {2}})
     reads({{"id", "int64", 1}, {"2020", "int64", 5}}, "id,2020\n1,5\n")
+    reads({{"col1", "int64", 0}, {"0", "float64", 1.5}}, ",0\n0,1.5\n")
+    reads({{"col1", "text", "food"}, {"1940", "float64", 22.2}}, '"","1940"\n"food",22.2\n')
   end)
 
   it("is saved exactly, with text that stays text", function()

@@ -11,8 +11,7 @@ bool clua_table_recognize(const unsigned char *start, size_t size);
  * are those of lua/clua/io/formats/table.lua. */
 bool clua_table_read(clua_input *input, clua_dataset *data, clua_error *error);
 
-/* With commas, tabs and spaces. The data is an array of one or two axes, or a group of equally long columns.
- */
+/* With commas, tabs and spaces. The data has one or two axes, or is a group of equally long columns. */
 bool clua_table_write_csv(FILE *file, clua_dataset *data, clua_error *error);
 bool clua_table_write_tsv(FILE *file, clua_dataset *data, clua_error *error);
 bool clua_table_write_txt(FILE *file, clua_dataset *data, clua_error *error);

@@ -1,7 +1,7 @@
 #include "io/matrix_market.h"
 
 #include "base/interrupt.h"
-#include "io/table/number.h"
+#include "io/number.h"
 
 #include <inttypes.h>
 

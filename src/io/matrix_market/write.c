@@ -1,6 +1,6 @@
 #include "io/matrix_market.h"
 
-#include "io/table/number.h"
+#include "io/number.h"
 
 #include <inttypes.h>
 

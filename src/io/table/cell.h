@@ -4,7 +4,7 @@
 #define CLUA_IO_TABLE_CELL_H
 
 #include "io/dataset.h"
-#include "io/table/number.h"
+#include "io/number.h"
 
 typedef struct {
     clua_span text; /* within its quotes, where others are still doubled; or without the blanks around it */

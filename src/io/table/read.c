@@ -62,7 +62,8 @@ static clua_survey survey_of(const clua_dataset *options) {
         .separator = *clua_dataset_string(options, "delimiter", ""),
         .skipped = (size_t)clua_dataset_integer(options, "skiprows", 0),
         .names_line = (size_t)clua_dataset_integer(options, "header", 0),
-        .takes_words = usecols || clua_dataset_integer(options, "columns", false)};
+        .by_columns = clua_dataset_integer(options, "columns", false)};
+    survey.takes_words = usecols || survey.by_columns;
     for (size_t k = 0; usecols && k < usecols->count; k++)
         survey.needs_names |= usecols->members[k]->form == CLUA_STRINGS;
     return survey;
@@ -109,28 +110,22 @@ static bool find_column(const clua_reader *self, const clua_dataset *wanted, con
     }
     for (*cell = 0; *cell < width; ++*cell)
         if (strcmp(names[*cell], wanted->text.data) == 0) return true;
-    const char *line = self->survey.names.at;
-    if (!line)
-        return clua_fail(self->error, "usecols has '%.200s', and no line of names was found: give header = n",
-                         wanted->text.data);
+    const char *line = self->survey.names.at ? self->survey.names.at : "";
     return clua_fail(self->error, "usecols has '%.200s', which is not among the names on line %zu: %.*s",
                      wanted->text.data, self->survey.names.line, (int)strcspn(line, "\r\n"), line);
 }
 
-/* Chooses the columns, and gives their names to the header. Of columns by name, one with none has its number.
- */
+/* Chooses the columns, and gives their names to the header. */
 static bool pick_columns(clua_reader *self, const clua_dataset *usecols, const char **names,
                          clua_dataset *data) {
-    bool is_named = self->keeps_types || self->survey.names.at;
+    bool is_named = self->survey.by_columns || self->survey.names.at;
     if (is_named && !clua_dataset_add_header(data, CLUA_STRINGS, self->error)) return false;
     for (size_t k = 0; k < self->count; k++) {
         size_t cell = k;
         if (usecols && !find_column(self, usecols->members[k], names, &cell)) return false;
         self->columns[k] = (clua_column){cell, data, k, self->count, 0};
-        char number[24];
-        snprintf(number, sizeof number, "%zu", cell + 1);
-        const char *name = self->keeps_types && !*names[cell] ? number : names[cell];
-        if (is_named && !clua_dataset_append(data->header, name, strlen(name), self->error)) return false;
+        if (is_named && !clua_dataset_append(data->header, names[cell], strlen(names[cell]), self->error))
+            return false;
     }
     return true;
 }
@@ -189,14 +184,12 @@ static bool parse(clua_reader *self, clua_input *input, clua_text *text, clua_da
     if (!clua_survey_table(&self->survey, content.begin, self->error) || !prepare(self, input->options, data))
         return false;
     drop_empty_rows(text, &self->survey.body);
-    return self->keeps_types ? read_columns(self, input, data)
-                             : read_array(self, input, text->data + text->length, data);
+    return self->survey.by_columns ? read_columns(self, input, data)
+                                   : read_array(self, input, text->data + text->length, data);
 }
 
 bool clua_table_read(clua_input *input, clua_dataset *data, clua_error *error) {
-    clua_reader self = {.survey = survey_of(input->options),
-                        .keeps_types = clua_dataset_integer(input->options, "columns", false),
-                        .error = error};
+    clua_reader self = {.survey = survey_of(input->options), .error = error};
     clua_text text = {0};
     bool ok = read_text(input, &text, error) && parse(&self, input, &text, data);
     free(self.cells);

@@ -200,7 +200,7 @@ static bool store_cell(clua_reader *self, clua_column *column, clua_cell cell) {
     } else if (kind != CLUA_CELL_NUMBER) {
         number = (clua_number){.value = NAN};
     }
-    return (!number.mark || self->keeps_types || note_mark(self, &number, where)) &&
+    return (!number.mark || self->survey.by_columns || note_mark(self, &number, where)) &&
            store_number(self, column, &number, where);
 }
 

@@ -21,7 +21,6 @@ typedef struct {
     clua_survey survey;
     clua_column *columns;
     size_t count;
-    bool keeps_types; /* each column has a type of its own */
     clua_cell *cells; /* room for the survey's width */
     clua_error *error;
 

@@ -84,8 +84,8 @@ static bool pass_remark(clua_survey *self, clua_cursor *cursor, clua_tally row, 
     return true;
 }
 
-/* In a table with words, the first line that reaches past the middle of a row has the names, unless it is as
- * much of a row as the next. What is above it is a title. */
+/* In a table with words, the first line that fills over half of a row has the names, if it has no number.
+ * What is above it is a title. A data frame leaves its first name empty. */
 static void find_worded_rows(clua_survey *self, clua_cursor cursor, clua_tally shape) {
     for (self->body.at = NULL; *cursor.at;) {
         if (pass_remark(self, &cursor, shape, true)) continue;
@@ -93,14 +93,24 @@ static void find_worded_rows(clua_survey *self, clua_cursor cursor, clua_tally s
         clua_tally text = take_row(self, &cursor);
         if (!fits(text, shape)) continue;
         if (!self->body.at) self->body = line;
-        if (2 * text.last_filled <= shape.last_filled) continue;
-        clua_cursor next = cursor;
-        bool is_wordier = clua_cursor_find_row(&next) && text.words > take_row(self, &next).words;
-        if (text.numbers == 0 || (!self->names.at && (is_wordier || self->needs_names)))
-            self->names = as_names(line), self->body = cursor;
+        if (2 * (text.filled + (text.first_filled > 1)) <= shape.last_filled) continue;
+        if (text.numbers == 0) self->names = as_names(line), self->body = cursor;
         return;
     }
     if (!self->body.at) self->body = cursor;
+}
+
+/* Where words are allowed, a first row is names after all if it is unlike the next: "id,2020" or ",0,1". */
+static void find_numeric_names(clua_survey *self) {
+    clua_cursor line = self->body;
+    if (self->names.at || !self->takes_words || !clua_cursor_find_row(&line)) return;
+    clua_cursor below = line;
+    clua_tally first = take_row(self, &below), second = first;
+    clua_cursor next = below;
+    if (clua_cursor_find_row(&next)) second = take_row(self, &next);
+    bool has_corner = first.first_filled == 2 && second.first_filled == 1 && first.filled + 1 == first.cells;
+    if (self->needs_names || first.words > second.words || (self->by_columns && has_corner))
+        self->names = as_names(line), self->body = below;
 }
 
 /* A walk down the lines above the first row of numbers. */
@@ -171,10 +181,6 @@ static walk find_numeric_rows(clua_survey *self, clua_cursor cursor) {
             above.in_rows = false; /* what a gap sets apart is a title, such as "Rate,1000" */
         above.last = text;
     }
-    /* Where words are allowed, a first line such as "id,2020" is names if all after it are numbers. */
-    bool is_lone =
-        above.in_rows && !self->names.at && self->body.line + 1 == first.line && above.last.words > 0;
-    if (is_lone && self->takes_words) self->names = as_names(self->body), above.in_rows = false;
     if (!above.in_rows) self->body = first;
     return above;
 }
@@ -237,6 +243,15 @@ static bool check_commas(clua_survey *self, const walk *above, clua_cursor top, 
     return true;
 }
 
+static bool survey_numbers(clua_survey *self, clua_cursor top, clua_tally *shape, clua_error *error) {
+    top.has_words = false;
+    walk above = find_numeric_rows(self, top);
+    if (!self->is_declared && top.separator == ' ' && !check_blanks(self, &above, error)) return false;
+    if (!self->is_declared && top.separator == ',' && !check_commas(self, &above, top, error)) return false;
+    *shape = self->body.separator == top.separator ? above.row : (clua_tally){.cells = 1, .last_filled = 1};
+    return true;
+}
+
 /* Separators at the ends of lines make no column, unless some row turns out to fill it. */
 static void measure(clua_survey *self, clua_tally row) {
     clua_tally names = self->names.at ? take_row(self, &(clua_cursor[]){self->names}[0]) : (clua_tally){0};
@@ -283,16 +298,9 @@ bool clua_survey_table(clua_survey *self, const char *text, clua_error *error) {
     if (!rows.has_figures && !self->takes_words)
         return clua_fail(error, "there are no numbers in it: columns = true loads text");
     self->body = top;
-    if (!rows.is_numeric) {
-        if (!self->names_line) find_worded_rows(self, top, rows.shape);
-        measure(self, rows.shape);
-        return true;
-    }
-    top.has_words = false;
-    walk above = find_numeric_rows(self, top);
-    if (!self->is_declared && top.separator == ' ' && !check_blanks(self, &above, error)) return false;
-    if (!self->is_declared && top.separator == ',' && !check_commas(self, &above, top, error)) return false;
-    measure(self,
-            self->body.separator == top.separator ? above.row : (clua_tally){.cells = 1, .last_filled = 1});
+    if (rows.is_numeric && !survey_numbers(self, top, &rows.shape, error)) return false;
+    if (!rows.is_numeric && !self->names_line) find_worded_rows(self, top, rows.shape);
+    find_numeric_names(self);
+    measure(self, rows.shape);
     return true;
 }

@@ -11,6 +11,7 @@ typedef struct {
     size_t skipped;    /* lines */
     size_t names_line; /* from 1, or 0 */
     bool takes_words;  /* some of its columns may be text */
+    bool by_columns;   /* each has a type of its own */
     bool needs_names;
 
     /* What the survey finds. */

@@ -25,7 +25,8 @@ clua_tally clua_tally_row(clua_cursor *cursor, const clua_spelling *spelling) {
         self.cells++;
         self.has_quotes |= cell.is_quoted;
         if (kind == CLUA_CELL_EMPTY) continue;
-        if (self.filled++ == 0) self.begins_with_value = kind != CLUA_CELL_WORD;
+        if (self.filled++ == 0)
+            self.first_filled = self.cells, self.begins_with_value = kind != CLUA_CELL_WORD;
         self.last_filled = self.cells;
         self.numbers += kind == CLUA_CELL_NUMBER;
         if (kind == CLUA_CELL_WORD) count_word(&self, clua_span_trim(cell.text));

@@ -5,11 +5,12 @@
 #include "io/table/cursor.h"
 
 typedef struct {
-    size_t cells, filled, last_filled; /* the last is a position, from 1 */
-    size_t numbers, words;             /* the other filled cells are marks for a missing value */
-    size_t spoiled;                    /* words that begin as a number does, */
-    size_t broken;                     /* and those that can only be a number gone wrong */
-    size_t longest;                    /* in bytes */
+    size_t cells, filled;
+    size_t first_filled, last_filled; /* from 1 */
+    size_t numbers, words;            /* the other filled cells are marks for a missing value */
+    size_t spoiled;                   /* words that begin as a number does, */
+    size_t broken;                    /* and those that can only be a number gone wrong */
+    size_t longest;                   /* in bytes */
     bool has_brackets, has_quotes, begins_with_value;
 } clua_tally;
 

@@ -74,29 +74,40 @@ function checks.na_values(value)
 end
 
 ---@param strings string[]
----@return integer? # the first that is not UTF-8
-local function find_foreign(strings)
-  for k = 1, #strings do
-    if not utf8.len(strings[k]) then return k end
+---@return boolean
+local function is_utf8(strings)
+  return utf8.len(table.concat(strings, "\n")) ~= nil
+end
+
+---An empty name becomes "col" and the column's number, and one that comes again gets ".1", ".2" and so on. None that
+---the file has is taken for that.
+---@param names string[] changed in place
+---@param usecols? any[]
+local function make_distinct(names, usecols)
+  local owners, repeats = {}, {}
+  for k = #names, 1, -1 do owners[names[k]] = k end
+  for k, name in ipairs(names) do
+    local stem = name == "" and "col" .. (usecols and usecols[k] or k) or name
+    name = stem
+    while (owners[name] or k) ~= k do
+      repeats[stem] = (repeats[stem] or 0) + 1
+      name = stem .. "." .. repeats[stem]
+    end
+    names[k], owners[name] = name, k
   end
 end
 
----A name that comes again gets ".1", ".2" and so on.
 ---@param file clua.io.File
 ---@param columns any[]
----@param names string[] changed in place
+---@param names string[]
 ---@return table<string, any>
 local function by_name(file, columns, names)
-  local named, repeats = {}, {}
+  local named = {}
   for k, name in ipairs(names) do
-    if not utf8.len(name) or type(columns[k]) == "table" and find_foreign(columns[k]) then
+    if not utf8.len(name) or type(columns[k]) == "table" and not is_utf8(columns[k]) then
       file:fail("column %d is not UTF-8: give the file's encoding, such as 'latin1' or 'cp1252'", k)
     end
-    while named[names[k]] do
-      repeats[name] = (repeats[name] or 0) + 1
-      names[k] = name .. "." .. repeats[name]
-    end
-    named[names[k]] = columns[k]
+    named[name] = columns[k]
   end
   return named
 end
@@ -106,7 +117,9 @@ function tables.load(file, options)
   local checked = {}
   for key, value in next, options do checked[key] = checks[key] and checks[key](value) end
   local value, names = file:read(checked)
-  return checked.columns and by_name(file, value, names) or value, names
+  if not checked.columns then return value, names end
+  make_distinct(names, checked.usecols)
+  return by_name(file, value, names), names
 end
 
 ---@param value any

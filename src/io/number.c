@@ -1,4 +1,4 @@
-#include "io/table/number.h"
+#include "io/number.h"
 
 #include <float.h>
 #include <inttypes.h>

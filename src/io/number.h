@@ -1,6 +1,6 @@
 /* Decimal numbers to and from text, whatever the C locale is. */
-#ifndef CLUA_IO_TABLE_NUMBER_H
-#define CLUA_IO_TABLE_NUMBER_H
+#ifndef CLUA_IO_NUMBER_H
+#define CLUA_IO_NUMBER_H
 
 #include "graph/scalar.h"
 #include "io/span.h"
