@@ -20,22 +20,21 @@ end
 
 ---The least seconds that `make` takes, and what it gives.
 local function fastest(make)
-  local best, value = math.huge, nil
-  for _ = 1, RUNS do
-    value = nil
+  local best = math.huge
+  for turn = 1, RUNS do
     collectgarbage()
     local start = cl.clock()
-    value = make()
+    local value = make()
     cl.sync()
     best = math.min(best, cl.clock() - start)
+    if turn == RUNS then return best, value end
   end
-  return best, value
 end
 
 ---The sum and the bytes of the arrays in a loaded value.
 local function measure(value)
   local sum, size = 0, 0
-  for _, part in pairs(type(value) == "table" and value or {value.nnz and value.values or value}) do
+  for _, part in pairs(getmetatable(value) and {value} or value) do
     if part.dtype then sum, size = sum + part:astype "float64":sum(), size + part.nbytes end
   end
   return sum, size
@@ -49,7 +48,7 @@ print(cl.current().device.name)
 print(("%-15s %5s %8s %10s %10s %10s"):format("file", "MiB", "clua ms", "Python ms", "upload ms", "of target"))
 for name, theirs, their_sum in peer:gmatch "(%S+) (%S+) (%S+)" do
   local ours, value = fastest(function() return cl.load(folder .. "/" .. name, OPTIONS[name]) end)
-  local sum, size = measure(value)
+  local sum, size = measure(name == "sparse.mtx" and value.values or value)
   assert(math.abs(sum - their_sum) <= 1e-9 * math.abs(their_sum + 0), name .. " was read differently")
   local bytes = ("x"):rep(size)
   local upload = fastest(function() return cl.frombytes(bytes, "uint8") end)

@@ -94,9 +94,10 @@ MAKERS: dict[str, Callable[[str], Any]] = {
 
 
 def read_fits(path: str) -> list[Any]:
-    """A table's columns are taken apart, as they must be to upload them."""
+    """A table's columns are taken apart, and bytes put in the host's order, as they must be to upload them."""
     data = fits.getdata(path, memmap=False)
-    return [np.ascontiguousarray(data[name]) for name in data.names] if data.dtype.names else [data]
+    parts = [data[name] for name in data.names] if data.dtype.names else [data]
+    return [np.ascontiguousarray(part, part.dtype.newbyteorder("=")) for part in parts]
 
 
 def read_table(path: str) -> list[Any]:

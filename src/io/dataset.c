@@ -16,15 +16,19 @@ static void prefer_huge_pages(char *memory, size_t size) {
 #endif
 }
 
+void *clua_allocate_large(size_t size, clua_error *error) {
+    char *memory = clua_allocate(size, error);
+    if (memory) prefer_huge_pages(memory, size);
+    return memory;
+}
+
 bool clua_dataset_allocate(clua_dataset *data, uint64_t limit, clua_error *error) {
     if (!clua_shape_check(&data->shape, error)) return false;
     size_t size = clua_dataset_bytes(data);
     if (size > limit)
         return clua_fail(error, "shape %s of %s takes %zu bytes, and the memory limit is %" PRIu64,
                          clua_shape_format(&data->shape).text, clua_dtypes[data->dtype].name, size, limit);
-    data->elements = clua_allocate(size, error);
-    if (data->elements) prefer_huge_pages(data->elements, size);
-    return data->elements != NULL;
+    return (data->elements = clua_allocate_large(size, error)) != NULL;
 }
 
 static void destroy(clua_dataset *data) {
@@ -96,11 +100,14 @@ bool clua_dataset_add_string(clua_dataset *group, const char *name, const char *
 }
 
 bool clua_dataset_append(clua_dataset *strings, const char *string, size_t length, clua_error *error) {
-    clua_text_append(&strings->text, string, strnlen(string, length));
-    clua_text_append(&strings->text, "", 1);
+    length = strnlen(string, length);
+    char *place = clua_text_extend(&strings->text, length + 1);
+    if (!place) return clua_text_check(&strings->text, error);
+    memcpy(place, string, length);
+    place[length] = '\0';
     strings->shape.ndim = 1;
     strings->shape.lengths[0]++;
-    return clua_text_check(&strings->text, error);
+    return true;
 }
 
 const clua_dataset *clua_dataset_find(const clua_dataset *group, const char *name) {

@@ -30,6 +30,9 @@ typedef struct clua_dataset {
     struct clua_dataset *header; /* or NULL; what it holds is the codec's to say */
 } clua_dataset;
 
+/* As clua_allocate, for memory that a file will fill. */
+void *clua_allocate_large(size_t size, clua_error *error);
+
 /* Makes room for zeroed elements, unless they are more than `limit` bytes. */
 bool clua_dataset_allocate(clua_dataset *data, uint64_t limit, clua_error *error);
 

@@ -109,7 +109,7 @@ bool clua_input_read_text(clua_input *input, clua_text *text, uint64_t size, con
     if (size > input->limit)
         return clua_fail(error, "%s takes %" PRIu64 " bytes, and the memory limit is %" PRIu64, what, size,
                          input->limit);
-    char *bytes = clua_allocate(size + 1, error);
+    char *bytes = clua_allocate_large(size + 1, error);
     if (!bytes) return false;
     *text = (clua_text){.data = bytes, .length = size, .capacity = size + 1};
     return clua_input_read(input, bytes, size, what, error);

@@ -6,125 +6,154 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A number's digits without the mark, and the power of ten that scales them. */
-typedef struct {
-    clua_span before, after;
-    int64_t exponent;
-    uint64_t digits; /* their value, if it is `exact` */
-    bool exact;
-} decimal;
+enum { SAFE_DIGITS = 19 }; /* cannot overflow */
 
-/* Returns whether it was a minus, which may be the typographic one. */
-static bool take_sign(clua_span *text) {
-    if (clua_span_skip(text, "-") || clua_span_skip(text, "\xe2\x88\x92")) return true;
-    clua_span_skip(text, "+");
-    return false;
+/* Returns whether it was a minus, which may be the typographic one. Signs come at random, so a plain one
+ * takes no branch. */
+static inline bool take_sign(clua_span *text) {
+    if (clua_span_is_empty(*text)) return false;
+    char first = *text->begin;
+    text->begin += (first == '-') | (first == '+');
+    return first == '\xe2' ? clua_span_skip(text, "\xe2\x88\x92") : first == '-';
 }
 
-/* Fortran writes D for E. */
-static bool take_exponent(clua_span *text, int64_t *exponent) {
-    if (!clua_span_skip(text, "e") && !clua_span_skip(text, "d")) return true;
-    bool negative = take_sign(text);
-    clua_span digits = clua_span_take_digits(text);
-    for (const char *at = digits.begin; at < digits.end && *exponent < (int64_t)1 << 56; at++)
-        *exponent = *exponent * 10 + (*at - '0');
-    if (negative) *exponent = -*exponent;
-    return !clua_span_is_empty(digits);
+#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+
+/* Of eight digits, one a byte: neighbours are joined into pairs, those into fours, and those into one. */
+static inline uint64_t join_digits(uint64_t bytes) {
+    uint64_t pairs = (bytes * 10 + (bytes >> 8)) & 0x00ff00ff00ff00ff;
+    uint64_t fours = (pairs * 100 + (pairs >> 16)) & 0x0000ffff0000ffff;
+    return (fours * 10000 + (fours >> 32)) & 0xffffffff;
 }
 
-/* Nineteen digits cannot overflow. */
-static void accumulate(decimal *self, clua_span digits) {
-    const char *at = digits.begin;
-    if (clua_span_length(self->before) + clua_span_length(self->after) <= 19)
-        for (; at < digits.end; at++) self->digits = self->digits * 10 + (uint64_t)(*at - '0');
-    for (; at < digits.end && self->exact; at++)
-        self->exact = !__builtin_mul_overflow(self->digits, 10, &self->digits) &&
-                      !__builtin_add_overflow(self->digits, *at - '0', &self->digits);
+/* Appends them to `value`, which may wrap around. It takes eight bytes at a time where there are as many. */
+static inline clua_span take_digits(clua_span *text, uint64_t *value) {
+    static const uint32_t powers[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    const char *begin = text->begin;
+    for (uint64_t bytes; clua_span_length(*text) >= sizeof bytes; text->begin += sizeof bytes) {
+        memcpy(&bytes, text->begin, sizeof bytes);
+        bytes ^= EACH_BYTE('0');
+        uint64_t others = (bytes | (bytes + EACH_BYTE(0x80 - 10))) & EACH_BYTE(0x80);
+        int count = others ? __builtin_ctzll(others) / 8 : 8;
+        if (count) *value = *value * powers[count] + join_digits(bytes << (64 - 8 * count));
+        if (others) return (clua_span){begin, text->begin += count};
+    }
+    for (; !clua_span_is_empty(*text) && clua_is_digit(*text->begin); text->begin++)
+        *value = *value * 10 + (uint64_t)(*text->begin - '0');
+    return (clua_span){begin, text->begin};
 }
 
-static void drop_trailing_zeros(decimal *self, clua_span *digits) {
-    for (; digits->begin < digits->end && digits->end[-1] == '0'; digits->end--) self->exponent++;
-}
-
-/* Afterwards a number is whole exactly when its exponent is not negative. */
-static void normalize(decimal *self) {
-    self->exponent -= (int64_t)clua_span_length(self->after);
-    drop_trailing_zeros(self, &self->after);
-    if (clua_span_is_empty(self->after)) drop_trailing_zeros(self, &self->before);
-    self->exact = true;
-    accumulate(self, self->before);
-    accumulate(self, self->after);
-    if (self->exact && self->digits == 0) self->exponent = 0;
+/* Fortran writes D for E. It is 0, and nothing is taken, unless it has digits. */
+static inline int64_t take_exponent(clua_span *text) {
+    clua_span rest = *text;
+    if (!clua_span_skip(&rest, "e") && !clua_span_skip(&rest, "d")) return 0;
+    bool negative = take_sign(&rest);
+    int64_t exponent = 0;
+    for (; !clua_span_is_empty(rest) && clua_is_digit(*rest.begin); text->begin = ++rest.begin)
+        if (exponent < (int64_t)1 << 56) exponent = exponent * 10 + (*rest.begin - '0');
+    return negative ? -exponent : exponent;
 }
 
 /* strtod takes its decimal mark from the locale, so it is given none. Digits past the 768th cannot change the
  * rounding, as long as they are not all zero: the last digit kept stands for them. */
-static double round_slowly(decimal self) {
+static double round_slowly(clua_span digits, int64_t exponent) {
     enum { KEPT = 800 };
-    char text[KEPT + 32];
-    size_t length = 0;
-    const clua_span parts[] = {self.before, self.after};
-    for (size_t k = 0; k < CLUA_COUNT(parts); k++) {
-        for (const char *at = parts[k].begin; at < parts[k].end; at++) {
-            if (length == KEPT)
-                text[KEPT - 1] = '1', self.exponent++;
-            else if (length > 0 || *at != '0')
-                text[length++] = *at;
-        }
+    char text[KEPT + 32] = "0";
+    size_t length = 1;
+    for (const char *at = digits.begin; at < digits.end; at++) {
+        if (!clua_is_digit(*at) || (length == 1 && *at == '0')) continue;
+        if (length < KEPT)
+            text[length++] = *at;
+        else if (exponent++, *at != '0')
+            text[KEPT - 1] = '1';
     }
-    snprintf(text + length, sizeof text - length, "e%" PRId64, self.exponent);
+    snprintf(text + length, sizeof text - length, "e%" PRId64, exponent);
     return strtod(text, NULL);
 }
 
 /* With 64 bits of precision the digits and these powers are exact, so their product or quotient is correctly
  * rounded. Rounding that again, to a double, can only go wrong from exactly halfway between two. */
-static bool round_quickly(decimal self, double *value) {
+static double round_widely(const clua_number *self, clua_span digits) {
     static const long double powers[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
                                          1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
                                          1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
     bool precise = LDBL_MANT_DIG == 64 || LDBL_MANT_DIG == 113;
-    if (!precise || !self.exact || llabs(self.exponent) >= (int64_t)CLUA_COUNT(powers)) return false;
+    if (!precise || llabs(self->exponent) >= (int64_t)CLUA_COUNT(powers))
+        return round_slowly(digits, self->exponent);
     long double wide =
-        self.exponent < 0 ? self.digits / powers[-self.exponent] : self.digits * powers[self.exponent];
-    *value = (double)wide;
-    long double mirrored = wide + (wide - *value);
-    return wide == *value || mirrored != (double)mirrored;
+        self->exponent < 0 ? self->digits / powers[-self->exponent] : self->digits * powers[self->exponent];
+    double value = (double)wide;
+    long double mirrored = wide + (wide - value);
+    return wide == value || mirrored != (double)mirrored ? value : round_slowly(digits, self->exponent);
 }
 
-static bool to_integer(decimal self, uint64_t *magnitude) {
-    *magnitude = self.digits;
-    for (; self.exact && self.exponent > 0; self.exponent--)
-        self.exact = !__builtin_mul_overflow(*magnitude, 10, magnitude);
-    return self.exact && self.exponent == 0;
+/* Most digits, and these powers, are exact as doubles already. */
+static inline double round_exact(const clua_number *self, clua_span digits) {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (FLT_EVAL_METHOD != 0 || self->digits >> DBL_MANT_DIG ||
+        (uint64_t)-self->exponent >= CLUA_COUNT(powers))
+        return round_widely(self, digits);
+    return (double)self->digits / powers[-self->exponent];
 }
 
-static bool parse_word(clua_span text, clua_number *number) {
-    number->value = number->negative ? -INFINITY : INFINITY;
-    if (clua_span_is(text, "inf") || clua_span_is(text, "infinity")) return true;
-    number->value = NAN;
-    return clua_span_is(text, "nan");
+/* Many digits may still be exact, without the zeros at their ends. */
+static double round_many(clua_number *self, clua_span digits) {
+    for (; !clua_span_is_empty(digits) && (digits.end[-1] == '0' || !clua_is_digit(digits.end[-1]));
+         digits.end--)
+        self->exponent += digits.end[-1] == '0';
+    self->digits = 0;
+    for (const char *at = digits.begin; at < digits.end && self->exact; at++)
+        self->exact =
+            !clua_is_digit(*at) || (!__builtin_mul_overflow(self->digits, 10, &self->digits) &&
+                                    !__builtin_add_overflow(self->digits, *at - '0', &self->digits));
+    return self->exact ? round_exact(self, digits) : round_slowly(digits, self->exponent);
 }
 
-bool clua_number_parse(clua_span text, clua_number *number) {
-    *number = (clua_number){.negative = take_sign(&text)};
-    decimal self = {.before = clua_span_take_digits(&text)};
-    if (text.begin < text.end && (*text.begin == '.' || *text.begin == ',')) number->mark = *text.begin++;
-    self.after = clua_span_take_digits(&text);
+static const char *scan_word(clua_span text, bool negative, clua_number *number) {
+    bool is_infinite = clua_span_skip(&text, "infinity") || clua_span_skip(&text, "inf");
+    *number = (clua_number){.value = !is_infinite ? NAN : negative ? -INFINITY : INFINITY};
+    return is_infinite || clua_span_skip(&text, "nan") ? text.begin : NULL;
+}
 
-    size_t before = clua_span_length(self.before), after = clua_span_length(self.after);
-    if (before + after == 0) return !number->mark && parse_word(text, number);
-    if (number->mark == ',' && (before == 0 || after == 0)) return false;
-    number->groupable =
-        after == 3 && before >= 1 && before <= 3 && *self.before.begin != '0' && clua_span_is_empty(text);
-    number->is_integer = !number->mark && clua_span_is_empty(text);
-    if (!clua_span_is_empty(text) && (!take_exponent(&text, &self.exponent) || !clua_span_is_empty(text)))
-        return false;
+const char *clua_number_scan(clua_span text, char mark, clua_number *number) {
+    static const double signs[] = {1, -1};
+    bool negative = take_sign(&text);
+    uint64_t value = 0;
+    clua_span digits = take_digits(&text, &value);
+    size_t before = clua_span_length(digits), after = 0;
+    if (!clua_span_is_empty(text) && (*text.begin == '.' || *text.begin == mark))
+        mark = *text.begin++, after = clua_span_length(take_digits(&text, &value));
+    else
+        mark = 0;
+    if (before + after == 0) return mark ? NULL : scan_word(text, negative, number);
+    if (mark == ',' && (before == 0 || after == 0)) return NULL;
+    digits.end = text.begin;
+    int64_t exponent = take_exponent(&text);
+    bool is_plain = text.begin == digits.end;
 
-    normalize(&self);
-    number->whole = to_integer(self, &number->magnitude);
-    if (!round_quickly(self, &number->value)) number->value = round_slowly(self);
-    if (number->negative) number->value = -number->value;
-    return true;
+    *number = (clua_number){.digits = value,
+                            .exponent = exponent - (int64_t)after,
+                            .negative = negative,
+                            .exact = true,
+                            .is_integer = is_plain && !mark,
+                            .mark = mark,
+                            .groupable =
+                                after == 3 && is_plain && before >= 1 && before <= 3 && *digits.begin != '0'};
+    number->value = signs[negative] *
+                    (before + after > SAFE_DIGITS ? round_many(number, digits) : round_exact(number, digits));
+    return text.begin;
+}
+
+bool clua_number_to_integer(const clua_number *number, clua_dtype dtype, uint64_t *bits) {
+    const clua_dtype_info *type = &clua_dtypes[dtype];
+    uint64_t magnitude = number->digits, most = dtype == CLUA_BOOL ? 1 : UINT64_MAX >> (64 - 8 * type->size);
+    most = type->kind == CLUA_KIND_SIGNED ? most / 2 + number->negative : number->negative ? 0 : most;
+    int64_t exponent = magnitude ? number->exponent : 0;
+    for (; exponent < 0 && magnitude % 10 == 0; exponent++) magnitude /= 10;
+    for (; exponent > 0 && magnitude <= UINT64_MAX / 10; exponent--) magnitude *= 10;
+    *bits = number->negative ? -magnitude : magnitude;
+    return number->exact && exponent == 0 && magnitude <= most;
 }
 
 /* Whatever the locale put between the digits becomes a point. */

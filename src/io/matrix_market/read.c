@@ -119,13 +119,6 @@ static bool parse_sizes(parser *self) {
     return end_line(self);
 }
 
-static bool fits(const clua_number *number, clua_dtype dtype) {
-    if (number->mark == ',') return false;
-    if (dtype == CLUA_UINT64) return number->whole && (!number->negative || !number->magnitude);
-    return dtype != CLUA_INT64 ||
-           (number->whole && number->magnitude <= (uint64_t)INT64_MAX + number->negative);
-}
-
 /* As its bytes in the dtype, which are 8 a part. */
 typedef union {
     double parts[2];
@@ -135,15 +128,15 @@ typedef union {
 static bool parse_value(parser *self, value *result) {
     *result = (value){{self->parts == 0}};
     for (int part = 0; part < self->parts; part++) {
-        clua_span word = next_word(self);
+        skip_blanks(self);
         clua_number number;
+        const char *end = clua_number_scan(self->rest, '.', &number);
         bool is_integer = clua_dtype_is_integer(self->dtype);
-        if (!clua_number_parse(word, &number) || !fits(&number, self->dtype))
-            return fail_at(self, is_integer ? "an integer of 64 bits" : "a number", word);
-        if (is_integer)
-            result->integer = number.negative ? -number.magnitude : number.magnitude;
-        else
-            result->parts[part] = number.value;
+        if (!end || (unsigned char)*end > ' ' ||
+            (is_integer && !clua_number_to_integer(&number, self->dtype, &result->integer)))
+            return fail_at(self, is_integer ? "an integer of 64 bits" : "a number", next_word(self));
+        if (!is_integer) result->parts[part] = number.value;
+        self->rest.begin = end;
     }
     return end_line(self) && (self->line % 65536 || clua_interrupt_check(self->error));
 }

@@ -24,10 +24,11 @@ static bool is_listed(const clua_dataset *na_values, clua_span text, const clua_
     return false;
 }
 
-clua_cell_kind clua_cell_read(clua_cell cell, const clua_spelling *spelling, clua_number *number) {
-    clua_span text = cell.is_quoted ? clua_span_trim(cell.text) : cell.text;
+clua_cell_kind clua_cell_read(clua_cell *cell, const clua_spelling *spelling) {
+    clua_span text = cell->is_quoted ? clua_span_trim(cell->text) : cell->text;
+    clua_number *number = &cell->number;
     if (clua_span_is_empty(text)) return CLUA_CELL_EMPTY;
-    bool is_number = clua_number_parse(text, number) &&
+    bool is_number = (cell->is_scanned || clua_number_parse(text, number)) &&
                      (!spelling->decimal || !number->mark || number->mark == spelling->decimal);
     if (spelling->na_values && is_listed(spelling->na_values, text, is_number ? number : NULL))
         return CLUA_CELL_MISSING;
@@ -78,10 +79,10 @@ static bool needs_guard(clua_span text) {
            clua_cell_begins_with_error(text.begin) || clua_span_skip(&text, "##");
 }
 
-bool clua_cell_append(clua_dataset *strings, clua_cell cell, clua_error *error) {
-    clua_span text = cell.text;
+bool clua_cell_append(clua_dataset *strings, const clua_cell *cell, clua_error *error) {
+    clua_span text = cell->text;
     if (*text.begin == '\'' && needs_guard(text)) text.begin++;
-    for (const char *quote; cell.is_quoted && (quote = memchr(text.begin, '"', clua_span_length(text)));) {
+    for (const char *quote; cell->is_quoted && (quote = memchr(text.begin, '"', clua_span_length(text)));) {
         clua_text_append(&strings->text, text.begin, (size_t)(quote + 1 - text.begin));
         text.begin = quote + 2;
     }

@@ -9,6 +9,8 @@
 typedef struct {
     clua_span text; /* within its quotes, where others are still doubled; or without the blanks around it */
     bool is_quoted;
+    bool is_scanned; /* it is known to be `number` */
+    clua_number number;
 } clua_cell;
 
 /* How a table spells its values. */
@@ -19,8 +21,8 @@ typedef struct {
 
 typedef enum { CLUA_CELL_EMPTY, CLUA_CELL_MISSING, CLUA_CELL_NUMBER, CLUA_CELL_WORD } clua_cell_kind;
 
-/* Fills in `number` for that kind. */
-clua_cell_kind clua_cell_read(clua_cell cell, const clua_spelling *spelling, clua_number *number);
+/* Fills in its `number` for that kind. */
+clua_cell_kind clua_cell_read(clua_cell *cell, const clua_spelling *spelling);
 
 /* 1 for true and 0 for false, in any case; else -1. */
 int clua_cell_truth(clua_span text);
@@ -35,7 +37,7 @@ bool clua_cell_begins_as_number(clua_span text);
 bool clua_cell_is_grouped(clua_span text);
 
 /* Appends the cell's text to a list of strings. */
-bool clua_cell_append(clua_dataset *strings, clua_cell cell, clua_error *error);
+bool clua_cell_append(clua_dataset *strings, const clua_cell *cell, clua_error *error);
 
 /* Appends the cell that reads as that string. */
 void clua_cell_format(clua_text *line, const char *string, bool always_quoted);

@@ -71,14 +71,20 @@ static const char *take_plain(const clua_cursor *self, const char *begin, clua_c
         if (*stop == '#' && !has_hash && stop > self->at && opens_comment(self, (clua_span){begin, stop}))
             break;
     }
-    *cell = (clua_cell){clua_span_trim((clua_span){begin, stop}), false};
+    *cell = (clua_cell){.text = clua_span_trim((clua_span){begin, stop})};
     return stop;
 }
 
+/* In pieces whose counts fit a byte, which vectorises well. */
 static size_t count_line_ends(clua_span text) {
+    enum { PIECE = 240 };
     size_t count = 0;
-    for (const char *at = text.begin; at < text.end; at++)
-        count += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    for (const char *at = text.begin; at < text.end;) {
+        uint8_t ends = 0;
+        for (const char *stop = text.end - at < PIECE ? text.end : at + PIECE; at < stop; at++)
+            ends += (*at == '\n') | ((*at == '\r') & (at[1] != '\n'));
+        count += ends;
+    }
     return count;
 }
 
@@ -90,14 +96,23 @@ static const char *take_quoted(clua_cursor *self, const char *opening, clua_cell
     if (!closing) return NULL;
     const char *stop = separates(self, closing[1]) ? closing + 1 : skip_padding(self, closing + 1);
     if (!ends_line(*stop) && !separates(self, *stop) && !(*stop == '#' && stop > closing + 1)) return NULL;
-    *cell = (clua_cell){{opening + 1, closing}, true};
+    *cell = (clua_cell){.text = {opening + 1, closing}, .is_quoted = true};
     self->line += count_line_ends(cell->text);
+    return stop;
+}
+
+/* The same for a cell that is a bare number, as most are, which is read on the way. */
+static const char *take_number(const clua_cursor *self, const char *begin, clua_cell *cell) {
+    const char *stop =
+        clua_number_scan((clua_span){begin, self->end}, self->separator == ',' ? '.' : ',', &cell->number);
+    if (!stop || (*stop != self->separator && !ends_line(*stop))) return NULL;
+    cell->text = (clua_span){begin, stop}, cell->is_quoted = false, cell->is_scanned = true;
     return stop;
 }
 
 bool clua_cursor_take(clua_cursor *self, clua_cell *cell) {
     const char *begin = skip_padding(self, self->at);
-    const char *stop = *begin == '"' ? take_quoted(self, begin, cell) : NULL;
+    const char *stop = *begin == '"' ? take_quoted(self, begin, cell) : take_number(self, begin, cell);
     if (!stop) stop = take_plain(self, begin, cell);
     self->has_begun = true;
     bool has_more = separates(self, *stop);
@@ -110,6 +125,6 @@ bool clua_cursor_take(clua_cursor *self, clua_cell *cell) {
     return has_more;
 }
 
-size_t clua_cursor_count_lines(const clua_cursor *self, const char *end) {
-    return count_line_ends((clua_span){self->at, end}) + 1;
+size_t clua_cursor_count_lines(const clua_cursor *self) {
+    return count_line_ends((clua_span){self->at, self->end}) + 1;
 }

@@ -6,9 +6,9 @@
 
 /* A place in a text that ends with a NUL. A copy goes on by itself. */
 typedef struct {
-    const char *at;
+    const char *at, *end;
     size_t line;      /* from 1 */
-    char separator;   /* a space stands for any run of spaces and tabs */
+    char separator;   /* never part of a number, but for a comma; a space is any run of blanks */
     bool has_words;   /* so a row other than the first may begin with # */
     bool is_narrow;   /* it has one column, so a line of hashes is a cell */
     bool is_names;    /* in which # begins no comment */
@@ -29,7 +29,7 @@ bool clua_cursor_find_row(clua_cursor *self);
 /* Takes the next cell, and returns whether its row has more. If not, the cursor is on the next line. */
 bool clua_cursor_take(clua_cursor *self, clua_cell *cell);
 
-/* How many lines there are from here to `end`. */
-size_t clua_cursor_count_lines(const clua_cursor *self, const char *end);
+/* How many lines there are from here on. */
+size_t clua_cursor_count_lines(const clua_cursor *self);
 
 #endif

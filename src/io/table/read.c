@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 enum { COLUMN_OVERHEAD = 512 }; /* bytes for an array, besides its elements */
+enum { TYPED_ROWS = 1000 };
 
 /* UTF-16's byte-order mark is a file's signature, as PNG's is. */
 static bool is_signed_utf16(const void *start, size_t size) {
@@ -48,11 +49,12 @@ static bool read_text(clua_input *input, clua_text *text, clua_error *error) {
 }
 
 /* Spreadsheets end with rows of bare separators. */
-static void drop_empty_rows(clua_text *text, const clua_cursor *body) {
+static void drop_empty_rows(clua_text *text, clua_cursor *body) {
     const char *end = text->data + text->length;
     while (end > body->at && (end[-1] == body->separator || strchr(" \t\r\n", end[-1]))) end--;
     if (end > body->at) end += strcspn(end, "\r\n");
     text->data[text->length = (size_t)(end - text->data)] = '\0';
+    body->end = end;
 }
 
 static clua_survey survey_of(const clua_dataset *options) {
@@ -87,10 +89,10 @@ static bool read_names(const clua_survey *survey, clua_dataset *names, const cha
     bool has_more = cursor.at != NULL;
     for (size_t k = 0; k < survey->width; k++) {
         static const char nothing[] = "";
-        clua_cell cell = {{nothing, nothing}, false};
+        clua_cell cell = {.text = {nothing, nothing}};
         has_more = has_more && clua_cursor_take(&cursor, &cell);
         cell.text = clua_span_trim(cell.text);
-        if (!clua_cell_append(names, cell, error)) return false;
+        if (!clua_cell_append(names, &cell, error)) return false;
     }
     unwrap(&names->text);
     for (size_t k = 0; k < survey->width; k++)
@@ -123,18 +125,20 @@ static bool pick_columns(clua_reader *self, const clua_dataset *usecols, const c
     for (size_t k = 0; k < self->count; k++) {
         size_t cell = k;
         if (usecols && !find_column(self, usecols->members[k], names, &cell)) return false;
-        self->columns[k] = (clua_column){cell, data, k, self->count, 0};
+        self->columns[k] = (clua_column){cell, data, .offset = k, .stride = self->count};
         if (is_named && !clua_dataset_append(data->header, names[cell], strlen(names[cell]), self->error))
             return false;
     }
     return true;
 }
 
-static bool prepare(clua_reader *self, const clua_dataset *options, clua_dataset *data) {
-    const clua_dataset *usecols = clua_dataset_find(options, "usecols");
+static bool prepare(clua_reader *self, clua_input *input, clua_dataset *data) {
+    const clua_dataset *usecols = clua_dataset_find(input->options, "usecols");
     size_t width = self->survey.width;
     if (width == 0) return clua_fail(self->error, "there is no table in it");
     self->count = usecols ? usecols->count : width;
+    size_t overhead = self->survey.by_columns ? COLUMN_OVERHEAD : sizeof(clua_cell) + sizeof(clua_column);
+    if (!clua_input_reserve(input, width, overhead, self->error)) return false;
     clua_dataset names = {0};
     const char **starts = (const char **)clua_allocate(width * sizeof *starts, self->error);
     bool ok = starts && (self->cells = clua_allocate(width * sizeof *self->cells, self->error)) &&
@@ -146,46 +150,63 @@ static bool prepare(clua_reader *self, const clua_dataset *options, clua_dataset
     return ok;
 }
 
-/* It makes room for as many rows as the text could hold, of which only those that it has are ever touched. */
-static bool read_array(clua_reader *self, clua_input *input, const char *end, clua_dataset *data) {
-    size_t lines = clua_cursor_count_lines(&self->survey.body, end);
-    size_t most = (size_t)(end + 1 - self->survey.body.at) / self->survey.width;
+/* Room is made for as many rows as the text could hold, of which only those that it has are ever touched. */
+static int64_t most_rows(const clua_survey *survey) {
+    size_t lines = clua_cursor_count_lines(&survey->body);
+    size_t most = (size_t)(survey->body.end + 1 - survey->body.at) / survey->width + 1;
+    return (int64_t)(lines < most ? lines : most);
+}
+
+static bool read_array(clua_reader *self, clua_input *input, clua_dataset *data) {
     data->dtype = input->dtype == CLUA_DTYPES ? CLUA_FLOAT64 : input->dtype;
-    data->shape = (clua_shape){2, {(int64_t)(lines < most ? lines : most + 1), (int64_t)self->count}};
+    data->shape = (clua_shape){2, {most_rows(&self->survey), (int64_t)self->count}};
     if (!clua_input_allocate(input, data, self->error) || !clua_reader_store(self)) return false;
     data->shape.lengths[0] = (int64_t)self->rows;
     return true;
 }
 
-static bool make_room(const clua_reader *self, clua_input *input, clua_dataset *column) {
-    bool is_text = column->form == CLUA_STRINGS;
-    column->shape = (clua_shape){1, {is_text ? 0 : (int64_t)self->rows}};
-    if (input->dtype != CLUA_DTYPES) column->dtype = input->dtype;
-    return is_text ? clua_input_reserve(input, self->rows, CLUA_STRING_OVERHEAD, self->error)
-                   : clua_input_allocate(input, column, self->error);
+static bool make_room(const clua_column *column, int64_t rows, clua_input *input, clua_error *error) {
+    clua_dataset *data = column->data;
+    clua_dataset_release(data);
+    if (column->dtype == CLUA_DTYPES) {
+        data->form = CLUA_STRINGS;
+        return clua_input_reserve(input, (uint64_t)rows, CLUA_STRING_OVERHEAD, error);
+    }
+    data->dtype = input->dtype == CLUA_DTYPES ? column->dtype : input->dtype;
+    data->shape = (clua_shape){1, {rows}};
+    return clua_input_allocate(input, data, error);
 }
 
-static bool read_columns(clua_reader *self, clua_input *input, clua_dataset *data) {
-    if (!clua_input_reserve(input, self->count, COLUMN_OVERHEAD, self->error)) return false;
-    for (clua_column *column = self->columns; column < self->columns + self->count; column++) {
-        *column =
-            (clua_column){column->cell, clua_dataset_add(data, NULL, CLUA_NUMBERS, self->error), 0, 1, 0};
-        if (!column->data) return false;
-    }
-    if (!clua_reader_classify(self)) return false;
+/* Reads all rows, in the types that the first `sampled` have. The limit is a copy's, so it can be done again.
+ */
+static bool fill_columns(clua_reader *self, clua_input input, size_t sampled) {
+    int64_t rows = most_rows(&self->survey);
+    if (!clua_reader_classify(self, sampled)) return false;
+    clua_reader_settle(self);
     for (size_t k = 0; k < self->count; k++)
-        if (!make_room(self, input, self->columns[k].data)) return false;
-    return clua_reader_store(self);
+        if (!make_room(&self->columns[k], rows, &input, self->error)) return false;
+    if (!clua_reader_store(self)) return false;
+    for (size_t k = 0; k < self->count; k++)
+        self->columns[k].data->shape = (clua_shape){1, {(int64_t)self->rows}};
+    return true;
+}
+
+/* The first rows mostly show the types, which saves a pass over the rest. */
+static bool read_columns(clua_reader *self, const clua_input *input, clua_dataset *data) {
+    for (clua_column *column = self->columns; column < self->columns + self->count; column++) {
+        *column = (clua_column){.cell = column->cell, .stride = 1};
+        if (!(column->data = clua_dataset_add(data, NULL, CLUA_NUMBERS, self->error))) return false;
+    }
+    return (fill_columns(self, *input, TYPED_ROWS) && !clua_reader_settle(self)) ||
+           fill_columns(self, *input, SIZE_MAX);
 }
 
 static bool parse(clua_reader *self, clua_input *input, clua_text *text, clua_dataset *data) {
     clua_span content = {text->data, text->data + text->length};
     clua_span_skip(&content, "\xef\xbb\xbf");
-    if (!clua_survey_table(&self->survey, content.begin, self->error) || !prepare(self, input->options, data))
-        return false;
+    if (!clua_survey_table(&self->survey, content, self->error) || !prepare(self, input, data)) return false;
     drop_empty_rows(text, &self->survey.body);
-    return self->survey.by_columns ? read_columns(self, input, data)
-                                   : read_array(self, input, text->data + text->length, data);
+    return self->survey.by_columns ? read_columns(self, input, data) : read_array(self, input, data);
 }
 
 bool clua_table_read(clua_input *input, clua_dataset *data, clua_error *error) {

@@ -37,8 +37,7 @@ static bool fail_width(const clua_reader *self, clua_cursor row, size_t cells) {
         clua_cell cell;
         has_more = clua_cursor_take(&row, &cell);
         where.cell++, where.text = cell.text;
-        if (clua_cell_read(cell, &self->survey.spelling, &(clua_number){0}) == CLUA_CELL_WORD)
-            return fail_word(self, where);
+        if (clua_cell_read(&cell, &self->survey.spelling) == CLUA_CELL_WORD) return fail_word(self, where);
     }
     return clua_fail(self->error, "line %zu has %zu cell%s, but the table has %zu%s", where.line, cells,
                      cells == 1 ? "" : "s", self->survey.width,
@@ -62,16 +61,16 @@ static bool take_cells(clua_reader *self, clua_cursor *cursor, bool *is_row) {
     return (*is_row ? last_filled <= width : last_filled == 0) || fail_width(self, row, count);
 }
 
-typedef bool visitor(clua_reader *self, clua_column *column, clua_cell cell);
+typedef bool visitor(clua_reader *self, clua_column *column, clua_cell *cell);
 
-static inline bool visit_rows(clua_reader *self, visitor *visit) {
+static inline bool visit_rows(clua_reader *self, visitor *visit, size_t most) {
     self->rows = 0;
-    for (clua_cursor cursor = self->survey.body; clua_cursor_find_row(&cursor);) {
+    for (clua_cursor cursor = self->survey.body; self->rows < most && clua_cursor_find_row(&cursor);) {
         bool is_row;
         if (!clua_interrupt_check(self->error) || !take_cells(self, &cursor, &is_row)) return false;
         if (!is_row) continue;
         for (clua_column *column = self->columns; column < self->columns + self->count; column++)
-            if (!visit(self, column, self->cells[column->cell])) return false;
+            if (!visit(self, column, &self->cells[column->cell])) return false;
         self->rows++;
     }
     return true;
@@ -82,16 +81,6 @@ static inline bool visit_rows(clua_reader *self, visitor *visit) {
 static char doubtful_mark(const clua_survey *survey) {
     if (survey->spelling.decimal) return 0;
     return survey->body.separator != ';' ? ',' : survey->is_declared ? 0 : '.';
-}
-
-static bool fits_integer(const clua_number *number, clua_dtype dtype) {
-    const clua_dtype_info *type = &clua_dtypes[dtype];
-    uint64_t most = dtype == CLUA_BOOL ? 1 : UINT64_MAX >> (64 - 8 * type->size);
-    if (type->kind == CLUA_KIND_SIGNED)
-        most = most / 2 + number->negative;
-    else if (number->negative)
-        most = 0;
-    return number->whole && number->magnitude <= most;
 }
 
 /* What a column has been seen to hold. */
@@ -109,23 +98,26 @@ enum {
 };
 
 static unsigned classify_number(const clua_number *number) {
-    if (number->is_integer) return fits_integer(number, CLUA_INT64) ? INTEGERS : LONG_INTEGERS;
+    if (number->is_integer)
+        return clua_number_to_integer(number, CLUA_INT64, &(uint64_t){0}) ? INTEGERS : LONG_INTEGERS;
     if (!number->mark) return FLOATS;
     return FLOATS | (number->mark == '.' ? POINTS : COMMAS) | (number->groupable ? 0 : SURE_MARKS);
 }
 
-static bool classify_cell(clua_reader *self, clua_column *column, clua_cell cell) {
-    clua_number number;
-    if (column->seen & WORDS) return true;
-    switch (clua_cell_read(cell, &self->survey.spelling, &number)) {
-    case CLUA_CELL_EMPTY:
-        column->seen |= cell.is_quoted && self->survey.width > 1 ? EMPTY_STRINGS : GAPS;
-        break;
-    case CLUA_CELL_MISSING: column->seen |= GAPS; break;
-    case CLUA_CELL_NUMBER: column->seen |= classify_number(&number); break;
-    case CLUA_CELL_WORD: column->seen |= clua_cell_truth(cell.text) < 0 ? WORDS : TRUTHS; break;
-    }
+static unsigned classify(const clua_reader *self, const clua_cell *cell, clua_cell_kind kind) {
+    if (kind == CLUA_CELL_NUMBER) return classify_number(&cell->number);
+    if (kind == CLUA_CELL_WORD) return clua_cell_truth(cell->text) < 0 ? WORDS : TRUTHS;
+    return kind == CLUA_CELL_EMPTY && cell->is_quoted && self->survey.width > 1 ? EMPTY_STRINGS : GAPS;
+}
+
+static bool classify_cell(clua_reader *self, clua_column *column, clua_cell *cell) {
+    if (!(column->seen & WORDS))
+        column->seen |= classify(self, cell, clua_cell_read(cell, &self->survey.spelling));
     return true;
+}
+
+bool clua_reader_classify(clua_reader *self, size_t rows) {
+    return visit_rows(self, classify_cell, rows);
 }
 
 /* Numbers stay text if they would lose digits, or if their mark may separate thousands. */
@@ -135,8 +127,8 @@ static bool is_text(unsigned seen, unsigned doubted) {
            (seen & LONG_INTEGERS && !(seen & FLOATS));
 }
 
-bool clua_reader_classify(clua_reader *self) {
-    if (!visit_rows(self, classify_cell)) return false;
+bool clua_reader_settle(clua_reader *self) {
+    bool has_changed = false;
     char mark = doubtful_mark(&self->survey);
     unsigned doubted = mark == '.' ? POINTS : mark == ',' ? COMMAS : 0;
     for (size_t k = 0; k < self->count; k++) {
@@ -145,67 +137,82 @@ bool clua_reader_classify(clua_reader *self) {
     }
     for (size_t k = 0; k < self->count; k++) {
         unsigned seen = self->columns[k].seen;
-        clua_dataset *data = self->columns[k].data;
-        data->form = is_text(seen, doubted) ? CLUA_STRINGS : CLUA_NUMBERS;
-        data->dtype = seen == TRUTHS ? CLUA_BOOL : seen == INTEGERS ? CLUA_INT64 : CLUA_FLOAT64;
+        clua_dtype dtype = is_text(seen, doubted) ? CLUA_DTYPES
+                           : seen == TRUTHS       ? CLUA_BOOL
+                           : seen == INTEGERS     ? CLUA_INT64
+                                                  : CLUA_FLOAT64;
+        has_changed |= dtype != self->columns[k].dtype;
+        self->columns[k].dtype = dtype;
     }
-    return true;
+    return has_changed;
 }
 
-static bool note_mark(clua_reader *self, const clua_number *number, clua_place where) {
+static clua_place place_of(const clua_reader *self, const clua_column *column, const clua_cell *cell) {
+    return (clua_place){self->line, column->cell + 1, cell->text};
+}
+
+static bool note_mark(clua_reader *self, const clua_column *column, const clua_cell *cell) {
+    const clua_number *number = &cell->number;
     clua_place *same = number->mark == '.' ? &self->point : &self->comma;
     const clua_place *other = number->mark == '.' ? &self->comma : &self->point;
     self->mark_is_decimal |= !number->groupable;
     if (same->line) return true;
-    *same = where;
+    *same = place_of(self, column, cell);
     if (!other->line) return true;
     char complaint[160];
     snprintf(complaint, sizeof complaint,
              "has a %s, and line %zu, cell %zu a %s: use one decimal mark, and no thousands separators",
              number->mark == '.' ? "point" : "comma", other->line, other->cell,
              number->mark == '.' ? "comma" : "point");
+    return fail_at(self, *same, complaint);
+}
+
+static bool fail_to_fit(const clua_reader *self, clua_place where, clua_dtype dtype) {
+    char complaint[64];
+    snprintf(complaint, sizeof complaint, "%s %s",
+             clua_span_is_empty(where.text) ? "is empty, and there is no NaN in" : "does not fit",
+             clua_dtypes[dtype].name);
     return fail_at(self, where, complaint);
 }
 
-static bool store_number(const clua_reader *self, const clua_column *column, const clua_number *number,
-                         clua_place where) {
+static bool store_number(const clua_reader *self, const clua_column *column, const clua_cell *cell) {
     clua_dtype dtype = column->data->dtype;
     void *element = clua_dataset_element(column->data, self->rows * column->stride + column->offset);
-    uint64_t bits = number->negative ? -number->magnitude : number->magnitude;
-    if (dtype == CLUA_FLOAT64) {
-        *(double *)element = number->value;
-    } else if (!clua_dtype_is_integer(dtype)) {
-        clua_scalar_store((clua_scalar){.kind = CLUA_KIND_FLOAT, .re = number->value}, dtype, element);
-    } else if (fits_integer(number, dtype)) {
+    uint64_t bits;
+    if (dtype == CLUA_FLOAT64)
+        *(double *)element = cell->number.value;
+    else if (!clua_dtype_is_integer(dtype))
+        clua_scalar_store((clua_scalar){.kind = CLUA_KIND_FLOAT, .re = cell->number.value}, dtype, element);
+    else if (clua_number_to_integer(&cell->number, dtype, &bits))
         memcpy(element, &bits, clua_dtypes[dtype].size);
-    } else {
-        char complaint[64];
-        snprintf(complaint, sizeof complaint, "%s %s",
-                 clua_span_is_empty(where.text) ? "is empty, and there is no NaN in" : "does not fit",
-                 clua_dtypes[dtype].name);
-        return fail_at(self, where, complaint);
-    }
+    else
+        return fail_to_fit(self, place_of(self, column, cell), dtype);
     return true;
 }
 
-static bool store_cell(clua_reader *self, clua_column *column, clua_cell cell) {
-    if (column->data->form == CLUA_STRINGS) return clua_cell_append(column->data, cell, self->error);
-    clua_place where = {self->line, column->cell + 1, cell.text};
-    clua_number number;
-    clua_cell_kind kind = clua_cell_read(cell, &self->survey.spelling, &number);
-    if (kind == CLUA_CELL_WORD) {
-        if (column->seen != TRUTHS) return fail_word(self, where);
-        bool truth = clua_cell_truth(cell.text);
-        number = (clua_number){.value = truth, .whole = true, .magnitude = truth};
-    } else if (kind != CLUA_CELL_NUMBER) {
-        number = (clua_number){.value = NAN};
-    }
-    return (!number.mark || self->survey.by_columns || note_mark(self, &number, where)) &&
-           store_number(self, column, &number, where);
+static bool store_in_array(clua_reader *self, clua_column *column, clua_cell *cell) {
+    clua_cell_kind kind = clua_cell_read(cell, &self->survey.spelling);
+    if (kind == CLUA_CELL_WORD) return fail_word(self, place_of(self, column, cell));
+    if (kind != CLUA_CELL_NUMBER) cell->number = (clua_number){.value = NAN};
+    return (!cell->number.mark || note_mark(self, column, cell)) && store_number(self, column, cell);
+}
+
+/* A word among numbers is left for `clua_reader_settle` to notice. */
+static bool store_in_column(clua_reader *self, clua_column *column, clua_cell *cell) {
+    if (column->dtype == CLUA_DTYPES)
+        return classify_cell(self, column, cell) && clua_cell_append(column->data, cell, self->error);
+    clua_cell_kind kind = clua_cell_read(cell, &self->survey.spelling);
+    column->seen |= classify(self, cell, kind);
+    bool truth = kind == CLUA_CELL_WORD && clua_lower(*cell->text.begin) == 't';
+    if (kind != CLUA_CELL_NUMBER)
+        cell->number = kind == CLUA_CELL_WORD ? (clua_number){.value = truth, .digits = truth, .exact = true}
+                                              : (clua_number){.value = NAN};
+    return store_number(self, column, cell);
 }
 
 bool clua_reader_store(clua_reader *self) {
-    if (!visit_rows(self, store_cell)) return false;
+    if (self->survey.by_columns) return visit_rows(self, store_in_column, SIZE_MAX);
+    if (!visit_rows(self, store_in_array, SIZE_MAX)) return false;
     char mark = self->mark_is_decimal ? 0 : doubtful_mark(&self->survey);
     clua_place first = mark == '.' ? self->point : self->comma;
     return !mark || !first.line ||

@@ -9,7 +9,8 @@ typedef struct {
     size_t cell; /* from 0 */
     clua_dataset *data;
     size_t offset, stride; /* in its elements */
-    unsigned seen;         /* for `clua_reader_classify` */
+    unsigned seen;         /* by columns: what its cells have held so far, */
+    clua_dtype dtype;      /* and what holds that, or CLUA_DTYPES for text */
 } clua_column;
 
 typedef struct {
@@ -29,10 +30,13 @@ typedef struct {
     bool mark_is_decimal;    /* some number shows that its mark does not separate thousands */
 } clua_reader;
 
-/* Goes through the rows to count them, and to give each column's data the form and dtype that hold it. */
-bool clua_reader_classify(clua_reader *self);
+/* Goes through the first rows, and notes what each column holds. */
+bool clua_reader_classify(clua_reader *self, size_t rows);
 
-/* Goes through the rows, and stores them. The data has room for them all. */
+/* Gives each column the dtype for all that has been noted, and returns whether that changed any. */
+bool clua_reader_settle(clua_reader *self);
+
+/* Goes through the rows, and stores them. The data has room for them all. By columns, it notes them too. */
 bool clua_reader_store(clua_reader *self);
 
 #endif

@@ -266,7 +266,9 @@ static void measure(clua_survey *self, clua_tally row) {
 /* Excel takes a first line such as "sep=;" for the separator, and so do we. */
 static void take_declaration(clua_survey *self, clua_cursor *top) {
     clua_span line = {top->at, top->at + strcspn(top->at, "\r\n")};
-    if (!clua_span_skip(&line, "sep=") || clua_span_length(line) != 1 || strchr("\"#", *line.begin)) return;
+    if (!clua_span_skip(&line, "sep=") || clua_span_length(line) != 1 ||
+        !strchr(" \t,;|:/\\!$%&*<=>?@^_~", *line.begin))
+        return;
     if (!self->separator) self->separator = *line.begin;
     clua_cursor_skip_line(top);
 }
@@ -291,8 +293,9 @@ static bool find_top(clua_survey *self, clua_cursor *top, clua_error *error) {
     return true;
 }
 
-bool clua_survey_table(clua_survey *self, const char *text, clua_error *error) {
-    clua_cursor top = {.at = text, .line = 1, .separator = '\t', .has_words = self->takes_words};
+bool clua_survey_table(clua_survey *self, clua_span text, clua_error *error) {
+    clua_cursor top = {
+        .at = text.begin, .end = text.end, .line = 1, .separator = '\t', .has_words = self->takes_words};
     if (!find_top(self, &top, error)) return false;
     sample rows = take_sample(self, top);
     if (!rows.has_figures && !self->takes_words)

@@ -23,6 +23,6 @@ typedef struct {
 
 /* The text ends with a NUL. It is refused if it has no numbers and must, or if its separators could as well
  * be decimal commas or group thousands. */
-bool clua_survey_table(clua_survey *self, const char *text, clua_error *error);
+bool clua_survey_table(clua_survey *self, clua_span text, clua_error *error);
 
 #endif

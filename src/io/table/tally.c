@@ -21,7 +21,7 @@ clua_tally clua_tally_row(clua_cursor *cursor, const clua_spelling *spelling) {
     for (bool has_more = true; has_more;) {
         clua_cell cell;
         has_more = clua_cursor_take(cursor, &cell);
-        clua_cell_kind kind = clua_cell_read(cell, spelling, &(clua_number){0});
+        clua_cell_kind kind = clua_cell_read(&cell, spelling);
         self.cells++;
         self.has_quotes |= cell.is_quoted;
         if (kind == CLUA_CELL_EMPTY) continue;

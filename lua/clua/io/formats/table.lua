@@ -43,7 +43,8 @@ function checks.header(value) return type(value) ~= "boolean" and check.integer(
 function checks.decimal(value) return check_string(value, "decimal", "^[.,]$", "'.' or ','") end
 
 function checks.delimiter(value)
-  return check_string(value, "delimiter", '^[^\0\n\r"#%d\128-\255]$', "one ASCII character, not a digit, quote or #")
+  return check_string(value, "delimiter", '^[^\0\n\r"#%w.+\128-\255-]$',
+    "one ASCII character, and not a letter, digit, sign, point, quote or #")
 end
 
 function checks.encoding(value)
