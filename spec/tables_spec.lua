@@ -376,6 +376,44 @@ describe("a table by columns", function()
   end)
 end)
 
+describe("a long table", function()
+  local files = scratch.folder()
+  local ROWS, PADDING = 30000, (" "):rep(80) -- enough bytes for several threads
+
+  -- Row k is `k,k.5,sk`, unless `others` has another.
+  local function write(others)
+    local lines = {"n,x,s"}
+    for k = 1, ROWS do lines[k + 1] = others[k] or ("%d,%d.5,%ss%d"):format(k, k, PADDING, k) end
+    return files:write("a.csv", table.concat(lines, "\n") .. "\n")
+  end
+
+  it("keeps its rows in order, whatever lies between them", function()
+    local wrapped = ('"%s"'):format(("7,7.5,s\n"):rep(ROWS))
+    for _, others in ipairs {{}, {[9] = "\n# remark\n9,9.5,s9"}, {[15000] = "15000,15000.5," .. wrapped}} do
+      local path = write(others)
+      local columns, rows = cl.load(path, {columns = true}), cl.load(path, {usecols = {"x", "n"}}):totable()
+      local n, wrong = columns.n:totable(), 0
+      for k = 1, ROWS do
+        local s = k == 15000 and others[k] and wrapped:sub(2, -2) or "s" .. k
+        if n[k] ~= k or columns.s[k] ~= s or rows[k][1] ~= k + 0.5 or rows[k][2] ~= k then wrong = wrong + 1 end
+      end
+      assert.same({ROWS, ROWS, ROWS, 0}, {#n, #columns.s, #rows, wrong})
+    end
+  end)
+
+  it("takes its types from all rows", function()
+    local path = write {[ROWS] = ",late,s"}
+    local columns = cl.load(path, {columns = true})
+    assert.same({"float64", 7, "7.5", "late"}, {columns.n.dtype, columns.n[7], columns.x[7], columns.x[ROWS]})
+    assert.equal("7.5", cl.load(path, {columns = true, usecols = "x", dtype = "int32"}).x[7])
+  end)
+
+  it("names the line of a late fault", function()
+    fails(function() cl.load(write {[29000] = "1,two,s"}, {usecols = 2}) end, "line 29001, cell 2: 'two'")
+    fails(function() cl.load(write {[29000] = '1,"2,5",s'}, {usecols = 2}) end, "line 29001", "and line 2, cell 2")
+  end)
+end)
+
 describe("writing a table", function()
   local files = scratch.folder()
 

@@ -1,24 +1,15 @@
-#define _DEFAULT_SOURCE /* for madvise */
 #include "io/dataset.h"
+
+#include "runtime/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* Faulting in small pages takes longer than reading a cached file into them. */
-static void prefer_huge_pages(char *memory, size_t size) {
-#ifdef MADV_HUGEPAGE
-    const size_t huge = 2 << 20, skipped = -(uintptr_t)memory % huge;
-    if (size >= 2 * huge) madvise(memory + skipped, (size - skipped) / huge * huge, MADV_HUGEPAGE);
-#else
-    (void)memory, (void)size;
-#endif
-}
-
 void *clua_allocate_large(size_t size, clua_error *error) {
     char *memory = clua_allocate(size, error);
-    if (memory) prefer_huge_pages(memory, size);
+    if (memory) clua_memory_prefer_huge_pages(memory, size);
     return memory;
 }
 

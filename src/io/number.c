@@ -1,5 +1,7 @@
 #include "io/number.h"
 
+#include "base/c_locale.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -71,20 +73,52 @@ static double round_slowly(clua_span digits, int64_t exponent) {
     return strtod(text, NULL);
 }
 
-/* With 64 bits of precision the digits and these powers are exact, so their product or quotient is correctly
- * rounded. Rounding that again, to a double, can only go wrong from exactly halfway between two. */
+/* Ten is five times two, and these powers of five fit in 64 bits. A quotient has bits to spare, of which the
+ * last says whether anything was left over, so it rounds as the exact one would. */
 static double round_widely(const clua_number *self, clua_span digits) {
-    static const long double powers[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
-                                         1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
-                                         1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
-    bool precise = LDBL_MANT_DIG == 64 || LDBL_MANT_DIG == 113;
-    if (!precise || llabs(self->exponent) >= (int64_t)CLUA_COUNT(powers))
-        return round_slowly(digits, self->exponent);
-    long double wide =
-        self->exponent < 0 ? self->digits / powers[-self->exponent] : self->digits * powers[self->exponent];
-    double value = (double)wide;
-    long double mirrored = wide + (wide - value);
-    return wide == value || mirrored != (double)mirrored ? value : round_slowly(digits, self->exponent);
+#ifdef __SIZEOF_INT128__
+    static const uint64_t fives[] = {1,
+                                     5,
+                                     25,
+                                     125,
+                                     625,
+                                     3125,
+                                     15625,
+                                     78125,
+                                     390625,
+                                     1953125,
+                                     9765625,
+                                     48828125,
+                                     244140625,
+                                     1220703125,
+                                     6103515625,
+                                     30517578125,
+                                     152587890625,
+                                     762939453125,
+                                     3814697265625,
+                                     19073486328125,
+                                     95367431640625,
+                                     476837158203125,
+                                     2384185791015625,
+                                     11920928955078125,
+                                     59604644775390625,
+                                     298023223876953125,
+                                     1490116119384765625,
+                                     7450580596923828125};
+    if (self->digits && llabs(self->exponent) < (int64_t)CLUA_COUNT(fives)) {
+        uint64_t five = fives[llabs(self->exponent)];
+        if (self->exponent >= 0)
+            return ldexp((double)((__uint128_t)self->digits * five), (int)self->exponent);
+        int shift = 62 + __builtin_clzll(self->digits) - __builtin_clzll(five);
+        __uint128_t scaled = (__uint128_t)self->digits << shift;
+        uint64_t quotient = (uint64_t)(scaled / five),
+                 power = (uint64_t)(DBL_MAX_EXP - 1 + self->exponent - shift) << (DBL_MANT_DIG - 1);
+        double scale;
+        memcpy(&scale, &power, sizeof scale);
+        return (double)(int64_t)(quotient | (quotient * five != (uint64_t)scaled)) * scale;
+    }
+#endif
+    return round_slowly(digits, self->exponent);
 }
 
 /* Most digits, and these powers, are exact as doubles already. */
@@ -156,18 +190,11 @@ bool clua_number_to_integer(const clua_number *number, clua_dtype dtype, uint64_
     return number->exact && exponent == 0 && magnitude <= most;
 }
 
-/* Whatever the locale put between the digits becomes a point. */
 static size_t print_float(double value, int digits, char text[static CLUA_NUMBER_SIZE]) {
-    char local[CLUA_NUMBER_SIZE];
-    snprintf(local, sizeof local, "%.*g", digits, value);
-    size_t length = 0;
-    for (const char *at = local; *at; at++) {
-        if (clua_is_digit(*at) || *at == '-' || *at == '+' || *at == 'e')
-            text[length++] = *at;
-        else if (length > 0 && text[length - 1] != '.')
-            text[length++] = '.';
-    }
-    return length;
+    locale_t before = clua_c_locale_begin();
+    int length = snprintf(text, CLUA_NUMBER_SIZE, "%.*g", digits, value);
+    clua_c_locale_end(before);
+    return (size_t)length;
 }
 
 static bool reads_back(clua_span text, clua_dtype dtype, const void *element) {

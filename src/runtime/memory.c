@@ -2,13 +2,11 @@
 #include "runtime/memory.h"
 
 #include "base/integers.h"
-#include "base/signals.h"
+#include "base/parallel.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 enum { HUGE_PAGE = 2 << 20, LARGE = 2 * HUGE_PAGE };
 
@@ -70,8 +68,6 @@ typedef struct {
     char *to;
     const char *from;
     size_t size;
-    pthread_t thread;
-    bool started;
 } share;
 
 static void *copy_share(void *argument) {
@@ -80,30 +76,11 @@ static void *copy_share(void *argument) {
     return NULL;
 }
 
-static void start_copiers(share *parts, size_t count) {
-    sigset_t before = clua_signals_block();
-    for (share *part = parts; part < parts + count; part++)
-        part->started = pthread_create(&part->thread, NULL, copy_share, part) == 0;
-    clua_signals_unblock(&before);
-}
-
-static size_t count_copiers(size_t size) {
-    size_t count = size / LEAST_SHARE < MOST_COPIERS ? size / LEAST_SHARE : MOST_COPIERS;
-    if (count <= 1) return 1;
-    long processors = sysconf(_SC_NPROCESSORS_ONLN);
-    return processors > 0 && (size_t)processors < count ? (size_t)processors : count;
-}
-
 void clua_memory_copy(void *to, const void *from, size_t size) {
     share parts[MOST_COPIERS];
-    size_t count = count_copiers(size), each = size / count;
-    for (size_t k = 0; k < count; k++)
+    size_t count = clua_parallel_count(size / LEAST_SHARE < MOST_COPIERS ? size / LEAST_SHARE : MOST_COPIERS);
+    for (size_t k = 0, each = size / count; k < count; k++)
         parts[k] = (share){(char *)to + k * each, (const char *)from + k * each,
-                           .size = k + 1 < count ? each : size - k * each};
-    if (count > 1) start_copiers(parts + 1, count - 1);
-    for (share *part = parts; part < parts + count; part++)
-        if (part->started)
-            pthread_join(part->thread, NULL);
-        else
-            copy_share(part);
+                           k + 1 < count ? each : size - k * each};
+    clua_parallel_run(copy_share, parts, count, sizeof *parts);
 }

@@ -32,7 +32,8 @@ bool clua_hdf5_run(clua_hdf5_job *job, bool (*work)(clua_hdf5_job *job, void *st
 /* The innermost account is the cause. */
 static herr_t report(unsigned depth, const H5E_error2_t *account, void *error) {
     if (depth > 0 || !account->desc) return 0;
-    bool may_be_cut = strstr(account->desc, "truncated file") || strstr(account->desc, "unable to open file");
+    bool may_be_cut =
+        account->min_num == *hdf5->H5E_TRUNCATED_g || account->min_num == *hdf5->H5E_CANTOPENFILE_g;
     clua_error_set(error, false, "%sHDF5 reports: %s", may_be_cut ? "the file is cut off or damaged: " : "",
                    account->desc);
     return 0;

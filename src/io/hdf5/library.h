@@ -31,7 +31,7 @@
     X(H5Tget_member_type) X(H5Tget_array_ndims) X(H5Tget_array_dims2) X(H5Tis_variable_str) X(H5Tset_size)   \
     X(H5Tset_sign) X(H5Tset_fields) X(H5Tset_ebias) X(H5Tset_cset) X(H5Tset_strpad) X(H5free_memory)         \
     X(H5T_STD_I64LE_g) X(H5T_IEEE_F32LE_g) X(H5T_IEEE_F64LE_g) X(H5T_C_S1_g) X(H5P_CLS_FILE_ACCESS_ID_g)     \
-    X(H5P_CLS_LINK_ACCESS_ID_g) X(H5P_CLS_DATASET_XFER_ID_g)
+    X(H5P_CLS_LINK_ACCESS_ID_g) X(H5P_CLS_DATASET_XFER_ID_g) X(H5E_TRUNCATED_g) X(H5E_CANTOPENFILE_g)
 /* clang-format on */
 CLUA_LIBRARY_DECLARE(hdf5, CLUA_HDF5_FUNCTIONS);
 

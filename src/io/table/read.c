@@ -1,7 +1,7 @@
 /* From a table's bytes and options to its reader, and the room for what that reads. */
 #include "io/table.h"
 
-#include "io/table/reader.h"
+#include "io/table/shares.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -159,10 +159,12 @@ static int64_t most_rows(const clua_survey *survey) {
 
 static bool read_array(clua_reader *self, clua_input *input, clua_dataset *data) {
     data->dtype = input->dtype == CLUA_DTYPES ? CLUA_FLOAT64 : input->dtype;
-    data->shape = (clua_shape){2, {most_rows(&self->survey), (int64_t)self->count}};
-    if (!clua_input_allocate(input, data, self->error) || !clua_reader_store(self)) return false;
+    int64_t rows = most_rows(&self->survey);
+    data->shape = (clua_shape){2, {rows, (int64_t)self->count}};
+    if (!clua_input_allocate(input, data, self->error) || !clua_shares_store(self, (size_t)rows))
+        return false;
     data->shape.lengths[0] = (int64_t)self->rows;
-    return true;
+    return clua_reader_check_mark(self);
 }
 
 static bool make_room(const clua_column *column, int64_t rows, clua_input *input, clua_error *error) {
@@ -185,7 +187,7 @@ static bool fill_columns(clua_reader *self, clua_input input, size_t sampled) {
     clua_reader_settle(self);
     for (size_t k = 0; k < self->count; k++)
         if (!make_room(&self->columns[k], rows, &input, self->error)) return false;
-    if (!clua_reader_store(self)) return false;
+    if (!clua_shares_store(self, (size_t)rows)) return false;
     for (size_t k = 0; k < self->count; k++)
         self->columns[k].data->shape = (clua_shape){1, {(int64_t)self->rows}};
     return true;
@@ -197,8 +199,8 @@ static bool read_columns(clua_reader *self, const clua_input *input, clua_datase
         *column = (clua_column){.cell = column->cell, .stride = 1};
         if (!(column->data = clua_dataset_add(data, NULL, CLUA_NUMBERS, self->error))) return false;
     }
-    return (fill_columns(self, *input, TYPED_ROWS) && !clua_reader_settle(self)) ||
-           fill_columns(self, *input, SIZE_MAX);
+    if (!fill_columns(self, *input, TYPED_ROWS)) return fill_columns(self, *input, SIZE_MAX);
+    return !clua_reader_settle(self) || fill_columns(self, *input, 0);
 }
 
 static bool parse(clua_reader *self, clua_input *input, clua_text *text, clua_dataset *data) {

@@ -71,7 +71,7 @@ static inline bool visit_rows(clua_reader *self, visitor *visit, size_t most) {
         if (!is_row) continue;
         for (clua_column *column = self->columns; column < self->columns + self->count; column++)
             if (!visit(self, column, &self->cells[column->cell])) return false;
-        self->rows++;
+        self->rows++, self->stop = cursor.at;
     }
     return true;
 }
@@ -197,12 +197,13 @@ static bool store_in_array(clua_reader *self, clua_column *column, clua_cell *ce
     return (!cell->number.mark || note_mark(self, column, cell)) && store_number(self, column, cell);
 }
 
-/* A word among numbers is left for `clua_reader_settle` to notice. */
+/* A cell that the column's type does not hold is left for `clua_reader_settle` to notice. */
 static bool store_in_column(clua_reader *self, clua_column *column, clua_cell *cell) {
     if (column->dtype == CLUA_DTYPES)
         return classify_cell(self, column, cell) && clua_cell_append(column->data, cell, self->error);
     clua_cell_kind kind = clua_cell_read(cell, &self->survey.spelling);
     column->seen |= classify(self, cell, kind);
+    if (column->dtype != CLUA_FLOAT64 && column->seen != INTEGERS && column->seen != TRUTHS) return true;
     bool truth = kind == CLUA_CELL_WORD && clua_lower(*cell->text.begin) == 't';
     if (kind != CLUA_CELL_NUMBER)
         cell->number = kind == CLUA_CELL_WORD ? (clua_number){.value = truth, .digits = truth, .exact = true}
@@ -210,9 +211,12 @@ static bool store_in_column(clua_reader *self, clua_column *column, clua_cell *c
     return store_number(self, column, cell);
 }
 
-bool clua_reader_store(clua_reader *self) {
-    if (self->survey.by_columns) return visit_rows(self, store_in_column, SIZE_MAX);
-    if (!visit_rows(self, store_in_array, SIZE_MAX)) return false;
+bool clua_reader_store(clua_reader *self, size_t rows) {
+    return self->survey.by_columns ? visit_rows(self, store_in_column, rows)
+                                   : visit_rows(self, store_in_array, rows);
+}
+
+bool clua_reader_check_mark(const clua_reader *self) {
     char mark = self->mark_is_decimal ? 0 : doubtful_mark(&self->survey);
     clua_place first = mark == '.' ? self->point : self->comma;
     return !mark || !first.line ||

@@ -26,6 +26,7 @@ typedef struct {
     clua_error *error;
 
     size_t rows, line;       /* those read so far, and where the one at hand begins */
+    const char *stop;        /* where the last one ended */
     clua_place point, comma; /* the first number with each mark */
     bool mark_is_decimal;    /* some number shows that its mark does not separate thousands */
 } clua_reader;
@@ -36,7 +37,10 @@ bool clua_reader_classify(clua_reader *self, size_t rows);
 /* Gives each column the dtype for all that has been noted, and returns whether that changed any. */
 bool clua_reader_settle(clua_reader *self);
 
-/* Goes through the rows, and stores them. The data has room for them all. By columns, it notes them too. */
-bool clua_reader_store(clua_reader *self);
+/* Goes through the first rows, and stores them. By columns, it notes them too. */
+bool clua_reader_store(clua_reader *self, size_t rows);
+
+/* Afterwards, refuses numbers whose one mark could as well separate thousands. */
+bool clua_reader_check_mark(const clua_reader *self);
 
 #endif
