@@ -8,6 +8,7 @@ local format = require "clua.array.format"
 local ink = require "clua.figures.ink"
 local picture = require "clua.figures.picture"
 local place_legend = require "clua.figures.legend"
+local ticks = require "clua.figures.ticks"
 
 local gnuplot = {}
 
@@ -22,13 +23,15 @@ local TERMINALS = {
   svg = "svg size 480,336 font 'sans-serif,12' linewidth 1.3 background 'white'",
 }
 
-local STYLES = {line = "lines", steps = "steps", points = "points pointtype 7 pointsize 0.45"}
+local STYLES = {line = "lines", steps = "steps", points = "points pointtype 7 pointsize 0.55"}
 
 local PRELUDE = [[
 set encoding utf8
 set border linewidth 0.6
 set tics out nomirror scale 0.6, 0.3
 set xtics offset 0, 0.3
+set ytics offset 0.5, 0
+set cbtics offset -0.5, 0
 set xlabel offset 0, 0.5
 set ylabel offset 0.5, 0
 set title offset 0, -0.5
@@ -37,6 +40,7 @@ set key Left reverse samplen 1.5 noenhanced]]
 
 ---@class clua.figures.Script
 ---@field kind string "png", "pdf" or "svg"
+---@field widths table<string, integer> of each axis' tick labels, in characters
 ---@field [integer] string its lines
 
 ---@param script clua.figures.Script
@@ -62,62 +66,44 @@ local function quoted(script, text)
   return '"' .. text:gsub(".", function(byte) return ("\\%03o"):format(byte:byte()) end) .. '" noenhanced'
 end
 
----As many digits as tell the ticks of a linear axis apart.
----@param first number
----@param last number
----@return integer
-local function tick_digits(first, last)
-  local digits = math.log(math.max(math.abs(first), math.abs(last)) / math.abs(last - first), 10) + 3
-  return math.floor(math.max(6, math.min(15, digits)))
-end
-
----@param low number
----@param high number
----@return string
-local function even_ticks(low, high)
-  return ("format '%%.%dh'"):format(tick_digits(low, high))
-end
-
----Powers of ten would be too few on a short axis, which gets 1, 2, 5, or if it is shorter still even steps.
----@param low number
----@param high number
----@return string
-local function log_ticks(low, high)
-  if high / low >= 100 then return "format '10^{%T}'" end
-  if high / low < 5 then return "nologscale " .. even_ticks(low, high) end
-  local ticks = {}
-  for power = math.floor(math.log(low, 10)), math.log(high, 10) // 1 do
-    for step = 1, 9 do
-      ticks[#ticks + 1] = number(step * 10.0 ^ power) .. ((step < 3 or step == 5) and "" or " 1")
-    end
+---@param script clua.figures.Script
+---@param name string gnuplot's for the axis
+---@param list clua.figures.Ticks
+local function add_ticks(script, name, list)
+  local marks = {}
+  for k, tick in ipairs(list) do
+    marks[k] = ("'%s' %s %d"):format(tick.label or "", number(tick.value), tick.label and 0 or 1)
   end
-  return ("(%s) format '%%h'"):format(table.concat(ticks, ", "))
+  add(script, #marks == 0 and "unset %stics" or "set %stics (%s)", name, table.concat(marks, ", "))
+  script.widths[name] = list.width
 end
 
 ---@param script clua.figures.Script
 ---@param axis clua.figures.Axis
-local function add_axis(script, axis)
+---@param share number of its full length
+local function add_axis(script, axis, share)
   local first, last = axis.limits[1], axis.limits[2]
-  local low, high = math.min(first, last), math.max(first, last)
-  if high - low > 1e307 then check.fail("the %s axis is too long to draw: %s to %s", axis.name, low, high) end
+  if math.abs(last - first) > 1e307 then
+    check.fail("the %s axis is too long to draw: %s to %s", axis.name, math.min(first, last), math.max(first, last))
+  end
   add(script, "set %srange [%s:%s]", axis.name, number(first), number(last))
   if axis.is_log then add(script, "set logscale %s", axis.name) end
-  if axis.counts and not axis.is_log and high - low < 8 then add(script, "set %stics 1", axis.name) end
-  add(script, "set %stics %s", axis.name, (axis.is_log and log_ticks or even_ticks)(low, high))
+  add_ticks(script, axis.name, ticks.of(axis, share))
   if axis.label then add(script, "set %slabel %s", axis.name, quoted(script, axis.label)) end
 end
 
 ---@param frame clua.figures.Frame
+---@param ratio number of the axes' height to their width
 ---@return clua.figures.Script
-local function begin(frame)
-  local script = {kind = frame.file:lower():match "%.(%a+)$"}
+local function begin(frame, ratio)
+  local script = {kind = frame.file:lower():match "%.(%a+)$", widths = {}}
   if not TERMINALS[script.kind] then
     check.fail("file must end with .png, .svg or .pdf, got %s", core.describe(frame.file))
   end
   add(script, "set terminal %s\n%s", TERMINALS[script.kind], PRELUDE)
   if frame.title then add(script, "set title %s", quoted(script, frame.title)) end
-  add_axis(script, frame.x)
-  add_axis(script, frame.y)
+  add_axis(script, frame.x, math.min(1, FILLING_RATIO / ratio))
+  add_axis(script, frame.y, math.min(1, ratio / FILLING_RATIO))
   return script
 end
 
@@ -139,7 +125,7 @@ end
 ---@param curves clua.figures.Curve[]
 ---@param frame clua.figures.Frame with limits
 function gnuplot.save_curves(curves, frame)
-  local script, clauses, data, size = begin(frame), {}, {}, 0
+  local script, clauses, data, size = begin(frame, FILLING_RATIO), {}, {}, 0
   for k, curve in ipairs(curves) do
     clauses[k] = curve_clause(script, curve, k, size)
     local points = {}
@@ -148,20 +134,27 @@ function gnuplot.save_curves(curves, frame)
     size = size + #data[k]
   end
   add(script, "set key %s", place_legend(curves, frame))
-  add(script, "set rmargin %d", tick_digits(table.unpack(frame.x.limits)) // 2 + 1)
+  local overhang = script.widths.x // 2 + 2
+  add(script, "set rmargin %d", overhang)
+  if overhang > script.widths.y + 3 and not frame.y.label then add(script, "set lmargin %d", overhang) end
   add(script, "plot %s\n", table.concat(clauses, ", "))
   core.gnuplot(frame.file, table.concat(script, "\n"), table.concat(data))
 end
 
 ---@param script clua.figures.Script
 ---@param self clua.figures.Picture of values
-local function add_color_bar(script, self)
+---@param ratio number of the axes' height to their width
+local function add_color_bar(script, self, ratio)
+  local share, stretch = math.min(1, ratio / FILLING_RATIO), math.max(1, ratio / FILLING_RATIO)
   local low, high = table.unpack(drawing.limits_around({is_log = false}, picture.settle_scale(self)))
   local stops = {}
   for k, color in ipairs(colors.samples(self.scale.cmap)) do stops[k] = ("%d '#%06x'"):format(k, color) end
   add(script, "set palette defined (%s)", table.concat(stops, ", "))
   add(script, "set cbrange [%s:%s]", number(low), number(high))
-  add(script, "set cbtics %s", even_ticks(low, high))
+  add_ticks(script, "cb", ticks.of({limits = {low, high}}, share))
+  add(script, "set colorbox user origin graph %s, 0 size graph %s, 1", number(1 + 0.025 * stretch),
+    number(0.045 * stretch))
+  add(script, "set rmargin %d", math.max(2, script.widths.cb - 1))
 end
 
 ---@param pixels clua.Array
@@ -175,14 +168,14 @@ end
 ---The pixels lie on gnuplot's second pair of axes, which run from 0 to 1, whatever the scales of the first.
 ---@param self clua.figures.Picture
 function gnuplot.save_picture(self)
-  local script, has_bar = begin(self.frame), self.pixels.ndim == 2
+  local ratio = drawing.aspect(self.frame) or FILLING_RATIO
+  local script, has_bar = begin(self.frame, ratio), self.pixels.ndim == 2
   picture.fit(self, MOST_PIXELS)
-  if has_bar then add_color_bar(script, self) end
+  if has_bar then add_color_bar(script, self, ratio) end
   local pixels, x, y = enlarge(picture.colors(self)):flip(1), self.box.x, self.box.y
   local height, width = table.unpack(pixels.shape)
   local dx, dy = (x[2] - x[1]) / width, (y[2] - y[1]) / height
-  add(script, "unset key\nset size ratio %s\nset x2range [0:1]\nset y2range [0:1]",
-    number(drawing.aspect(self.frame) or FILLING_RATIO))
+  add(script, "unset key\nset size ratio %s\nset x2range [0:1]\nset y2range [0:1]", number(ratio))
   add(script, "plot %s array=(%d,%d) dx=%s dy=%s origin=(%s,%s) format='%%4uint8' axes x2y2 with rgbalpha%s\n", DATA,
     width, height, number(dx), number(dy), number(x[1] + dx / 2), number(y[1] + dy / 2),
     has_bar and ", NaN with lines linecolor palette fraction 0" or "")

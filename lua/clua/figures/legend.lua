@@ -39,5 +39,5 @@ return function(curves, frame)
     for _, curve in ipairs(curves) do is_free = is_free and not reaches(curve, frame, corner, size) end
     if is_free then return "inside " .. corner end
   end
-  return frame.title and "below" or "above"
+  return frame.title and "below height 1" or "above"
 end
