@@ -15,7 +15,7 @@ description = {
 supported_platforms = {"linux"}
 dependencies = {"lua >= 5.4, < 5.5"}
 
--- CMake finds the C libraries, and names any that is missing.
+-- CMake finds the C libraries, and names any that is missing. Figures in files also need the program gnuplot.
 build = {
   type = "cmake",
   variables = {

@@ -73,7 +73,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME clua)
 set(CPACK_DEBIAN_MAIN_DESCRIPTION "The clua program, the module for lua5.4, and the library and header for hosts.")
-set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
+# What is loaded at first use escapes dpkg-shlibdeps. Products and factorisations are not optional, as formats are.
+set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd, libclblast1, liblapacke, libopenblas0")
 list(JOIN codec_packages ", " codecs)
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "lua5.4, liblua5.4-dev, pkgconf, ${codecs}")
 string(APPEND CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS ", gnuplot-nox, fonts-dejavu-core, libglfw3, libgl1")
