@@ -15,6 +15,7 @@ local gnuplot = {}
 local DATA = "'/dev/stdin' binary"
 local MOST_PIXELS, FEWEST_PIXELS = 1536, 512 -- along each axis of a picture. Viewers blur one that they must enlarge.
 local FILLING_RATIO = 0.7 -- of height to width, at which a picture fills the page
+local BAR_WIDTH = 6 -- characters for a colour bar and the gaps around it
 
 -- Each is 5 by 3.5 inches with type of 10 points, and the PNG has 300 pixels an inch.
 local TERMINALS = {
@@ -154,7 +155,7 @@ local function add_color_bar(script, self, ratio)
   add_ticks(script, "cb", ticks.of({limits = {low, high}}, share))
   add(script, "set colorbox user origin graph %s, 0 size graph %s, 1", number(1 + 0.025 * stretch),
     number(0.045 * stretch))
-  add(script, "set rmargin %d", math.max(2, script.widths.cb - 1))
+  add(script, "set rmargin %d", BAR_WIDTH + script.widths.cb)
 end
 
 ---@param pixels clua.Array
