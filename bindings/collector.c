@@ -1,6 +1,6 @@
 #include "collector.h"
 
-#include "exec/relief.h"
+#include "exec/unpin.h"
 #include "runtime/pool.h"
 
 /* A step is a young collection in generational mode, and a small part of a cycle in incremental mode. */
@@ -47,7 +47,7 @@ static void collect(lua_State *L, clua_context *context) {
     lua_gc(L, LUA_GCCOLLECT);
     weight->fresh = 0;
     if (!has_grown) return;
-    clua_relieve(context, context->stats.live_bytes > limit / 2);
+    clua_unpin(context, context->stats.live_bytes > limit / 2);
     weight->survivors = weight->live;
 }
 

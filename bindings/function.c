@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A gate's upvalues. The last is the clua_function for C, and the function itself for Lua. */
+/* A wrapper's upvalues. The last is the clua_function for C, and the function itself for Lua. */
 enum { NAME = 1, ARGUMENTS, TARGET };
 
 static void refuse_surplus(lua_State *L, int most) {
@@ -48,7 +48,7 @@ static void push_running_function(lua_State *L) {
     lua_getinfo(L, "f", &frame);
 }
 
-static int gate(lua_State *L) {
+static int wrapper(lua_State *L) {
     if (observer) tell_observer(L);
     refuse_surplus(L, (int)lua_tointeger(L, lua_upvalueindex(ARGUMENTS)));
     const clua_function *function = lua_touserdata(L, lua_upvalueindex(TARGET));
@@ -70,7 +70,7 @@ void clua_function_push(lua_State *L, const clua_function *function) {
     lua_pushstring(L, function->name);
     lua_pushinteger(L, function->arguments);
     lua_pushlightuserdata(L, (void *)function);
-    lua_pushcclosure(L, gate, TARGET);
+    lua_pushcclosure(L, wrapper, TARGET);
 }
 
 void clua_function_set_all(lua_State *L, int table, const clua_function *functions) {
@@ -93,7 +93,7 @@ bool clua_is_user_frame(const lua_Debug *frame) {
     return *frame->what != 'C' && strncmp(frame->source, CLUA_CHUNK_PREFIX, strlen(CLUA_CHUNK_PREFIX)) != 0;
 }
 
-/* Walks up to the first frame of the user's own code. Pushes the name of the last gate on the way, or nil,
+/* Walks up to the first frame of the user's own code. Pushes the name of the last wrapper on the way, or nil,
  * and returns that frame's level. */
 static int find_caller(lua_State *L) {
     lua_Debug frame;
@@ -101,7 +101,7 @@ static int find_caller(lua_State *L) {
     lua_pushnil(L);
     for (; lua_getstack(L, level, &frame); level++) {
         lua_getinfo(L, "Sf", &frame);
-        if (lua_tocfunction(L, -1) == gate) {
+        if (lua_tocfunction(L, -1) == wrapper) {
             lua_getupvalue(L, -1, NAME);
             lua_replace(L, -3);
         }
@@ -182,7 +182,7 @@ static int wrap(lua_State *L) {
     lua_getinfo(L, ">u", &about);
     lua_pushinteger(L, about.isvararg ? CLUA_ANY_COUNT : about.nparams);
     lua_insert(L, ARGUMENTS);
-    lua_pushcclosure(L, gate, TARGET);
+    lua_pushcclosure(L, wrapper, TARGET);
     return 1;
 }
 
@@ -197,7 +197,7 @@ static int describe(lua_State *L) {
     return 1;
 }
 
-/* core.intercept(interceptor, exempt). It has no gate, so nothing intercepts it. */
+/* core.intercept(interceptor, exempt). It has no wrapper, so nothing intercepts it. */
 static int intercept(lua_State *L) {
     lua_settop(L, 2);
     has_intercepted = true;

@@ -17,7 +17,8 @@ typedef struct {
     int tag;       /* tells apart the names that share one `call` */
 } clua_function;
 
-/* Every function is entered through one gate, which refuses surplus arguments and lends errors its name. */
+/* Every function is entered through one wrapper, which refuses surplus arguments and lends errors its name.
+ */
 void clua_function_push(lua_State *L, const clua_function *function);
 
 /* Sets each as a field of the table at `table`. */

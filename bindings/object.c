@@ -88,8 +88,8 @@ static int refuse_assignment(lua_State *L) {
     clua_raise(L, "cannot set %s: the fields of %s are read-only", key, clua_describe(L, 1));
 }
 
-/* Pushes `call` behind a gate of that name. */
-static void push_gated(lua_State *L, const char *name, lua_CFunction call) {
+/* Pushes `call` behind a wrapper of that name. */
+static void push_wrapped(lua_State *L, const char *name, lua_CFunction call) {
     lua_getfield(L, CLUA_PRIVATE, "wrap");
     lua_pushstring(L, name);
     lua_pushcfunction(L, call);
@@ -164,11 +164,11 @@ void clua_class_extend(lua_State *L, const clua_class *class, const clua_class *
     clua_function_set_all(L, -1, more->fields);
     if (more->index) {
         lua_getfield(L, metatable, "__index");
-        push_gated(L, "index", more->index);
+        push_wrapped(L, "index", more->index);
         lua_setupvalue(L, -2, OTHER_KEYS);
     }
     if (more->newindex) {
-        push_gated(L, "assign", more->newindex);
+        push_wrapped(L, "assign", more->newindex);
         lua_setfield(L, metatable, "__newindex");
     }
     lua_settop(L, top);
@@ -190,7 +190,7 @@ void clua_class_register(lua_State *L, const clua_class *class) {
     lua_pushnil(L);
     lua_pushcclosure(L, index_object, OTHER_KEYS);
     lua_setfield(L, -2, "__index");
-    push_gated(L, "assign", refuse_assignment);
+    push_wrapped(L, "assign", refuse_assignment);
     lua_setfield(L, -2, "__newindex");
     lua_rawsetp(L, LUA_REGISTRYINDEX, class);
     clua_class_extend(L, class, class);

@@ -2,7 +2,7 @@
 
 #include "argument.h"
 #include "exec/fault.h"
-#include "exec/relief.h"
+#include "exec/unpin.h"
 #include "module.h"
 #include "notice.h"
 #include "object.h"
@@ -87,8 +87,7 @@ void clua_recover(lua_State *L, clua_error *error) {
     error->retried = true;
     if (lua_gc(L, LUA_GCCOLLECT) != 0) return;
     const clua_state *self = clua_state_of(L);
-    for (clua_context *context = NULL; (context = clua_state_next(self, context));)
-        clua_relieve(context, true);
+    for (clua_context *context = NULL; (context = clua_state_next(self, context));) clua_unpin(context, true);
 }
 
 void clua_raise_faults(lua_State *L, clua_context *context) {

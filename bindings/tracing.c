@@ -60,7 +60,7 @@ static int is_number(lua_State *L) {
     return 1;
 }
 
-/* These have no gate, so nothing intercepts them. */
+/* These have no wrapper, so nothing intercepts them. */
 void clua_open_tracing(lua_State *L) {
     static const luaL_Reg private[] = {{"set_tracing", set_tracing},
                                        {"identity", identity},

@@ -1,8 +1,8 @@
 /* The clua program: Lua's standalone interpreter, with the module in the global `cl`. */
 #include "call.h"
 #include "clua.h"
-#include "companion.h"
 #include "loader.h"
+#include "mpi_module.h"
 #include "options.h"
 #include "profiler.h"
 #include "repl.h"

@@ -8,10 +8,10 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef enum { COMPILED, UNFINISHED, MALFORMED } verdict;
+typedef enum { COMPILED, UNFINISHED, MALFORMED } parse_result;
 
 /* Pushes the function, or else the compiler's message. */
-static verdict compile(lua_State *L, const char *prefix, const char *text) {
+static parse_result compile(lua_State *L, const char *prefix, const char *text) {
     static const char mark[] = "<eof>";
     const char *source = lua_pushfstring(L, "%s%s", prefix, text);
     int status = luaL_loadbufferx(L, source, strlen(source), CLI_TYPED_CHUNK, "t");
@@ -24,7 +24,7 @@ static verdict compile(lua_State *L, const char *prefix, const char *text) {
 }
 
 /* A local would be gone by the next prompt, so a leading `local` is dropped where that leaves a statement. */
-static verdict compile_statement(lua_State *L, const char *text) {
+static parse_result compile_statement(lua_State *L, const char *text) {
     static const char local[] = "local ";
     const char *start = text + strspn(text, " \t");
     if (strncmp(start, local, strlen(local)) == 0) {
@@ -34,11 +34,11 @@ static verdict compile_statement(lua_State *L, const char *text) {
     return compile(L, "", text);
 }
 
-static verdict compile_input(lua_State *L, const char *text) {
-    verdict as_expression = compile(L, "return ", text);
+static parse_result compile_input(lua_State *L, const char *text) {
+    parse_result as_expression = compile(L, "return ", text);
     if (as_expression == COMPILED) return COMPILED;
     lua_pop(L, 1);
-    verdict as_statement = compile_statement(L, text);
+    parse_result as_statement = compile_statement(L, text);
     return as_statement == MALFORMED ? as_expression : as_statement;
 }
 

@@ -29,7 +29,7 @@ install(SCRIPT ${made}/link-module.cmake)
 if(CLUA_PROGRAM)
   get_filename_component(modules ${CLUA_INSTALL_MODULEDIR} ABSOLUTE BASE_DIR ${CMAKE_INSTALL_PREFIX})
   file(RELATIVE_PATH bin_to_modules ${CMAKE_INSTALL_FULL_BINDIR} ${modules})
-  set_source_files_properties(cli/companion.c PROPERTIES
+  set_source_files_properties(cli/mpi_module.c PROPERTIES
                               COMPILE_DEFINITIONS CLUA_BIN_TO_MODULES="${bin_to_modules}")
   file(RELATIVE_PATH bin_to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   add_executable(clua_installed_program)

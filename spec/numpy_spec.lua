@@ -5,7 +5,7 @@ local same, all_same, fails, sample = support.same, support.all_same, support.fa
 local nan, inf = 0 / 0, math.huge
 
 describe("a function whose file loads at its first call", function()
-  it("is the same function afterwards, behind the usual gate", function()
+  it("is the same function afterwards, behind the usual wrapper", function()
     local before = cl.isdtype
     assert.is_true(cl.isdtype("uint8", "integral"))
     assert.equal(before, cl.isdtype)

@@ -56,21 +56,21 @@ describe("the reference's examples in", function()
 end)
 
 describe("a result that the manual shows", function()
-  local function verdict(code)
+  local function complaint(code)
     local folder <close> = support.folder()
     support.write(folder.path .. "/page", code)
     return (support.shell(("cd %s && %s page"):format(support.quote(folder.path), support.shown)))
   end
 
   it("may be rounded or cut short", function()
-    assert.equal("", verdict "cl.array {{math.pi}, {-1e-7}}, 'so on'  --> {{3.142}, {-1e-07}}, so ...")
+    assert.equal("", complaint "cl.array {{math.pi}, {-1e-7}}, 'so on'  --> {{3.142}, {-1e-07}}, so ...")
   end)
 
   it("is checked", function()
-    assert.equal("page:2: it shows 3.15, but gives 3.14\n", verdict "\nprint(3.14)\n--> 3.15")
+    assert.equal("page:2: it shows 3.15, but gives 3.14\n", complaint "\nprint(3.14)\n--> 3.15")
     for _, line in ipairs {"10001 --> 10000", "1 --> 1.0", "1e-9 --> 2e-9", "12 --> 1, 2", "{1, 2} --> {1}",
                            "cl.complex(1, 2) --> 1.0-2.0i", "cl.array {1} --> {1} int32 (1)", "nil --> false"} do
-      assert.matches("it shows", verdict(line))
+      assert.matches("it shows", complaint(line))
     end
   end)
 end)

@@ -15,7 +15,7 @@ local core = {}
 ---@field computed string its OpenCL C type in arithmetic; float16 is float
 ---@field real string the dtype of a complex number's parts, else the dtype itself
 
----Puts `body` behind the gate that all public functions share.
+---Puts `body` behind the wrapper that all public functions share.
 ---@generic F: function
 ---@param name string
 ---@param body F

@@ -27,23 +27,23 @@ require "clua.opencl.timeit"
 local api = require "clua.base.api"
 local generator = require "clua.array.generator"
 
-for name in ("fft linalg ndimage optimize signal sparse"):gmatch "%S+" do api.defer(name) end
+for name in ("fft linalg ndimage optimize signal sparse"):gmatch "%S+" do api.autoload_namespace(name) end
 
-api.promise("clua.array.calculus", api.methods, "gradient trapezoid unwrap")
-api.promise("clua.array.distributions", generator.methods, "exponential gamma poisson binomial choice")
-api.promise("clua.array.einsum", api.functions, "einsum")
-api.promise("clua.array.lookup", api.methods, "argwhere digitize isin interp")
-api.promise("clua.array.products", api.methods, "tensordot vecdot kron cross trace diag")
-api.promise("clua.array.quantiles", api.methods, "median quantile percentile nanmedian nanquantile nanpercentile")
-api.promise("clua.array.random", generator.methods, "uniform normal integers permutation")
-api.promise("clua.array.rearrange", api.functions, "broadcast_shapes")
-api.promise("clua.array.rearrange", api.methods, "sliding_window_view swapaxes rot90 split unstack broadcast_arrays")
-api.promise("clua.array.softmax", api.methods, "softmax logsumexp")
-api.promise("clua.array.standard", api.functions, "concat")
-api.promise("clua.array.standard", api.methods, [[permute_dims matrix_transpose cumulative_sum cumulative_prod
+api.autoload("clua.array.calculus", api.methods, "gradient trapezoid unwrap")
+api.autoload("clua.array.distributions", generator.methods, "exponential gamma poisson binomial choice")
+api.autoload("clua.array.einsum", api.functions, "einsum")
+api.autoload("clua.array.lookup", api.methods, "argwhere digitize isin interp")
+api.autoload("clua.array.products", api.methods, "tensordot vecdot kron cross trace diag")
+api.autoload("clua.array.quantiles", api.methods, "median quantile percentile nanmedian nanquantile nanpercentile")
+api.autoload("clua.array.random", generator.methods, "uniform normal integers permutation")
+api.autoload("clua.array.rearrange", api.functions, "broadcast_shapes")
+api.autoload("clua.array.rearrange", api.methods, "sliding_window_view swapaxes rot90 split unstack broadcast_arrays")
+api.autoload("clua.array.softmax", api.methods, "softmax logsumexp")
+api.autoload("clua.array.standard", api.functions, "concat")
+api.autoload("clua.array.standard", api.methods, [[permute_dims matrix_transpose cumulative_sum cumulative_prod
   unique_values unique_counts unique_inverse unique_all]])
-api.promise("clua.array.statistics", api.methods, [[var std norm ptp nansum nanmean nanmin nanmax nanvar nanstd
+api.autoload("clua.array.statistics", api.methods, [[var std norm ptp nansum nanmean nanmin nanmax nanvar nanstd
   nanargmin nanargmax]])
-api.promise("clua.array.types", api.functions, "result_type can_cast isdtype finfo iinfo")
-api.promise("clua.array.weighted", api.methods, "average cov corrcoef")
-api.promise("clua.linalg.polynomials", api.functions, "polyfit polyval")
+api.autoload("clua.array.types", api.functions, "result_type can_cast isdtype finfo iinfo")
+api.autoload("clua.array.weighted", api.methods, "average cov corrcoef")
+api.autoload("clua.linalg.polynomials", api.functions, "polyfit polyval")

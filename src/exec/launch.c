@@ -81,7 +81,7 @@ static bool enqueue(const launch *self, const void *numbers, clua_block *const *
                            .name = step->label,
                            .bytes = step->bytes};
     for (int k = 0; k < skeleton->number_count; k++)
-        command.work = clua_lead_kind(command.work, (uint64_t)skeleton->numbers[k]);
+        command.work = clua_throttle_kind(command.work, (uint64_t)skeleton->numbers[k]);
     return clua_status_check(given.status, "clSetKernelArg", error) &&
            clua_queue_launch(self->context, &command, error);
 }

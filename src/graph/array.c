@@ -45,7 +45,7 @@ bool clua_array_check(const clua_context *context, clua_dtype dtype, const clua_
 bool clua_array_create(clua_context *context, clua_block *block, clua_dtype dtype, const clua_shape *shape,
                        clua_array *result, clua_error *error) {
     if (!clua_array_check(context, dtype, shape, error)) return false;
-    clua_storage *storage = clua_spares_take(&context->spare_storages, sizeof *storage, error);
+    clua_storage *storage = clua_free_list_take(&context->spare_storages, sizeof *storage, error);
     if (!storage) return false;
     clua_layout_set_row_major(&result->layout, shape);
     result->storage = storage, result->dtype = dtype, result->read_only = result->is_number = false;
@@ -120,6 +120,6 @@ void clua_array_release(clua_array *array) {
     if (!storage || --storage->references) return;
     empty_storage(storage);
     clua_context *context = storage->context;
-    clua_spares_give(&context->spare_storages, storage);
+    clua_free_list_give(&context->spare_storages, storage);
     clua_context_release(context);
 }

@@ -9,7 +9,7 @@ static clua_node *create(clua_context *context, clua_node_kind kind, clua_dtype 
     size_t bytes =
         sizeof(clua_node) + (size_t)(arity > CLUA_MAX_ARITY ? arity : CLUA_MAX_ARITY) * sizeof(clua_node *);
     clua_node *node = arity > CLUA_MAX_ARITY ? clua_allocate(bytes, error)
-                                             : clua_spares_take(&context->spare_nodes, bytes, error);
+                                             : clua_free_list_take(&context->spare_nodes, bytes, error);
     if (!node) return NULL;
     node->references = 1;
     node->context = context;
@@ -22,7 +22,7 @@ static clua_node *create(clua_context *context, clua_node_kind kind, clua_dtype 
 /* Gives the node a zeroed detail, or releases it. */
 static clua_node *with_detail(clua_node *node, clua_error *error) {
     if (!node) return NULL;
-    node->detail = clua_spares_take(&node->context->spare_details, sizeof(clua_detail), error);
+    node->detail = clua_free_list_take(&node->context->spare_details, sizeof(clua_detail), error);
     if (node->detail) return node;
     clua_node_release(node);
     return NULL;
@@ -290,7 +290,7 @@ clua_node *clua_node_loop(clua_node *const *arguments, int arity, int64_t times,
 /* Lifetime */
 
 static void drop_detail(clua_node *node) {
-    if (node->detail) clua_spares_give(&node->context->spare_details, node->detail);
+    if (node->detail) clua_free_list_give(&node->context->spare_details, node->detail);
     node->detail = NULL;
 }
 
@@ -312,7 +312,7 @@ void clua_node_release(clua_node *node) {
         }
         clua_snippet_release(first->snippet);
         drop_detail(first);
-        clua_spares_give(&first->context->spare_nodes, first);
+        clua_free_list_give(&first->context->spare_nodes, first);
     }
 }
 

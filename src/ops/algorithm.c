@@ -101,7 +101,7 @@ static void add_struct(bound_launch *self, const char *bytes, size_t size) {
     add_value(self, bytes, size);
     for (uint64_t field; size >= sizeof field; size -= sizeof field, bytes += sizeof field) {
         memcpy(&field, bytes, sizeof field);
-        self->launch.work = clua_lead_kind(self->launch.work, field);
+        self->launch.work = clua_throttle_kind(self->launch.work, field);
     }
 }
 

@@ -98,7 +98,7 @@ static bool launch(sorter *sort, const char *name, uint64_t groups, clua_error *
                           .group = {group},
                           .uses = uses,
                           .name = name,
-                          .work = clua_lead_kind(0, sort->pass.rows * sort->pass.length)};
+                          .work = clua_throttle_kind(0, sort->pass.rows * sort->pass.length)};
     cl_int status = clSetKernelArg(kernel, BUFFERS, sizeof sort->pass, &sort->pass);
     for (cl_uint k = 0; k < BUFFERS && status == CL_SUCCESS; k++) {
         clua_block *block = sort->buffers[k];

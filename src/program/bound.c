@@ -111,9 +111,9 @@ static uint64_t with_work_of(uint64_t work, const argument *given, const clua_ct
     if (given->kind != BYTES || given->size > sizeof number) return work;
     memcpy(&number, given + 1, given->size);
     if (type->dtype != CLUA_FLOAT32 && type->dtype != CLUA_FLOAT64)
-        return clua_lead_kind(work, number.integer);
+        return clua_throttle_kind(work, number.integer);
     double magnitude = fabs(type->dtype == CLUA_FLOAT32 ? number.single : number.real);
-    return clua_lead_kind(work, (uint64_t)fmin(magnitude, 0x1p62));
+    return clua_throttle_kind(work, (uint64_t)fmin(magnitude, 0x1p62));
 }
 
 static bool run(const void *details, clua_block *const *blocks, clua_error *error) {

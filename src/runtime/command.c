@@ -10,19 +10,19 @@ static bool end_batch(clua_queue *queue, clua_error *error) {
     uint64_t since = clua_clock();
     cl_int status = previous ? clWaitForEvents(1, &previous) : CL_SUCCESS;
     if (previous) clReleaseEvent(previous);
-    clua_lead_advance(&queue->lead, since);
+    clua_throttle_advance(&queue->throttle, since);
     return clua_status_check(status, "clWaitForEvents", error);
 }
 
 static bool keep_bounded(clua_queue *queue, uint64_t kind, clua_error *error) {
-    if (clua_lead_is_full(&queue->lead) && !end_batch(queue, error)) return false;
-    clua_lead_add(&queue->lead, kind);
+    if (clua_throttle_is_full(&queue->throttle) && !end_batch(queue, error)) return false;
+    clua_throttle_add(&queue->throttle, kind);
     return true;
 }
 
 static uint64_t kind_of(const clua_command *command) {
     uint64_t code = command->kernel ? (uintptr_t)command->kernel : (uintptr_t)command->enqueue;
-    return clua_lead_kind(code * UINT32_MAX + command->work, command->bytes);
+    return clua_throttle_kind(code * UINT32_MAX + command->work, command->bytes);
 }
 
 /* Drivers find a buffer's memory only when a command first uses it, and the pool may be holding what they
@@ -99,7 +99,7 @@ bool clua_queue_launch(clua_context *context, const clua_launch *launch, clua_er
                             .kernel = launch->kernel,
                             .work = launch->work};
     for (cl_uint k = 0; k < launch->dimensions; k++)
-        command.work = clua_lead_kind(command.work, launch->global[k]);
+        command.work = clua_throttle_kind(command.work, launch->global[k]);
     if (!clua_queue_submit(context, &command, error)) return false;
     context->stats.launches++;
     return true;

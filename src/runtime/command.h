@@ -1,5 +1,5 @@
 /* The one way to a queue: every command is ordered after the last use of its memory, timed, and counted
- * towards the host's lead. */
+ * by the queue's throttle. */
 #ifndef CLUA_RUNTIME_COMMAND_H
 #define CLUA_RUNTIME_COMMAND_H
 
@@ -23,7 +23,7 @@ typedef struct {
     clua_order order;
     const char *name; /* for the profile, */
     uint64_t bytes;   /* as is the memory traffic, or 0 if unknown */
-    uint64_t work;    /* whatever else its time depends on, through `clua_lead_kind` */
+    uint64_t work;    /* whatever else its time depends on, through `clua_throttle_kind` */
 } clua_launch;
 
 /* Enqueues the kernel after earlier commands on its memory, counts it, and keeps the queue bounded. */

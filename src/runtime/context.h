@@ -3,8 +3,8 @@
 #ifndef CLUA_RUNTIME_CONTEXT_H
 #define CLUA_RUNTIME_CONTEXT_H
 
+#include "base/free_list.h"
 #include "base/list.h"
-#include "base/spares.h"
 #include "runtime/device.h"
 #include "runtime/device_profile.h"
 #include "runtime/settings.h"
@@ -64,7 +64,7 @@ typedef struct clua_context {
     clua_link pending;     /* the storages that have a node, the oldest first */
     uint64_t clock, walks; /* count the computed nodes that have been made, and the walks over them */
     clua_census census;
-    clua_spares spare_nodes, spare_details, spare_storages;
+    clua_free_list spare_nodes, spare_details, spare_storages;
     struct clua_recorder *recorder; /* NULL unless a function is being recorded */
     uint64_t loop_step;             /* a serial while the step of a loop is being traced, or else 0 */
     clua_attachment attached[CLUA_SLOTS];

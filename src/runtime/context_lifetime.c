@@ -78,9 +78,9 @@ static void destroy(clua_context *context) {
     clua_queue_destroy_all(context);
     if (context->handle) clReleaseContext(context->handle);
     clReleaseDevice(context->device.id);
-    clua_spares_free(&context->spare_nodes);
-    clua_spares_free(&context->spare_details);
-    clua_spares_free(&context->spare_storages);
+    clua_free_list_free(&context->spare_nodes);
+    clua_free_list_free(&context->spare_details);
+    clua_free_list_free(&context->spare_storages);
     free(context->pool);
     free(context);
 }

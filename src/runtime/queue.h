@@ -3,15 +3,15 @@
 #define CLUA_RUNTIME_QUEUE_H
 
 #include "runtime/context.h"
-#include "runtime/lead.h"
 #include "runtime/process.h"
+#include "runtime/throttle.h"
 
 struct clua_queue {
     clua_context *context;
     clua_queue *next;
     cl_command_queue handle;
     bool closed;
-    clua_lead lead;
+    clua_throttle throttle;
     cl_event checkpoint; /* ends the batch before the open one */
     clua_watch watch;
 };

@@ -1,4 +1,4 @@
--- Publishing functions written in Lua. Each is entered through the same gate as the C functions, so it refuses
+-- Publishing functions written in Lua. Each is entered through the same wrapper as the C functions, so it refuses
 -- surplus arguments, and its errors carry its name and the user's line.
 --
 --     function api.methods.var(a, options) ... end   -- cl.var(a) and a:var()
@@ -14,9 +14,9 @@ local api = {}
 ---@type table?
 api.namespace_metatable = nil
 
----For each table, the names that `api.promise` has put in it: false until their file gives the function.
+---For each table, the names that `api.autoload` has put in it: false until their file gives the function.
 ---@type table<table, table<string, function|false>>
-local promised = {}
+local autoloaded = {}
 
 ---A table whose every new field is published in each of the targets.
 ---@param ... table
@@ -26,11 +26,11 @@ function api.publisher(...)
   return setmetatable({}, {
     home = targets[1],
     __newindex = function(_, name, body)
-      local gated, promises = core.wrap(name, body), promised[targets[1]]
-      if promises and promises[name] ~= nil then
-        promises[name] = gated
+      local wrapped, loaded = core.wrap(name, body), autoloaded[targets[1]]
+      if loaded and loaded[name] ~= nil then
+        loaded[name] = wrapped
       else
-        for _, target in ipairs(targets) do rawset(target, name, gated) end
+        for _, target in ipairs(targets) do rawset(target, name, wrapped) end
       end
     end,
   })
@@ -40,16 +40,16 @@ end
 ---@param module string
 ---@param publisher table<string, function> such as `api.methods`
 ---@param names string separated by spaces
-function api.promise(module, publisher, names)
+function api.autoload(module, publisher, names)
   local home = getmetatable(publisher).home
-  local promises = promised[home] or {}
-  promised[home] = promises
+  local loaded = autoloaded[home] or {}
+  autoloaded[home] = loaded
   for name in names:gmatch "%S+" do
     publisher[name] = function(...)
-      if not promises[name] then require(module) end
-      return promises[name](...)
+      if not loaded[name] then require(module) end
+      return loaded[name](...)
     end
-    promises[name] = false
+    loaded[name] = false
   end
 end
 
@@ -63,7 +63,7 @@ end
 ---Makes the namespace `cl[name]`, which every file of lua/clua/<name>/ fills when it is first looked into. Start-up
 ---then pays nothing for it.
 ---@param name string
-function api.defer(name)
+function api.autoload_namespace(name)
   local namespace, waiting = {}, {}
   local function require_all()
     for _, path in ipairs(core.embedded_paths(("lua/clua/%s/"):format(name))) do

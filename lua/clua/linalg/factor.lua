@@ -6,7 +6,7 @@ local shapes = require "clua.base.shapes"
 local small = require "clua.linalg.small"
 local stacks = require "clua.linalg.stacks"
 local tape = require "clua.autodiff.tape"
-local verdict = require "clua.linalg.verdict"
+local failures = require "clua.linalg.failures"
 
 local factor = {}
 
@@ -20,7 +20,7 @@ local MOST_SENT_ROWS = 2048
 ---@param ... any
 ---@return any ...
 local function checked(info, ...)
-  verdict.check(info, "unconverged")
+  failures.check(info, "unconverged")
   return ...
 end
 

@@ -1,6 +1,6 @@
 -- LAPACK on the host, for stacks of matrices of shape (count, rows, columns), which may be empty. The arrays of a call
 -- have one float or complex dtype other than float16, and are left alone. Every function also gives `info`, as
--- clua.linalg.verdict takes it. `lu`, `solve` and `triangular` pass NaN on, and the others report it there.
+-- clua.linalg.failures takes it. `lu`, `solve` and `triangular` pass NaN on, and the others report it there.
 local cl = require "clua"
 local core = require "clua.core"
 local stacks = require "clua.linalg.stacks"

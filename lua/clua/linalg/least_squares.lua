@@ -9,7 +9,7 @@ local lapack = require "clua.linalg.lapack"
 local stacks = require "clua.linalg.stacks"
 local tape = require "clua.autodiff.tape"
 local tracing = require "clua.functions.tracing"
-local verdict = require "clua.linalg.verdict"
+local failures = require "clua.linalg.failures"
 
 local least_squares = {}
 
@@ -57,7 +57,7 @@ local function solve(a, b, rcond)
   if a.size == 0 then return #a > 0 and b or cl.zeros({a.shape[2], b.shape[2]}, like), cl.abs(cl.zeros(0, like)) end
   a, b = shortened(a, b.size == 0 and cl.zeros({#a, 1}, like) or b)
   local info, x, s, rank = lapack.lstsq(a:expand_dims(1), b:expand_dims(1), rcond)
-  verdict.check(info, "unconverged")
+  failures.check(info, "unconverged")
   return x[1], s[1], rank
 end
 

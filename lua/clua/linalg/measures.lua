@@ -10,7 +10,7 @@ local stacks = require "clua.linalg.stacks"
 local systems = require "clua.linalg.systems"
 local tape = require "clua.autodiff.tape"
 local tracing = require "clua.functions.tracing"
-local verdict = require "clua.linalg.verdict"
+local failures = require "clua.linalg.failures"
 
 local linalg = api.namespace "linalg"
 
@@ -128,7 +128,7 @@ local function conditions(stack, p)
     return s[{{}, p == 2 and 1 or -1}] / s[{{}, p == 2 and -1 or 1}]
   end
   local identities, over = stacks.identities(stack, stack.shape[2]), {ord = p, axis = {2, 3}}
-  verdict.check_finite(stack)
+  failures.check_finite(stack)
   local inverses, info = tape.unseen(systems.solve, stack, identities)
   local is_singular = info:ne(0) | ~cl.isfinite(inverses):all {axis = {2, 3}}
   inverses = tape.tracks(stack) and cl.linalg.inv(stack) or cl.where(is_singular:reshape {#stack, 1, 1}, 0, inverses)

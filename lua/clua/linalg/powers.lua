@@ -5,7 +5,7 @@ local cl = require "clua"
 local core = require "clua.core"
 local stacks = require "clua.linalg.stacks"
 local tape = require "clua.autodiff.tape"
-local verdict = require "clua.linalg.verdict"
+local failures = require "clua.linalg.failures"
 
 local linalg = api.namespace "linalg"
 
@@ -121,7 +121,7 @@ function linalg.expm(given)
   stacks.square(given)
   local a, restore = stacks.of(given)
   if a.size == 0 then return restore(a:copy()) end
-  verdict.check_finite(a)
+  failures.check_finite(a)
   local x, squarings = scaled_exponential(a)
   local is_known, diagonal = known_places(a), cl.stop_gradient(a:diagonal {axis1 = 2, axis2 = 3}):expand_dims(2)
   for left = squarings:max {keepdims = true}:item(), 0, -1 do

@@ -8,7 +8,7 @@ local shapes = require "clua.base.shapes"
 local stacks = require "clua.linalg.stacks"
 local systems = require "clua.linalg.systems"
 local tape = require "clua.autodiff.tape"
-local verdict = require "clua.linalg.verdict"
+local failures = require "clua.linalg.failures"
 
 local linalg = api.namespace "linalg"
 local adjoint = shapes.adjoint
@@ -37,7 +37,7 @@ end
 ---For two stacks of one dtype, and the triangle of `a` if only one counts.
 solve = tape.primitive(function(a, b, triangle)
   local x, info = (triangle and systems.triangular or systems.solve)(a, b, triangle)
-  verdict.check(info, "singular")
+  failures.check(info, "singular")
   return x
 end, {
   function(g, x, a, _, triangle)
@@ -154,7 +154,7 @@ end
 
 local cholesky = tape.primitive(function(a)
   local l, info = systems.cholesky(a)
-  verdict.check(info, "indefinite")
+  failures.check(info, "indefinite")
   return l
 end, {function(g, l)
   local upper = adjoint(l)

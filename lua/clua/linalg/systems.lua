@@ -1,5 +1,5 @@
 -- Where square systems are solved: by LAPACK on a CPU device, and by our own kernels elsewhere or without it. The
--- arrays are stacks of one dtype, and an `info` is as clua.linalg.verdict takes it.
+-- arrays are stacks of one dtype, and an `info` is as clua.linalg.failures takes it.
 local blocked = require "clua.linalg.blocked"
 local cl = require "clua"
 local core = require "clua.core"

@@ -79,7 +79,7 @@ static bool submit(clua_context *context, const product *p, clua_error *error) {
                             p,
                             uses,
                             .use_count = CLUA_COUNT(uses),
-                            .work = clua_lead_kind(p->gemm.dtype, p->gemm.m * p->gemm.n * p->gemm.k)};
+                            .work = clua_throttle_kind(p->gemm.dtype, p->gemm.m * p->gemm.n * p->gemm.k)};
     context->attached[CLUA_SLOT_BLAS] = (clua_attachment){context, forget_programs};
     clua_foreign_call call = clua_queue_begin_foreign(context, command.work);
     bool submitted = clua_queue_submit(context, &command, error);

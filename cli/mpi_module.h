@@ -1,6 +1,6 @@
 /* Finding the clua.mpi that was built or installed with the program, wherever that is. */
-#ifndef CLUA_CLI_COMPANION_H
-#define CLUA_CLI_COMPANION_H
+#ifndef CLUA_CLI_MPI_MODULE_H
+#define CLUA_CLI_MPI_MODULE_H
 
 #include <lua.h>
 

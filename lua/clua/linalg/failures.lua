@@ -8,9 +8,9 @@ local tape = require "clua.autodiff.tape"
 local template = require "clua.base.template"
 local tracing = require "clua.functions.tracing"
 
-local verdict = {}
+local failures = {}
 
----@alias clua.verdict.Cause "singular"|"indefinite"|"unconverged"
+---@alias clua.failures.Cause "singular"|"indefinite"|"unconverged"
 
 local COMPLAINTS = {
   singular = "is singular",
@@ -23,15 +23,15 @@ local COMPLAINTS = {
 local MOST_FETCHED = 4096
 
 ---@param info clua.Array
----@param cause clua.verdict.Cause
+---@param cause clua.failures.Cause
 local function report_when_read(info, cause)
-  local report = template("kernels/lib/verdict.cl", {CAUSE = "FAULT_" .. cause:upper()},
+  local report = template("kernels/lib/matrix_failure.cl", {CAUSE = "FAULT_" .. cause:upper()},
     {name = "check_" .. cause, cost = 1, faults = true})
   core.run(report, info, shapes.positions(info.context, info.shape, 1, 1), #info)
 end
 
 ---@param info clua.Array
----@param cause clua.verdict.Cause
+---@param cause clua.failures.Cause
 local function report_now(info, cause)
   if #info > MOST_FETCHED and not info:any() then return end
   local bytes = info:tobytes()
@@ -44,7 +44,7 @@ local function report_now(info, cause)
 end
 
 ---@param info clua.Array
----@param cause clua.verdict.Cause
+---@param cause clua.failures.Cause
 ---@param a? clua.Array
 local function report(info, cause, a)
   if info.size == 0 then return end
@@ -55,15 +55,15 @@ end
 ---Raises the error of the first matrix that has one, after one read. In a compiled function the error comes when a
 ---result is read.
 ---@param info clua.Array
----@param cause clua.verdict.Cause what a positive entry means
+---@param cause clua.failures.Cause what a positive entry means
 ---@param a? clua.Array the stack, of three axes, if `info` does not yet tell whether it is finite
-function verdict.check(info, cause, a)
+function failures.check(info, cause, a)
   tape.unseen(report, info, cause, a)
 end
 
 ---@param a clua.Array a stack, of three axes
-function verdict.check_finite(a)
-  verdict.check(cl.zeros(#a, {dtype = "int32", context = a.context}), "unconverged", a)
+function failures.check_finite(a)
+  failures.check(cl.zeros(#a, {dtype = "int32", context = a.context}), "unconverged", a)
 end
 
-return verdict
+return failures

@@ -1,4 +1,4 @@
-#include "exec/relief.h"
+#include "exec/unpin.h"
 
 #include "exec/evaluate.h"
 
@@ -45,7 +45,7 @@ static bool is_wasteful(const clua_storage *storage, pinned *own) {
 }
 
 /* The newest few are spared, since computing them would change a loop's plans. */
-void clua_relieve(clua_context *context, bool short_of_memory) {
+void clua_unpin(clua_context *context, bool short_of_memory) {
     if (context->recorder || (!short_of_memory && pinned_by_all(context) <= TOLERATED_BYTES)) return;
     clua_link *list = &context->pending;
     pinned own;

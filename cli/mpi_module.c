@@ -1,4 +1,4 @@
-#include "companion.h"
+#include "mpi_module.h"
 
 #include "base/error.h"
 
