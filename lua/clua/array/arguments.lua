@@ -45,36 +45,16 @@ function arguments.arrays(...)
   return table.unpack(values, 1, values.n)
 end
 
----@param a clua.Array
----@param name string
----@return clua.Array a
-function arguments.real(a, name)
-  if dtypes.is_complex(a.dtype) then check.fail("%s must be real, got %s", name, a.dtype) end
-  return a
-end
-
 ---A real array as it is; a Lua list as one that keeps all the digits that the device can.
 ---@param given any
 ---@param name string
 ---@param context clua.Context
 ---@return clua.Array
 function arguments.numbers(given, name, context)
-  if check.is_array(given) then return arguments.real(given, name) end
+  if check.is_array(given) then return check.real(given, name) end
   if not check.is_table(given) then check.fail("%s must be numbers, got %s", name, core.describe(given)) end
-  local a = arguments.real(cl.array(given, {context = context}), name)
+  local a = check.real(cl.array(given, {context = context}), name)
   return dtypes.is_inexact(a.dtype) and cl.array(given, {dtype = dtypes.widest_float(context), context = context}) or a
-end
-
----@param a clua.Array
----@param name string
----@param length? integer any by default
----@return clua.Array a
-function arguments.vector(a, name, length)
-  if a.ndim ~= 1 or length and #a ~= length then
-    check.fail("%s must have %s, got shape %s", name, length and ("shape (%d)"):format(length) or "one axis",
-      check.shape_text(a.shape))
-  end
-  return a
 end
 
 ---Refuses values that only the device knows. This waits for it; in a compiled function the error comes when a result

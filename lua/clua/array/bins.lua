@@ -5,15 +5,11 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local template = require "clua.base.template"
 
+local single = dtypes.single
+
 local MAX_BINS = (1 << 31) - 1
 local MOST_MOVED = 1e-3 -- of a bin, by rounding an edge to float32
 local SAMPLED_EDGES, GOLDEN = 256, (math.sqrt(5) - 1) / 2
-
----@param x number
----@return number
-local function single(x)
-  return (string.unpack("f", string.pack("f", x)))
-end
 
 ---A float that is not on the inner side of the number, which may be an integer with more digits.
 ---@param x number
@@ -54,10 +50,7 @@ end
 ---@return number[]
 local function listed_edges(given)
   local array = check.is_array(given)
-  if array and given.ndim ~= 1 then
-    check.fail("bin edges must have one axis, got shape %s", check.shape_text(given.shape))
-  end
-  local count = array and #given or check.length(given, "bins")
+  local count = array and #check.vector(given, "bin edges") or check.length(given, "bins")
   if count < 2 or count > MAX_BINS then check.fail("expected 2 to %d bin edges, got %d", MAX_BINS, count) end
   local edges = array and given:totable() or table.move(given, 1, count, 1, {})
   for k = 1, count do
@@ -208,7 +201,7 @@ end
 ---@return clua.Array edges
 ---@return fun(): clua.Array widths in the dtype of the edges
 return function(x, bins, range)
-  if dtypes.is_complex(x.dtype) then check.fail("%s values have no order", x.dtype) end
+  check.ordered(x)
   local is_double = x.dtype == "float64" or check.is_array(bins) and bins.dtype == "float64"
   local dtype = is_double and "float64" or dtypes.default_float()
   if x.dtype == "uint64" then x = x:astype(dtypes.widest_float(x.context)) end

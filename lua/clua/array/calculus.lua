@@ -67,8 +67,7 @@ end
 ---@param ... any
 ---@return clua.Array ...
 function api.methods.gradient(given, ...)
-  local a, spacings, options = check.array(given), table.pack(...), {}
-  while spacings.n > 0 and spacings[spacings.n] == nil do spacings.n = spacings.n - 1 end
+  local a, spacings, options = check.array(given), check.pack(...), {}
   if spacings.n > 0 and arguments.are_options(spacings[spacings.n]) then
     spacings.n, options = spacings.n - 1, check.options(spacings[spacings.n], "axis edge_order")
   end
@@ -114,7 +113,7 @@ end
 ---@param options any
 ---@return clua.Array
 function api.methods.unwrap(given, options)
-  local a = arguments.real(check.array(given), "the array")
+  local a = check.real(check.array(given), "the array")
   options = check.options(options, "discont axis period", "discont")
   local axis, period = check.axis(options.axis or -1, a.ndim), check.finite(options.period or (2 * math.pi), "period")
   if period <= 0 then check.fail("period must be positive, got %s", period) end

@@ -6,7 +6,7 @@ local next_pair = require "clua.array.pairing"
 local shapes = require "clua.base.shapes"
 local tracing = require "clua.functions.tracing"
 
-local MOST_AXES = 8
+local MOST_AXES = shapes.MOST_AXES
 
 ---@class clua.Term
 ---@field array clua.Array

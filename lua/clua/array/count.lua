@@ -89,7 +89,7 @@ end
 ---@return clua.Array x_edges
 ---@return clua.Array y_edges
 function api.methods.histogram2d(x, y, options)
-  x = check.array(x, check.is_array(y) and y or nil)
+  x = check.array(x, check.first_array(y))
   y, options = check.array(y, x), check.options(options, "bins range weights density", "bins")
   check_same_shape("y", y, x)
   local each, ranges = options.bins == nil and 10 or options.bins, options.range == nil and {} or options.range

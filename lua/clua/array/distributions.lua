@@ -76,7 +76,7 @@ end
 ---@return clua.Array|number
 local function as_two_floats(value)
   if type(value) == "number" then
-    local high = ("f"):unpack(("f"):pack(value))
+    local high = dtypes.single(value)
     return high, value - high
   end
   local high = dtypes.cast(value, "float32")
@@ -130,7 +130,7 @@ end
 ---@param context clua.Context
 ---@return clua.Array
 local function probabilities(given, count, context)
-  local p = arguments.vector(arguments.numbers(given, "p", context), "p", count)
+  local p = check.vector(arguments.numbers(given, "p", context), "p", count)
   local tolerance = math.sqrt(cl.finfo(dtypes.inexact(p.dtype)).eps)
   p = dtypes.cast(cl.stop_gradient(p), dtypes.working(p.dtype))
   arguments.require(p:ge(0), "p", "be probabilities, none negative or NaN", p)
@@ -190,7 +190,7 @@ function generator.methods.choice(rng, shape, a, options)
   local axis = check.axis(options.axis or 1, population and population.ndim or 1)
   local count = population and population.shape[axis] or check.integer(a, "a", 0)
   if count == 0 and places.size > 0 then check.fail "a is empty, so there is nothing to choose" end
-  local replaces = options.replace == nil or check.flag(options.replace, "replace")
+  local replaces = check.flag(options.replace, "replace", true)
   local p = options.p ~= nil and probabilities(options.p, count, places.context) or nil
   local indices = (replaces and choose_with_replacement or choose_distinct)(state, places, count, p)
   return generator.advance(state, population and population:take(indices, axis) or indices)

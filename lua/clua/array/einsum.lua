@@ -95,8 +95,7 @@ end
 ---@return string[] inputs
 ---@return string? output
 local function split(spec)
-  if type(spec) ~= "string" then check.fail("the subscripts must be a string, got %s", core.describe(spec)) end
-  local text, inputs = spec:gsub(" ", ""), {}
+  local text, inputs = check.string(spec, "the subscripts"):gsub(" ", ""), {}
   local left, output = text:match "^(.-)%->(.*)$"
   for input in ((left or text) .. ","):gmatch "([^,]*)," do inputs[#inputs + 1] = input end
   if #inputs > MOST_OPERANDS then check.fail("%d operands are too many: the limit is %d", #inputs, MOST_OPERANDS) end
@@ -108,8 +107,7 @@ end
 ---@return clua.Array[]
 ---@return string dtype
 local function operands_of(count, ...)
-  local given, options = table.pack(...), {}
-  while given.n > 0 and given[given.n] == nil do given.n = given.n - 1 end
+  local given, options = check.pack(...), {}
   local last = given[given.n]
   if given.n > count and (type(last) == "string" or arguments.are_options(last)) then
     given.n, options = given.n - 1, check.options(last, "dtype optimize")

@@ -2,6 +2,7 @@
 -- steps round. Those run on the host for a result that is a Lua number, which then needs no doubles of the device.
 local cl = require "clua"
 local dtypes = require "clua.base.dtypes"
+local integers = require "clua.base.integers"
 local totals = require "clua.array.totals"
 local tracing = require "clua.functions.tracing"
 
@@ -152,7 +153,7 @@ local function sum_squares(a, axes, count, whole, rest)
   local gap = distance(cl.minimum(a, whole), cl.maximum(a, whole))
   if dtypes.has_cheap_doubles(a.context) then return {sum(cl.square(gap:astype "float64"), axes, "float64")}, 0 end
   local width = room // 2 -- a sum takes as many products of two digits as there are digits
-  while width > 1 and 2 * width + growth(-(-bits_of(a) // width)) > room do width = width - 1 end
+  while width > 1 and 2 * width + growth(integers.divide_up(bits_of(a), width)) > room do width = width - 1 end
   local digits, sums = digits_of(gap, width), {}
   for k, digit in ipairs(digits) do digits[k] = digit:astype "int64" end
   for i = 1, #digits do

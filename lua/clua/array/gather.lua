@@ -116,7 +116,7 @@ gather.read = tape.primitive(read, {
 function gather.spread(g, shape, axis, width, indices)
   local own, length, last = g.shape, shape[axis], axis + width - 1
   local outer, count, inner = shapes.size(own, 1, axis - 1), shapes.size(own, axis, last), shapes.size(own, last + 1)
-  shape = gather.splice(own, axis, last, {length})
+  shape = shapes.splice(own, axis, last, {length})
   if g.size == 0 then return cl.zeros_like(g, {shape = shape}) end
   local positions, rows = cl.minimum(gather.positions(indices, length), length - 1), g:reshape {outer, count, inner}
   local places = positions:broadcast_to(own):reshape {outer, count, inner}
@@ -136,35 +136,14 @@ function gather.spread(g, shape, axis, width, indices)
   return sums:reshape(shape)
 end
 
----The array with more axes of length 1 after its last.
----@param a clua.Array
----@param count integer
----@return clua.Array
-function gather.extend(a, count)
-  local shape = a.shape
-  for _ = 1, count do shape[#shape + 1] = 1 end
-  return count > 0 and a:reshape(shape) or a
-end
-
----A shape with the lengths of `middle` in place of the axes from `first` to `last`.
----@param shape integer[]
----@param first integer
----@param last integer
----@param middle integer[]
----@return integer[]
-function gather.splice(shape, first, last, middle)
-  local spliced = table.move(middle, 1, #middle, first, table.move(shape, 1, first - 1, 1, {}))
-  return core.shape(table.move(shape, last + 1, #shape, #spliced + 1, spliced))
-end
-
 ---The array with the axes of the indices in place of `axis`.
 ---@param a clua.Array
 ---@param indices clua.Array
 ---@param axis integer
 ---@return clua.Array
 function gather.take(a, indices, axis)
-  local shape = gather.splice(a.shape, axis, axis, indices.shape)
-  return gather.read(a, axis, indices.ndim, gather.extend(indices, a.ndim - axis), shape)
+  local shape = shapes.splice(a.shape, axis, axis, indices.shape)
+  return gather.read(a, axis, indices.ndim, shapes.extend(indices, a.ndim - axis), shape)
 end
 
 ---The values where the mask is true, in row-major order.
@@ -196,7 +175,7 @@ end
 ---@param values clua.Array
 local function write(a, positions, next, values)
   local memory <close>, bases, stride = gather.address(a, 1, 1)
-  positions = gather.extend(positions, a.ndim - 1)
+  positions = shapes.extend(positions, a.ndim - 1)
   if check.is_array(next) then next = next:reshape(positions.shape) end
   core.run(gather.snippet("scatter", a.dtype, {}), {write = memory}, bases, stride, #a, positions, next, values)
 end
@@ -243,10 +222,10 @@ local function writers(a, indices)
 end
 
 gather.put = tape.primitive(put, {
-  function(g, _, a, indices) return cl.where(gather.extend(writers(a, indices):eq(0), g.ndim - 1), g, 0) end,
+  function(g, _, a, indices) return cl.where(shapes.extend(writers(a, indices):eq(0), g.ndim - 1), g, 0) end,
   [3] = function(g, _, a, indices)
     local stays = gather.take(writers(a, indices), indices, 1):eq(core.index(g.context, {#indices}, nil, 1))
-    return cl.where(gather.extend(stays, g.ndim - 1), gather.take(g, indices, 1), 0)
+    return cl.where(shapes.extend(stays, g.ndim - 1), gather.take(g, indices, 1), 0)
   end,
   keeps = {{2}, [3] = {2}}, writes = true,
 })
@@ -270,7 +249,7 @@ local function add(a, indices, values)
   local positions, next, rows = group(gather.positions(indices, #a), #a, values)
   local dtype = dtypes.is_inexact(a.dtype) and dtypes.working(a.dtype) or "uint64"
   local fold = gather.run_sum("add_at", dtype, "int64")
-  local sums <close> = core.scan(fold, dtype, 1, false, gather.extend(positions, a.ndim - 1), dtypes.cast(rows, dtype))
+  local sums <close> = core.scan(fold, dtype, 1, false, shapes.extend(positions, a.ndim - 1), dtypes.cast(rows, dtype))
   -- These read `a`, and would cost a copy of it if they were still pending when it is written.
   local before <close> = gather.take(a, cl.minimum(positions:astype("int64") + 1, #a), 1):eval()
   write(a, positions, next, dtypes.cast(dtypes.cast(before, dtype) + sums, a.dtype))

@@ -85,8 +85,7 @@ end
 ---@return string dtype the float dtype that was asked for
 ---@return integer bits of the one to draw in
 function generator.float_dtype(options)
-  local dtype = options.dtype or dtypes.default_float()
-  if core.dtype(dtype).kind ~= "float" then check.fail("dtype must be a float dtype, got %s", dtype) end
+  local dtype = dtypes.check_float(options.dtype)
   return dtype, dtype == "float64" and 64 or 32
 end
 

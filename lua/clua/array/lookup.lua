@@ -31,8 +31,8 @@ end
 function api.methods.digitize(x, bins, options)
   x, bins = dtypes.operands(x, bins)
   local search = {side = check.flag(check.options(options, "right").right, "right") and "left" or "right"}
-  arguments.real(x, "x")
-  if #arguments.vector(arguments.real(bins, "bins"), "bins") < 2 then return bins:searchsorted(x, search) end
+  check.real(x, "x")
+  if #check.vector(check.real(bins, "bins"), "bins") < 2 then return bins:searchsorted(x, search) end
   local falls = entry(bins, 1):gt(entry(bins, -1))
   local rising = cl.where(falls, bins:flip(), bins):eval()
   arguments.require(cl.logical_not(rising[{{2, -1}}]:lt(rising[{{1, -2}}])), "bins", "only rise or only fall")
@@ -107,9 +107,9 @@ end
 function api.methods.interp(x, xp, fp, options)
   x, xp, fp = arguments.arrays(x, xp, fp)
   options = check.options(options, "left right period", "left")
-  if #arguments.vector(xp, "xp") == 0 then check.fail "xp must not be empty" end
-  local along = core.promote(arguments.real(x, "x"), arguments.real(xp, "xp"))
-  local dtype = dtypes.inexact(core.promote(along, arguments.vector(fp, "fp", #xp)))
+  if #check.vector(xp, "xp") == 0 then check.fail "xp must not be empty" end
+  local along = core.promote(check.real(x, "x"), check.real(xp, "xp"))
+  local dtype = dtypes.inexact(core.promote(along, check.vector(fp, "fp", #xp)))
   fp = dtypes.cast(fp, dtypes.working(dtype))
   along = core.promote(dtypes.precise(along, x.context), core.dtypes[fp.dtype].real)
   x, xp = dtypes.cast(x, along), dtypes.cast(xp, along)

@@ -107,7 +107,7 @@ end
 function api.functions.linspace(start, stop, count, options)
   options = check.options(options, "endpoint dtype context")
   count = check.integer(count, "the number of values", 0)
-  local endpoint = options.endpoint == nil or check.flag(options.endpoint, "endpoint")
+  local endpoint = check.flag(options.endpoint, "endpoint", true)
   local place = placement(options)
   start, stop = check.finite(start, "start"), check.finite(stop, "stop")
   local values = spaced(start, stop, count, endpoint, place.context)
@@ -119,8 +119,7 @@ end
 ---@return number[]
 ---@return table
 local function bounds_and_options(...)
-  local given, numbers = table.pack(...), {}
-  while given.n > 1 and given[given.n] == nil do given.n = given.n - 1 end
+  local given, numbers = check.pack(...), {}
   local has_options = given.n > 1 and type(given[given.n]) ~= "number"
   local count = math.max(has_options and given.n - 1 or given.n, 1)
   if count > 3 then check.fail("too many arguments: it takes 3 numbers and options, got %d values", given.n) end

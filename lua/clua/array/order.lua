@@ -8,15 +8,6 @@ local gather = require "clua.array.gather"
 local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
 
----@param given any
----@param beside? clua.Array
----@return clua.Array
-local function check_real(given, beside)
-  local a = check.array(given, beside)
-  if dtypes.is_complex(a.dtype) then check.fail("%s values have no order", a.dtype) end
-  return a
-end
-
 ---As `core.sort`.
 local sort_rows = tape.primitive(core.sort, {function(g, _, a, descending)
   return g:take_along_axis(a:argsort {descending = descending}:argsort())
@@ -26,7 +17,7 @@ end, keeps = {{1}}})
 ---@return fun(a: any, options: any): clua.Array
 local function sorter(with_places)
   return function(a, options)
-    a, options = check_real(a), check.options(options, "axis descending stable", "axis")
+    a, options = check.ordered(check.array(a)), check.options(options, "axis descending stable", "axis")
     check.flag(options.stable, "stable")
     local axis = check.axis(options.axis == nil and -1 or options.axis, a.ndim)
     local descending = check.flag(options.descending, "descending")
@@ -68,7 +59,8 @@ end
 ---@param options any
 ---@return clua.Array ...
 function api.methods.unique(a, options)
-  a, options = check_real(a), check.options(options, "return_index return_inverse return_counts equal_nan")
+  a = check.ordered(check.array(a))
+  options = check.options(options, "return_index return_inverse return_counts equal_nan")
   for key, value in pairs(options) do check.flag(value, key) end
   local flat = a:reshape(a.size)
   local order = (options.return_index or options.return_inverse) and sort_rows(flat, false, true)
@@ -90,7 +82,7 @@ end
 ---@param a clua.Array
 ---@return clua.Array
 local function sought(given, a)
-  local values = check_real(given, a)
+  local values = check.ordered(check.array(given, a))
   if check.is_array(given) then return values end
   local dtype = a.dtype == "uint64" and a.dtype or values.dtype
   if dtypes.is_inexact(values.dtype) then dtype = dtypes.widest_float(a.context) end
@@ -102,8 +94,8 @@ end
 ---@param options any
 ---@return clua.Array
 function api.methods.searchsorted(a, values, options)
-  a, options = check_real(a, check.is_array(values) and values or nil), check.options(options, "side sorter")
-  if a.ndim ~= 1 then check.fail("the sorted array must have one axis, got shape %s", check.shape_text(a.shape)) end
+  a, options = check.ordered(check.array(a, check.first_array(values))), check.options(options, "side sorter")
+  check.vector(a, "the sorted array")
   local side = check.choice(options.side == nil and "left" or options.side, "side", "left right")
   if options.sorter ~= nil then
     local sorted = a:take(options.sorter)

@@ -73,13 +73,13 @@ local function flatten(view, indices, first, width)
   local offsets, is_inside = 0, true ---@type any, any
   for k, index in ipairs(indices) do
     local length = shape[first + k - 1]
-    local position = gather.positions(gather.extend(index, view.ndim - last), length)
+    local position = gather.positions(shapes.extend(index, view.ndim - last), length)
     offsets, is_inside = position * strides[first + k - 1] + offsets, position:lt(length) & is_inside
   end
   for axis = last, first, -1 do table.remove(strides, axis) end
   for _ = 1, width do table.insert(strides, first, 0) end
   local memory, origin = gather.memory(view)
-  shape = gather.splice(shape, first, last, shapes.filled(width, 1))
+  shape = shapes.splice(shape, first, last, shapes.filled(width, 1))
   return memory, cl.where(is_inside, core.index(view.context, shape, strides, origin + 1) + offsets, 0)
 end
 
@@ -93,7 +93,7 @@ end
 local function locate(a, ...)
   local view, indices, first = arrange(a, without_masks(a, table.pack(...)))
   local common = core.broadcast_shape(table.unpack(indices))
-  local shape = gather.splice(view.shape, first, first + #indices - 1, common)
+  local shape = shapes.splice(view.shape, first, first + #indices - 1, common)
   if shapes.size(shape) == 0 then return shape, nil, indices[1], first end
   if view.size == 0 then check.fail "every index is out of range for an axis of length 0" end
   if #indices == 1 then return shape, view, indices[1], first end

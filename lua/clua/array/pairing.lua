@@ -1,5 +1,7 @@
 -- The order in which the terms of a contraction are multiplied. Here a term is the set of its labels, as bits.
-local MOST_AXES = 8
+local shapes = require "clua.base.shapes"
+
+local MOST_AXES = shapes.MOST_AXES
 local MOST_SEARCHED = 5 -- terms, which have 180 orders; one more has 2700
 
 ---@class clua.pairing.Problem

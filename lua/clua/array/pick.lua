@@ -64,7 +64,7 @@ end
 ---@param count integer
 ---@return clua.Array
 local function merge_axes(a, count)
-  return a:reshape(gather.splice(a.shape, 1, count, {shapes.size(a.shape, 1, count)}))
+  return a:reshape(shapes.splice(a.shape, 1, count, {shapes.size(a.shape, 1, count)}))
 end
 
 ---Lays out indices and values for `gather.put` and `gather.add`, and calls one of them if there is work.
@@ -75,7 +75,7 @@ end
 ---@param distinct boolean
 function pick.write_rows(write, a, indices, values, distinct)
   check_has_axis(a)
-  local shape, is_list = gather.splice(a.shape, 1, 1, indices.shape), indices.ndim == 1
+  local shape, is_list = shapes.splice(a.shape, 1, 1, indices.shape), indices.ndim == 1
   local rows = is_list and shapes.equal(values.shape, shape) and values
     or merge_axes(values:broadcast_to(shape), indices.ndim)
   if rows.size == 0 then return end
@@ -122,8 +122,8 @@ function pick.set(a, key, value)
   check_mask(key, a)
   local inner = a.ndim - key.ndim
   if values.ndim > inner and #values ~= 1 then return write_masked(gather.put, a, key, values) end
-  local row = values:broadcast_to(gather.splice(a.shape, 1, key.ndim, values.ndim > inner and {1} or {}))
-  a:assign(cl.where(gather.extend(key, inner), key.ndim == 0 and row:reshape(a.shape) or row, a))
+  local row = values:broadcast_to(shapes.splice(a.shape, 1, key.ndim, values.ndim > inner and {1} or {}))
+  a:assign(cl.where(shapes.extend(key, inner), key.ndim == 0 and row:reshape(a.shape) or row, a))
 end
 
 ---@param a any
@@ -164,8 +164,7 @@ end
 ---@return clua.Array
 function api.methods.add_at(a, index, values, options)
   if not check.is_array(a) then check.fail("expected an array to add to, got %s", core.describe(a)) end
-  local ordered = check.options(options, "ordered").ordered
-  local order_shows = (ordered == nil or check.flag(ordered, "ordered")) and dtypes.is_inexact(a.dtype)
+  local order_shows = check.flag(check.options(options, "ordered").ordered, "ordered", true) and dtypes.is_inexact(a.dtype)
   local add = order_shows and gather.add or require "clua.array.unordered"
   values = pick.assignable(values, a)
   if check.is_array(index) and index.dtype == "bool" then

@@ -61,7 +61,7 @@ function api.methods.vecdot(a, b, options)
   local own, other = a.shape[a.ndim], b.shape[b.ndim]
   if own ~= other then check.fail("the vectors have lengths %d and %d", own, other) end
   core.broadcast_shape(a, b)
-  return cl.einsum("...i,...i->...", dtypes.is_complex(a.dtype) and cl.conj(a) or a, b)
+  return cl.einsum("...i,...i->...", dtypes.conjugate(a), b)
 end
 
 ---@param a any

@@ -5,7 +5,6 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local exact = require "clua.array.exact"
-local gather = require "clua.array.gather"
 local shapes = require "clua.base.shapes"
 local tracing = require "clua.functions.tracing"
 
@@ -124,12 +123,12 @@ end
 ---@param skips_nan boolean
 ---@return clua.Array|number
 local function quantile(a, q, whole, options, skips_nan)
-  if dtypes.is_complex(a.dtype) then check.fail("%s values have no order", a.dtype) end
+  check.ordered(a)
   local fractions, leading = check_fractions(q, whole)
   local method = methods[check.choice(options.method == nil and "linear" or options.method, "method", METHOD_NAMES)]
   local axes, keepdims = check.axes(options.axis, a.ndim), check.flag(options.keepdims, "keepdims")
   local rows, kept = shapes.rows(a, axes)
-  local shape = gather.splice(keepdims and kept or shapes.pick(kept, shapes.other_axes(axes, a.ndim)), 1, 0, leading)
+  local shape = shapes.splice(keepdims and kept or shapes.pick(kept, shapes.other_axes(axes, a.ndim)), 1, 0, leading)
   local is_number = #shape == 0 and not keepdims
   local result
   if a.size == 0 or #fractions == 0 then

@@ -67,7 +67,7 @@ local function cuts_of(given, length)
     for k = 1, count - 1 do cuts[k] = k * (length // count) end
     return cuts
   end
-  check_pieces(1 + (check.is_array(given) and #arguments.vector(given, "indices") or check.length(given, "indices")))
+  check_pieces(1 + (check.is_array(given) and #check.vector(given, "indices") or check.length(given, "indices")))
   for k, entry in ipairs(check.is_array(given) and given:totable() or table.move(given, 1, rawlen(given), 1, {})) do
     local index = check.integer(entry, "an index")
     if index == 0 then check.fail "index 0 is out of range: indices count from 1" end

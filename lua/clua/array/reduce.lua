@@ -110,8 +110,8 @@ function api.methods.mean(given, given_options)
   if not dtypes.is_inexact(dtype) then a, working = dtypes.cast(a, dtype), dtypes.widest_float(a.context) end
   local total = totals.reduce.sum(dtypes.cast(a, working), working, axes)
   if is_total and not tracing.symbolic and (dtype == "float32" or dtype == "float64") then
-    local format = dtype == "float32" and "f" or "d" -- one division is not worth a launch
-    return (format:unpack(format:pack(total:item() / count)))
+    local mean = total:item() / count -- one division is not worth a launch
+    return dtype == "float32" and dtypes.single(mean) or mean
   end
   return shapes.reduced(dtypes.cast(total / count, dtype), axes, options.keepdims)
 end

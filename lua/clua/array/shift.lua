@@ -83,7 +83,7 @@ for name, keeps in pairs {tril = "le", triu = "ge"} do
   api.methods[name] = function(a, options)
     a, options = check.array(a), check.options(options, "k", "k")
     local shape = a.shape
-    if a.ndim < 2 then check.fail("the array needs at least 2 axes, got shape %s", check.shape_text(shape)) end
+    check.matrices(a)
     local diagonals = core.index(a.context, {shape[#shape - 1], shape[#shape]}, {-1, 1}, 0)
     return cl.where(cl[keeps](diagonals, check.integer(options.k or 0, "k")), a, cl.zeros_like(a))
   end

@@ -20,9 +20,7 @@ end
 ---@param a any
 ---@return clua.Array
 function api.methods.matrix_transpose(a)
-  a = check.array(a)
-  if a.ndim < 2 then check.fail("the array needs at least 2 axes, got shape %s", check.shape_text(a.shape)) end
-  return a:swapaxes(-2, -1)
+  return check.matrices(check.array(a)):swapaxes(-2, -1)
 end
 
 for name, neutral in pairs {sum = 0, prod = 1} do

@@ -3,6 +3,7 @@ local cl = require "clua"
 local core = require "clua.core"
 local gather = require "clua.array.gather"
 local kernels = require "clua.base.kernels"
+local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
 
 -- On an H100, additions to one element follow each other at 0.1 µs, and stop waiting once they spread over 2^18.
@@ -78,7 +79,7 @@ local function add(a, indices, values)
   end
   local is_crowded = values.size >= CROWD * a.size and 4 * a.size <= SPREAD
   local way = profile.is_cpu and profile.cpu_shapes and add_in_turn or is_crowded and add_by_copies or add_atomically
-  way(a, gather.extend(gather.positions(indices, #a), a.ndim - 1), values, profile)
+  way(a, shapes.extend(gather.positions(indices, #a), a.ndim - 1), values, profile)
 end
 
 return tape.primitive(add, gather.ADD_RULE)

@@ -84,7 +84,7 @@ core.fields.array.mT = core.wrap("mT", function(a) return cl.matrix_transpose(a)
 ---@return clua.Array
 function api.methods.diagonal(a, options)
   a, options = check.array(a), check.options(options, "offset axis1 axis2", "offset")
-  if a.ndim < 2 then check.fail("the array needs at least 2 axes, got shape %s", check.shape_text(a.shape)) end
+  check.matrices(a)
   local plane = check.axes({options.axis1 or 1, options.axis2 or 2}, a.ndim)
   local rows, columns = table.unpack(shapes.pick(a.shape, plane))
   local down, across = table.unpack(shapes.pick(a.strides, plane))

@@ -89,7 +89,7 @@ end
 ---@return clua.Array # (variables, observations)
 ---@return string dtype of the result
 local function observations(given, options)
-  local rowvar = options.rowvar == nil or check.flag(options.rowvar, "rowvar")
+  local rowvar = check.flag(options.rowvar, "rowvar", true)
   local m, y = arguments.arrays(table.unpack {given, options.y})
   local x = variables(check.array(m), "the array", rowvar)
   if y then
@@ -108,7 +108,7 @@ end
 ---@return clua.Array?
 local function observation_weights(options, name, x)
   if options[name] == nil then return nil end
-  local given = arguments.vector(arguments.real(dtypes.beside(options[name], core.ops.real(x)), name), name, x.shape[2])
+  local given = check.vector(check.real(dtypes.beside(options[name], core.ops.real(x)), name), name, x.shape[2])
   local weights = dtypes.cast(given, core.dtypes[x.dtype].real)
   if name == "aweights" then
     arguments.require(weights:ge(0), name, "not be negative", weights)

@@ -1,6 +1,7 @@
 -- An array shifted and extended, with the gradient of that.
 local cl = require "clua"
 local core = require "clua.core"
+local integers = require "clua.base.integers"
 local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
 
@@ -32,7 +33,7 @@ end
 ---@return clua.Array
 local function sum_periods(g, axis, period, first)
   local shape, skipped = g.shape, first % period
-  local periods = -(-(skipped + shape[axis]) // period)
+  local periods = integers.divide_up(skipped + shape[axis], period)
   local stacked = windows.shift(g, axis, periods * period, -skipped)
     :reshape {shapes.size(shape, 1, axis - 1), periods, period, shapes.size(shape, axis + 1)}
   shape[axis] = period

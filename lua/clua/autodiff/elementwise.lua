@@ -5,17 +5,12 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 
+local conj = dtypes.conjugate
+
 local LN2, LN10, PI = math.log(2), math.log(10), math.pi
 
 ---@type table<string, clua.Rule>
 local rules = {}
-
----@param value any
----@return any
-local function conj(value)
-  if check.is(value, "clua.complex") then return cl.complex(value.re, -value.im) end
-  return check.is_array(value) and dtypes.is_complex(value.dtype) and cl.conj(value) or value
-end
 
 ---An operand as an array of the dtype that it was computed in.
 ---@param value any

@@ -43,6 +43,59 @@ function check.array(value, beside)
   return cl.array(value, beside and {context = beside.context})
 end
 
+---@param a clua.Array
+---@param what string
+---@return clua.Array a
+function check.real(a, what)
+  if core.dtypes[a.dtype].kind == "complex" then check.fail("%s must be real, got %s", what, a.dtype) end
+  return a
+end
+
+---@param a clua.Array
+---@param what string
+---@param length? integer any by default
+---@return clua.Array a
+function check.vector(a, what, length)
+  if a.ndim ~= 1 or length and #a ~= length then
+    check.fail("%s must have %s, got shape %s", what, length and ("shape (%d)"):format(length) or "one axis",
+      check.shape_text(a.shape))
+  end
+  return a
+end
+
+---@param a clua.Array
+---@return clua.Array a
+function check.ordered(a)
+  if core.dtypes[a.dtype].kind == "complex" then check.fail("%s values have no order", a.dtype) end
+  return a
+end
+
+---@param a clua.Array
+---@return clua.Array a
+function check.matrices(a)
+  if a.ndim < 2 then check.fail("the array needs at least 2 axes, got shape %s", check.shape_text(a.shape)) end
+  return a
+end
+
+---The first array among the values, whose context those that are not arrays can take.
+---@param ... any
+---@return clua.Array?
+function check.first_array(...)
+  for k = 1, select("#", ...) do
+    local value = select(k, ...)
+    if check.is_array(value) then return value end
+  end
+end
+
+---As `table.pack`, without the nils at the end.
+---@param ... any
+---@return table
+function check.pack(...)
+  local given = table.pack(...)
+  while given.n > 0 and given[given.n] == nil do given.n = given.n - 1 end
+  return given
+end
+
 ---A context; nil stands for the current one.
 ---@param value any
 ---@return clua.Context
@@ -82,12 +135,20 @@ end
 
 ---@param value any
 ---@param what string
----@return boolean # false for nil
-function check.flag(value, what)
-  if value ~= nil and type(value) ~= "boolean" then
-    check.fail("%s must be true or false, got %s", what, core.describe(value))
-  end
-  return value == true
+---@param default? boolean for nil; false unless it is given
+---@return boolean
+function check.flag(value, what, default)
+  if value == nil then return default == true end
+  if type(value) ~= "boolean" then check.fail("%s must be true or false, got %s", what, core.describe(value)) end
+  return value
+end
+
+---@param value any
+---@param what string
+---@return string
+function check.string(value, what)
+  if type(value) ~= "string" then check.fail("%s must be a string, got %s", what, core.describe(value)) end
+  return value
 end
 
 ---The length of a table with no gaps and no other keys but `table.pack`'s, so that an option put in it is not lost.

@@ -5,6 +5,9 @@ local core = require "clua.core"
 
 local dtypes = {}
 
+local COMPLEX = {float16 = "complex64", float32 = "complex64", float64 = "complex128"}
+local EPSILON = {float32 = 0x1p-23, float64 = 0x1p-52}
+
 ---The largest finite value of each float dtype.
 dtypes.largest = {float16 = 65504.0, float32 = 0x1.fffffep127, float64 = 0x1.fffffffffffffp1023}
 
@@ -90,6 +93,60 @@ end
 ---@return clua.Array
 function dtypes.cast(a, dtype)
   return a.dtype == dtype and a or a:astype(dtype)
+end
+
+---The dtype with the precision of `model`, complex if `dtype` is.
+---@param dtype string
+---@param model string a float or complex dtype
+---@return string
+function dtypes.in_precision(dtype, model)
+  local real = core.dtypes[model].real
+  return dtypes.is_complex(dtype) and COMPLEX[real] or real
+end
+
+---The distance from 1 to the next number, in the precision that the dtype is computed in.
+---@param dtype string
+---@return number
+function dtypes.epsilon(dtype)
+  return EPSILON[core.dtypes[dtypes.working(dtype)].real]
+end
+
+---The array in the most precise dtype of its device.
+---@param a clua.Array
+---@return clua.Array
+function dtypes.widened(a)
+  return dtypes.cast(a, dtypes.in_precision(a.dtype, dtypes.widest_float(a.context)))
+end
+
+---The complex dtype with the precision of any other.
+---@param dtype string
+---@return string
+function dtypes.complex(dtype)
+  return dtypes.in_precision("complex64", dtypes.inexact(dtype))
+end
+
+---The option `dtype` of a function that makes real floats.
+---@param given any
+---@return string
+function dtypes.check_float(given)
+  local dtype = given or dtypes.default_float()
+  if core.dtype(dtype).kind ~= "float" then check.fail("dtype must be a float dtype, got %s", dtype) end
+  return dtype
+end
+
+---The nearest float32.
+---@param x number
+---@return number
+function dtypes.single(x)
+  return (("f"):unpack(("f"):pack(x)))
+end
+
+---The conjugate of an array or a Lua value: itself if it is real.
+---@param value any
+---@return any
+function dtypes.conjugate(value)
+  if check.is_array(value) then return dtypes.is_complex(value.dtype) and value:conj() or value end
+  return check.is(value, "clua.complex") and cl.complex(value.re, -value.im) or value
 end
 
 ---Whether the value is a Lua number or boolean, or a complex value.

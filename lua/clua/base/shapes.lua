@@ -1,11 +1,12 @@
 -- Arithmetic on shapes, and the ends of reductions that are written in Lua.
 local check = require "clua.base.check"
 local core = require "clua.core"
+local dtypes = require "clua.base.dtypes"
 local tracing = require "clua.functions.tracing"
 
 local shapes = {}
 
-shapes.MOST_ELEMENTS = 1 << 56
+shapes.MOST_AXES, shapes.MOST_ELEMENTS = 8, 1 << 56
 
 ---The product of the lengths from `first` to `last`.
 ---@param shape integer[]
@@ -56,6 +57,27 @@ function shapes.pick(list, axes)
   local picked = {}
   for k, axis in ipairs(axes) do picked[k] = list[axis] end
   return picked
+end
+
+---A shape with the lengths of `middle` in place of the axes from `first` to `last`.
+---@param shape integer[]
+---@param first integer
+---@param last integer
+---@param middle integer[]
+---@return integer[]
+function shapes.splice(shape, first, last, middle)
+  local spliced = table.move(middle, 1, #middle, first, table.move(shape, 1, first - 1, 1, {}))
+  return core.shape(table.move(shape, last + 1, #shape, #spliced + 1, spliced))
+end
+
+---The array with more axes of length 1 after its last.
+---@param a clua.Array
+---@param count integer
+---@return clua.Array
+function shapes.extend(a, count)
+  local shape = a.shape
+  for _ = 1, count do shape[#shape + 1] = 1 end
+  return count > 0 and a:reshape(shape) or a
 end
 
 ---The axes that are not among those given, in order.
@@ -120,7 +142,7 @@ end
 ---@param a clua.Array
 ---@return clua.Array
 function shapes.adjoint(a)
-  return (core.dtypes[a.dtype].kind == "complex" and a:conj() or a):moveaxis(-1, -2)
+  return dtypes.conjugate(a):moveaxis(-1, -2)
 end
 
 ---The array as a matrix with a row for each result of a reduction over the axes.

@@ -8,6 +8,7 @@ local check = require "clua.base.check"
 local class = require "clua.base.class"
 local core = require "clua.core"
 local ctext = require "clua.opencl.ctext"
+local integers = require "clua.base.integers"
 local tracing = require "clua.functions.tracing"
 
 local Reduction, Scan = class("reduction", true), class("scan", true)
@@ -66,7 +67,7 @@ local function item_size(fold)
   local size = layout and layout.size or core.ctype(core.dtypes[fold.dtype].computed).size
   if not fold.segmented then return size end
   local alignment = math.max(4, layout and layout.alignment or size)
-  return (size + 4 + alignment - 1) // alignment * alignment
+  return integers.round_up(size + 4, alignment)
 end
 
 ---@param fold clua.custom.Fold

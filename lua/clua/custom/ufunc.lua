@@ -52,15 +52,6 @@ local function make_operand(slot, value, context)
   return value:astype(slot.dtype)
 end
 
----@param values table
----@return clua.Context
-local function context_of(values)
-  for k = 1, values.n do
-    if check.is_array(values[k]) then return values[k].context end
-  end
-  return cl.current()
-end
-
 ---@param snippet clua.core.Snippet
 ---@param slots clua.custom.Slot[] the parameters, then the result
 ---@param values table
@@ -115,7 +106,8 @@ function api.functions.ufunc(text)
   return Ufunc.new {call = function(...)
     local values = table.pack(...)
     ctext.check_count(name, declarations, count, values.n)
-    local context = context_of(values)
+    local beside = check.first_array(...)
+    local context = beside and beside.context or cl.current()
     return apply(snippet, slots_for[core.compiler_of(context)] or find_slots(context), values, context)
   end}
 end

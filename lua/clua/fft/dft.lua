@@ -3,6 +3,7 @@
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local integers = require "clua.base.integers"
 local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
 
@@ -18,27 +19,16 @@ local dft = {}
 ---@type table<string, fun(a: clua.Array, kind: clua.dft.Kind, axis: integer, n: integer): clua.Array>
 local detours = {}
 
----The complex dtype with the precision of any other.
----@param dtype string
----@return string
-function dft.complex_dtype(dtype)
-  return core.dtypes[dtypes.inexact(dtype)].real == "float64" and "complex128" or "complex64"
-end
-
 ---The least length from `target` on that is a product of 2 and the given odd primes.
 ---@param target integer
 ---@param prime? integer
 ---@param ... integer
 ---@return integer
 function dft.fast_length(target, prime, ...)
-  local best, power = 1, 1
-  if not prime then
-    while best < target do best = 2 * best end
-    return best
-  end
-  best = math.maxinteger
+  if not prime then return integers.power_from(target) end
+  local best, power = math.maxinteger, 1
   repeat
-    best, power = math.min(best, power * dft.fast_length(-(-target // power), ...)), power * prime
+    best, power = math.min(best, power * dft.fast_length(integers.divide_up(target, power), ...)), power * prime
   until power >= best
   return best
 end
@@ -143,7 +133,7 @@ end
 function detours.complex(a, kind, axis, n)
   if n % 2 == 0 and n >= SHORTEST_HALVED then return halved(a, kind, axis, n) end
   if kind == "from_real" then
-    local spectrum <close> = dft.transform(a:astype(dft.complex_dtype(a.dtype)), "forward", axis, n, true)
+    local spectrum <close> = dft.transform(a:astype(dtypes.complex(a.dtype)), "forward", axis, n, true)
     local half <close> = section(spectrum, axis, {1, n // 2 + 1})
     return half:copy()
   end

@@ -91,7 +91,7 @@ local function transform_axes(a, owned, kind, axes, shape)
     if shape[axis] > 1 and a.size > 0 then
       a, owned = dft.transform(a, way, axis, shape[axis], owned), true
     elseif way == "from_real" or way == "to_real" then
-      a, owned = (way == "to_real" and a:real():copy() or a:astype(dft.complex_dtype(a.dtype))), true
+      a, owned = (way == "to_real" and a:real():copy() or a:astype(dtypes.complex(a.dtype))), true
     end
   end
   return owned and a or a:copy()
@@ -105,9 +105,9 @@ end
 ---@return clua.Array
 local function transform(a, kind, axes, lengths, norm)
   norm = check_norm(norm)
-  local real, complex = kind == "from_real" or kind == "to_real", dft.complex_dtype(a.dtype)
+  local real, complex = kind == "from_real" or kind == "to_real", dtypes.complex(a.dtype)
   if real and #axes == 0 then check.fail "a real transform needs at least one axis" end
-  if kind == "from_real" and dtypes.is_complex(a.dtype) then check.fail("the array must be real, got %s", a.dtype) end
+  if kind == "from_real" then check.real(a, "the array") end
 
   local signal = signal_shape(a.shape, kind, axes, lengths)
   local spectrum = table.move(signal, 1, #signal, 1, {})
@@ -194,9 +194,8 @@ for name, whole in pairs {fftfreq = true, rfftfreq = false} do
   ---@return clua.Array
   fft[name] = function(n, options)
     n, options = check.integer(n, "n", 1), check.options(options, "d dtype context", "d")
-    local spacing, dtype = check.number(options.d or 1.0, "d"), options.dtype or dtypes.default_float()
+    local spacing, dtype = check.number(options.d or 1.0, "d"), dtypes.check_float(options.dtype)
     if spacing == 0 then check.fail "d must not be 0" end
-    if core.dtype(dtype).kind ~= "float" then check.fail("dtype must be a float, got %s", dtype) end
     local cycles = core.index(check.context(options.context), {whole and n or n // 2 + 1})
     if whole then cycles = cl.where(cycles:gt((n - 1) // 2), cycles - n, cycles) end
     return dtypes.cast(cycles:astype(dtypes.working(dtype)) / ((n + 0.0) * spacing), dtype)

@@ -45,7 +45,7 @@ end
 ---@return string?
 function drawing.check_text(value, what)
   if value == nil then return nil end
-  if type(value) ~= "string" then check.fail("%s must be a string, got %s", what, core.describe(value)) end
+  check.string(value, what)
   if #value > LONGEST_TEXT then check.fail("%s takes at most %d bytes, got %d", what, LONGEST_TEXT, #value) end
   if not utf8.len(value) or value:find "[\0-\8\11-\31\127]" or value:find "\xc2[\x80-\x9f]" then
     check.fail("%s must be UTF-8, with no control characters but tabs and line breaks", what)

@@ -24,7 +24,7 @@ local PLAIN = {integer = {"int64", "j"}, float = {"float64", "d"}}
 ---@param what string
 ---@return string
 function dataset.check_line(value, what)
-  if type(value) ~= "string" then check.fail("%s must be a string, got %s", what, core.describe(value)) end
+  check.string(value, what)
   if value:find "[\0-\8\10-\31]" then check.fail("%s holds a line break or a control character", what) end
   return value
 end

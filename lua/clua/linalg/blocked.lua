@@ -2,9 +2,7 @@
 -- product, until a part suits its kernels. None of the arrays is empty.
 local check = require "clua.base.check"
 local cl = require "clua"
-local core = require "clua.core"
-local dtypes = require "clua.base.dtypes"
-local kernels = require "clua.base.kernels"
+local integers = require "clua.base.integers"
 local product = require "clua.linalg.product"
 local shapes = require "clua.base.shapes"
 local small = require "clua.linalg.small_systems"
@@ -19,37 +17,20 @@ local LEAF = 1024
 local GROUP, PANEL_BYTES, WIDEST_PANEL, USUAL_ROWS, MOST_ROWS = 256, 512, 32, 4, 256
 local SIDES, WIDEST_BLOCK_BYTES = 8, 256
 
----@param count integer
----@return integer
-local function power_of_two_from(count)
-  local power = 1
-  while power < count do power = 2 * power end
-  return power
-end
-
 ---The first of two parts, as a multiple of every panel's width.
 ---@param length integer
 ---@return integer
 local function half(length)
-  local grain = math.min(WIDEST_PANEL, power_of_two_from(length) // 2)
-  return (length // 2 + grain - 1) // grain * grain
-end
-
----@param a clua.Array
----@param file string
----@param holes table<string, any>
----@return clua.kernels.Program
-local function program_for(a, file, holes)
-  holes.REAL, holes.IS_COMPLEX = core.dtypes[core.dtypes[a.dtype].real].computed, dtypes.is_complex(a.dtype)
-  return kernels.program("kernels/algorithms/scalars.cl kernels/algorithms/" .. file, holes)
+  local grain = math.min(WIDEST_PANEL, integers.power_from(length) // 2)
+  return integers.round_up(length // 2, grain)
 end
 
 ---@param height integer
 ---@param profile clua.core.Profile
 ---@return integer
 local function group_for(height, profile)
-  local most = math.min(GROUP, power_of_two_from(profile.max_group_size + 1) // 2)
-  return math.min(most, math.max(power_of_two_from(height), 64))
+  local most = math.min(GROUP, integers.power_up_to(profile.max_group_size))
+  return math.min(most, math.max(integers.power_from(height), 64))
 end
 
 ---@param a clua.Array
@@ -86,11 +67,12 @@ end
 local function substitution(a, profile, width)
   local group = group_for(a.shape[2], profile)
   local block = math.min(width, group, WIDEST_BLOCK_BYTES // a.itemsize)
-  local program = program_for(a, "substitute.cl", {GROUP = group, BLOCK = block, SIDES = SIDES})
+  local program = stacks.program(a, "substitute", {GROUP = group, BLOCK = block, SIDES = SIDES})
   return function(trapezoid, b, is_unit)
     local count, height, sides = table.unpack(b.shape)
     local of_a, of_b = trapezoid.strides, b.strides
-    program:launch("substitute", count * ((sides + SIDES - 1) // SIDES), group, trapezoid, of_a[1], of_a[2], of_a[3],
+    local groups = count * integers.divide_up(sides, SIDES)
+    program:launch("substitute", groups, group, trapezoid, of_a[1], of_a[2], of_a[3],
       {update = b}, of_b[1], of_b[2], of_b[3], height, trapezoid.shape[3], sides, is_unit and 1 or 0)
   end
 end
@@ -143,15 +125,15 @@ local function factor_panels(lu, first, last, reach)
   local a, memory = lu.matrices, {write = transposed(lu.matrices)}
   local count, n, columns = table.unpack(a.shape)
   local group = group_for(n, lu.profile)
-  local rows = power_of_two_from(math.max(n - first + 1, math.min(n, USUAL_ROWS * group)) / group)
+  local rows = integers.power_from(math.max(n - first + 1, math.min(n, USUAL_ROWS * group)) / group)
   local width = math.max(1, math.min(WIDEST_PANEL, group, PANEL_BYTES // (rows * a.itemsize)))
   if rows > MOST_ROWS then check.fail("a matrix may have at most %d rows on this device", MOST_ROWS * group) end
-  local program = program_for(a, "lu_panel.cl", {GROUP = group, WIDTH = width, ROWS = rows})
+  local program = stacks.program(a, "lu_panel", {GROUP = group, WIDTH = width, ROWS = rows})
   local substitute = substitution(a, lu.profile, width)
   for top = first, last, width do
     local right = math.min(top + width, n + 1)
     program:launch("factor_panel", count, group, memory, {write = lu.moves}, {write = lu.signs}, n, columns, top - 1)
-    program:launch("move_rows", (count * columns * width + group - 1) // group, group, memory, {read = lu.moves}, n,
+    program:launch("move_rows", integers.divide_up(count * columns * width, group), group, memory, {read = lu.moves}, n,
       columns, top - 1, count)
     if right <= reach then substitute(a[{{}, {top, n}, {top, right - 1}}], a[{{}, {top, n}, {right, reach}}], true) end
   end

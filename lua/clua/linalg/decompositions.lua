@@ -42,8 +42,8 @@ end
 ---@return clua.Array?
 function linalg.svd(a, options)
   options = check.options(options, "full_matrices compute_uv hermitian")
-  local is_full = options.full_matrices == nil or check.flag(options.full_matrices, "full_matrices")
-  local with_vectors = options.compute_uv == nil or check.flag(options.compute_uv, "compute_uv")
+  local is_full = check.flag(options.full_matrices, "full_matrices", true)
+  local with_vectors = check.flag(options.compute_uv, "compute_uv", true)
   local is_hermitian = check.flag(options.hermitian, "hermitian")
   local stack, restore = (is_hermitian and squares or stacks.of)(check.array(a))
   if not with_vectors then return restore((is_hermitian and factor.hermitian_svd or factor.singular_values)(stack)) end

@@ -1,6 +1,8 @@
 -- The factorisations of a stack, on the device or through the host, with their errors raised. A result may be more
 -- precise than the stack.
 local cl = require "clua"
+local dtypes = require "clua.base.dtypes"
+local integers = require "clua.base.integers"
 local lapack = require "clua.linalg.lapack"
 local shapes = require "clua.base.shapes"
 local small = require "clua.linalg.small"
@@ -29,7 +31,7 @@ end
 ---@param ... any
 ---@return any ...
 local function on_host(name, a, ...)
-  return checked(lapack[name](a.shape[2] * a.shape[3] <= MOST_WIDENED and stacks.widened(a) or a, ...))
+  return checked(lapack[name](a.shape[2] * a.shape[3] <= MOST_WIDENED and dtypes.widened(a) or a, ...))
 end
 
 ---@param name string
@@ -128,7 +130,7 @@ factor.eigenvalues = tape.primitive(function(a, lower) return (factor.eigh(a, lo
 function factor.shortened(a)
   local rows, columns = table.unpack(a.shape)
   local height = math.max(4 * columns, 64)
-  local blocks = (rows + height - 1) // height
+  local blocks = integers.divide_up(rows, height)
   if rows <= MOST_SENT_ROWS then return a end
   local padded = a:pad {{0, blocks * height - rows}, {0, 0}}
   local info, r = small.qr(padded:reshape {blocks, height, columns}, columns, false)

@@ -7,16 +7,12 @@ local dtypes = require "clua.base.dtypes"
 local norm = require "clua.array.norm"
 local template = require "clua.base.template"
 
+local conjugate = dtypes.conjugate
+
 local LONGEST_STRETCH = 32 -- of steps between two looks; those of the first cycle start at 1 and double
 local TIGHTENING = 4 -- of the aim, when the estimate has met it and the true residual has not
 
 ---@alias clua.Scalar any a Lua number or a complex value
-
----@param z clua.Scalar
----@return clua.Scalar
-local function conjugate(z)
-  return math.type(z) and z or cl.complex(z.re, -z.im)
-end
 
 ---@param a number
 ---@param b number
@@ -93,7 +89,7 @@ end
 ---@return clua.Array rest of `w`, at right angles to them
 ---@return clua.Array parts along each
 local function project_out(known, w)
-  local parts = dtypes.is_complex(w.dtype) and known:matmul(w:conj()):conj() or known:matmul(w)
+  local parts = conjugate(known:matmul(conjugate(w)))
   local along <close> = combination(parts, known)
   return (w - along):eval(), parts
 end

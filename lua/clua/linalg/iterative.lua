@@ -16,7 +16,6 @@ local tracing = require "clua.functions.tracing"
 local linalg = api.namespace "linalg"
 
 local OPTIONS, DEFAULT_RTOL, DEFAULT_RESTART, ITERATIONS_AN_UNKNOWN = "x0 rtol atol maxiter M", 1e-5, 20, 10
-local EPSILONS = {float32 = 0x1p-23, float64 = 0x1p-52}
 
 ---@alias clua.Operator fun(v: clua.Array): clua.Array
 
@@ -152,7 +151,7 @@ local function system_of(matrix, b, options)
   end
   local system = {
     A = A, M = M, b = b, size = size, tolerance = size > 0 and math.max(atol, rtol * size) or atol, maxiter = maxiter,
-    epsilon = EPSILONS[core.dtypes[working].real], calls_script = not (of_A and of_M), guess = guess,
+    epsilon = dtypes.epsilon(working), calls_script = not (of_A and of_M), guess = guess,
   }
   if x0 and size ~= 0 and x0:any() then return system, guess(x0:astype(working):ravel()), dtype end
   return system, {x = cl.zeros_like(b), residual = b, norm = size}, dtype

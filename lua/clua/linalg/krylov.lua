@@ -23,7 +23,7 @@ local LONGEST_STRETCH = 16 -- of steps between two looks; before that, a stretch
 ---@param b clua.Array
 ---@return clua.Array
 local function dot(a, b)
-  return ((dtypes.is_complex(a.dtype) and a:conj() or a) * b):sum(WHOLE)
+  return (dtypes.conjugate(a) * b):sum(WHOLE)
 end
 
 ---@param v clua.Array

@@ -3,6 +3,7 @@
 -- clua.linalg.failures takes it. `lu`, `solve` and `triangular` pass NaN on, and the others report it there.
 local cl = require "clua"
 local core = require "clua.core"
+local dtypes = require "clua.base.dtypes"
 local stacks = require "clua.linalg.stacks"
 
 local lapack = {}
@@ -142,7 +143,7 @@ end
 ---@return clua.Array w complex
 ---@return clua.Array? v complex
 function lapack.eig(a, with_vectors)
-  local n, dtype = a.shape[2], stacks.in_precision("complex64", a.dtype)
+  local n, dtype = a.shape[2], dtypes.in_precision("complex64", a.dtype)
   local w, v = each(a, dtype, n), with_vectors and each(a, dtype, n, n) or nil
   return run("eig", {}, {a}, {w, v}), w, v
 end

@@ -6,7 +6,6 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local factor = require "clua.linalg.factor"
 local lapack = require "clua.linalg.lapack"
-local stacks = require "clua.linalg.stacks"
 local tape = require "clua.autodiff.tape"
 local tracing = require "clua.functions.tracing"
 local failures = require "clua.linalg.failures"
@@ -31,7 +30,7 @@ function least_squares.cutoff(given, a, dtype)
   if given ~= nil then return check.finite(given, "rcond") end
   local length = math.max(table.unpack(a.shape))
   if core.dtypes[a.dtype].real == "float32" then length = math.sqrt(length) end
-  return math.max(length * stacks.epsilon(a.dtype), stacks.epsilon(dtype))
+  return math.max(length * dtypes.epsilon(a.dtype), dtypes.epsilon(dtype))
 end
 
 ---The same problem with fewer rows, where a GPU can make it so.
@@ -78,7 +77,7 @@ end
 ---@param dtype string
 ---@return fun(result: clua.Array): clua.Array
 function least_squares.rounding(dtype)
-  return function(result) return dtypes.cast(result, stacks.in_precision(result.dtype, dtype)) end
+  return function(result) return dtypes.cast(result, dtypes.in_precision(result.dtype, dtype)) end
 end
 
 ---@param a any
@@ -96,7 +95,7 @@ function linalg.lstsq(a, b, options)
       check.shape_text(a.shape), check.shape_text(b.shape))
   end
   local dtype = dtypes.inexact(core.promote(a, b))
-  local wide, rounded = stacks.in_precision(dtype, dtypes.widest_float(a.context)), least_squares.rounding(dtype)
+  local wide, rounded = dtypes.in_precision(dtype, dtypes.widest_float(a.context)), least_squares.rounding(dtype)
   local matrix, sides = dtypes.cast(a, wide), dtypes.cast(b, wide):reshape {#b, b.shape[2] or 1}
   local found = least_squares.solve(matrix, sides, least_squares.cutoff(rcond, matrix, dtype))
   return rounded(found.x):reshape {a.shape[2], b.shape[2]}, rounded(found.residuals), found.rank, rounded(found.s)

@@ -1,7 +1,6 @@
 -- Products of vectors and matrices, with NumPy's rules for their shapes.
 local api = require "clua.base.api"
 local check = require "clua.base.check"
-local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local multiply = require "clua.linalg.product"
@@ -80,7 +79,7 @@ function api.methods.vdot(left, right)
   if a.size ~= b.size then
     check.fail("shapes %s and %s differ in size", check.shape_text(a.shape), check.shape_text(b.shape))
   end
-  return times_one((dtypes.is_complex(dtype) and cl.conj(a) or a):ravel(), b:ravel(), dtype)
+  return times_one(dtypes.conjugate(a):ravel(), b:ravel(), dtype)
 end
 
 ---@param a any

@@ -54,7 +54,7 @@ function linalg.matrix_rank(a, options)
   a, options = check.array(a), check.options(options, "tol hermitian rtol", "tol")
   if a.ndim < 2 then return tracing.scalar(a:any {keepdims = true}:astype "int64") end
   local stack, restore = stacks.of(a)
-  local what, tolerance = tolerance_of(options, "tol", math.max(table.unpack(stack.shape, 2)) * stacks.epsilon(a.dtype))
+  local what, tolerance = tolerance_of(options, "tol", math.max(table.unpack(stack.shape, 2)) * dtypes.epsilon(a.dtype))
   local s = (is_hermitian(a, options) and factor.hermitian_svd or factor.svd)(stack)
   return stacks.numbers(restore(kept(s, a, what, tolerance):sum(2)))
 end
@@ -64,7 +64,7 @@ end
 ---@return number
 local function pinv_cutoff(stack)
   if core.dtypes[stack.dtype].real == "float64" then return 1e-15 end
-  return stacks.epsilon(stack.dtype) * math.sqrt(math.max(16, table.unpack(stack.shape, 2)))
+  return dtypes.epsilon(stack.dtype) * math.sqrt(math.max(16, table.unpack(stack.shape, 2)))
 end
 
 ---@param a any
@@ -113,7 +113,7 @@ function linalg.norm(a, options)
   if #axes ~= 2 or not is_spectral(ord) then return cl.norm(a, options) end
   local dtype = options.dtype == nil and dtypes.inexact(a.dtype) or check.dtype(options.dtype)
   if not dtypes.is_inexact(dtype) then check.fail("dtype must be a float dtype, got %s", dtype) end
-  local stack, restore = stacks.of(dtypes.cast(a, stacks.in_precision(a.dtype, dtype)):moveaxis(axes, {-2, -1}))
+  local stack, restore = stacks.of(dtypes.cast(a, dtypes.in_precision(a.dtype, dtype)):moveaxis(axes, {-2, -1}))
   local shape = a.shape
   shape[axes[1]], shape[axes[2]] = 1, 1
   return shapes.reduced(restore(spectral_norms(stack, ord)):reshape(shape), axes, options.keepdims)

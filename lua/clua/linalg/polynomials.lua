@@ -7,7 +7,6 @@ local dtypes = require "clua.base.dtypes"
 local factor = require "clua.linalg.factor"
 local least_squares = require "clua.linalg.least_squares"
 local shapes = require "clua.base.shapes"
-local stacks = require "clua.linalg.stacks"
 
 -- Each coefficient is two operations, made one at a time. No fit is of use long before this.
 local MOST_COEFFICIENTS = 1 << 12
@@ -81,7 +80,7 @@ function api.functions.polyfit(x, y, degree, options)
   options = check.options(options, "rcond full w cov", "rcond")
   x, y = dtypes.operands(x, y)
   local dtype = dtypes.inexact(core.promote(x, y))
-  local wide, rounded = stacks.in_precision(dtype, dtypes.widest_float(x.context)), least_squares.rounding(dtype)
+  local wide, rounded = dtypes.in_precision(dtype, dtypes.widest_float(x.context)), least_squares.rounding(dtype)
   local w = options.w ~= nil and dtypes.beside(options.w, dtypes.cast(x, wide)) or nil
   check_points(x, y, w)
   if check.integer(degree, "the degree", 0) >= MOST_COEFFICIENTS then

@@ -3,6 +3,7 @@ local api = require "clua.base.api"
 local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
+local dtypes = require "clua.base.dtypes"
 local stacks = require "clua.linalg.stacks"
 local tape = require "clua.autodiff.tape"
 local failures = require "clua.linalg.failures"
@@ -68,7 +69,7 @@ local function scaling_of(a, fourth, sixth, approximant)
   local sizes = (cl.abs(a) * cl.exp2(-least)):eval()
   local sums = sizes:sum {axis = 2, keepdims = true}
   for _ = 1, 2 * degree do sums = (sums:moveaxis(2, 3) * sizes):sum {axis = 2, keepdims = true}:eval() end
-  local spoilt = one_norm(sums) / (norm * cl.exp2(-least)) * (select(2, pade(degree)) / stacks.epsilon(a.dtype) * 2)
+  local spoilt = one_norm(sums) / (norm * cl.exp2(-least)) * (select(2, pade(degree)) / dtypes.epsilon(a.dtype) * 2)
   local enough, most = least + halvings(spoilt ^ (0.5 / degree)), halvings(norm / approximant.reach)
   return cl.where(enough:lt(most), enough, most)
 end

@@ -1,7 +1,7 @@
 -- Factorising many small matrices on a GPU. Each function is like its namesake in clua.linalg.lapack, but gives
 -- nothing for a stack that is better left to that.
 local core = require "clua.core"
-local dtypes = require "clua.base.dtypes"
+local integers = require "clua.base.integers"
 local kernels = require "clua.base.kernels"
 local stacks = require "clua.linalg.stacks"
 
@@ -74,11 +74,11 @@ end
 ---@param profile clua.core.Profile
 ---@param ... clua.core.Argument after the stack and its count
 local function launch(kernel, a, profile, ...)
-  local holes, teams, real = kernel.holes, teams_of(kernel, a, profile), core.dtypes[a.dtype].real
-  holes.REAL, holes.EPSILON = core.dtypes[real].computed, real == "float64" and "DBL_EPSILON" or "FLT_EPSILON"
-  holes.IS_COMPLEX, holes.TEAM, holes.TEAMS = dtypes.is_complex(a.dtype), kernel.team, teams
-  local files = ("scalars small_matrices " .. kernel.name):gsub("%S+", "kernels/algorithms/%0.cl")
-  kernels.program(files, holes):launch(kernel.name, (#a + teams - 1) // teams, teams * kernel.team, {read = a}, #a, ...)
+  local holes, teams = kernel.holes, teams_of(kernel, a, profile)
+  holes.EPSILON = core.dtypes[a.dtype].real == "float64" and "DBL_EPSILON" or "FLT_EPSILON"
+  holes.TEAM, holes.TEAMS = kernel.team, teams
+  stacks.program(a, "small_matrices " .. kernel.name, holes)
+    :launch(kernel.name, integers.divide_up(#a, teams), teams * kernel.team, {read = a}, #a, ...)
 end
 
 ---The results as arguments. One that is not wanted is nil, and `info` stands in for it.

@@ -1,7 +1,5 @@
 -- Stacks of systems that each fit in a GPU's local memory, in one launch. None of the arrays is empty.
-local core = require "clua.core"
-local dtypes = require "clua.base.dtypes"
-local kernels = require "clua.base.kernels"
+local integers = require "clua.base.integers"
 local stacks = require "clua.linalg.stacks"
 
 local small = {}
@@ -19,8 +17,7 @@ local GROUP, MOST_BYTES, SPARE_BYTES = 128, 36 << 10, 256
 ---@param has_sides boolean more than one
 ---@return clua.small_systems.Shape
 local function shape_for(a, profile, has_sides)
-  local team = 4
-  while team < a.shape[2] do team = 2 * team end
+  local team = integers.power_from(math.max(a.shape[2], 4))
   local sides = has_sides and team or 1
   local room = math.min(profile.local_memory - SPARE_BYTES, MOST_BYTES) // (team * (team + sides | 1) * a.itemsize)
   local teams = math.min(math.min(GROUP, profile.max_group_size) // team, room)
@@ -41,10 +38,8 @@ end
 ---@param teams integer
 ---@param ... clua.core.Argument
 local function launch(a, shape, name, teams, ...)
-  local holes = {REAL = core.dtypes[core.dtypes[a.dtype].real].computed, IS_COMPLEX = dtypes.is_complex(a.dtype),
-    TEAM = shape.TEAM, TEAMS = shape.TEAMS, SIDES = shape.SIDES}
-  kernels.program("kernels/algorithms/scalars.cl kernels/algorithms/small_systems.cl", holes)
-    :launch(name, (teams + shape.TEAMS - 1) // shape.TEAMS, shape.TEAM * shape.TEAMS, ...)
+  stacks.program(a, "small_systems", shape)
+    :launch(name, integers.divide_up(teams, shape.TEAMS), shape.TEAM * shape.TEAMS, ...)
 end
 
 ---@param a clua.Array
@@ -57,7 +52,7 @@ function small.solve(a, b, profile, triangle)
   local count, n, sides = table.unpack(b.shape)
   local shape, x, info = shape_for(a, profile, sides > 1), stacks.empty(a, a.dtype, n, sides), stacks.empty(a, "int32")
   local of_a, of_b = a.strides, b.strides
-  launch(a, shape, "solve", count * ((sides + shape.SIDES - 1) // shape.SIDES), {write = x}, {write = info},
+  launch(a, shape, "solve", count * integers.divide_up(sides, shape.SIDES), {write = x}, {write = info},
     a, of_a[1], of_a[2], of_a[3], b, of_b[1], of_b[2], of_b[3], count, n, sides, triangle and 1 or 0,
     triangle and triangle.unit and 1 or 0)
   return x, info

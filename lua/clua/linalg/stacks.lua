@@ -3,36 +3,11 @@ local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local kernels = require "clua.base.kernels"
 local shapes = require "clua.base.shapes"
 local tracing = require "clua.functions.tracing"
 
 local stacks = {}
-
-local COMPLEX = {float16 = "complex64", float32 = "complex64", float64 = "complex128"}
-local EPSILON = {float32 = 0x1p-23, float64 = 0x1p-52}
-
----The dtype with the precision of `model`, complex if `dtype` is.
----@param dtype string
----@param model string a float or complex dtype
----@return string
-function stacks.in_precision(dtype, model)
-  local real = core.dtypes[model].real
-  return dtypes.is_complex(dtype) and COMPLEX[real] or real
-end
-
----The distance from 1 to the next number, in the precision that the dtype is computed in.
----@param dtype string
----@return number
-function stacks.epsilon(dtype)
-  return EPSILON[core.dtypes[dtypes.working(dtype)].real]
-end
-
----The array in the most precise dtype of its device.
----@param a clua.Array
----@return clua.Array
-function stacks.widened(a)
-  return dtypes.cast(a, stacks.in_precision(a.dtype, dtypes.widest_float(a.context)))
-end
 
 ---A new array with an entry of that shape for each matrix of the stack.
 ---@param stack clua.Array
@@ -49,6 +24,16 @@ end
 ---@return clua.Array
 function stacks.identities(stack, n)
   return cl.eye(n, {dtype = stack.dtype, context = stack.context}):broadcast_to {#stack, n, n}
+end
+
+---The kernels of some files of kernels/algorithms/, for the stack's dtype.
+---@param stack clua.Array
+---@param names string without their endings, and with spaces between
+---@param holes table REAL and IS_COMPLEX are added
+---@return clua.kernels.Program
+function stacks.program(stack, names, holes)
+  holes.REAL, holes.IS_COMPLEX = core.dtypes[core.dtypes[stack.dtype].real].computed, dtypes.is_complex(stack.dtype)
+  return kernels.program(("scalars " .. names):gsub("%S+", "kernels/algorithms/%0.cl"), holes)
 end
 
 ---@param a clua.Array
@@ -70,7 +55,7 @@ function stacks.of(a)
   local shape, depth, dtype = a.shape, a.ndim - 2, dtypes.inexact(a.dtype)
   if depth < 0 then check.fail("expected a matrix, or a stack of them, got shape %s", check.shape_text(shape)) end
   local function restore(result)
-    if dtypes.is_inexact(result.dtype) then result = dtypes.cast(result, stacks.in_precision(result.dtype, dtype)) end
+    if dtypes.is_inexact(result.dtype) then result = dtypes.cast(result, dtypes.in_precision(result.dtype, dtype)) end
     return result:reshape(table.move(result.shape, 2, result.ndim, depth + 1, {table.unpack(shape, 1, depth)}))
   end
   local stack = dtypes.cast(a, dtypes.working(dtype))

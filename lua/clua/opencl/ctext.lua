@@ -8,7 +8,7 @@ local ctext = {}
 ---@param what string
 ---@return string
 function ctext.string(value, what)
-  if type(value) ~= "string" then check.fail("%s must be a string, got %s", what, core.describe(value)) end
+  check.string(value, what)
   if value:find("\0", 1, true) then check.fail("%s holds a zero byte", what) end
   return value
 end

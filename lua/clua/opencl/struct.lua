@@ -4,6 +4,7 @@ local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local ctext = require "clua.opencl.ctext"
+local integers = require "clua.base.integers"
 
 local Struct = require "clua.base.class" "struct"
 
@@ -35,13 +36,6 @@ local MOST_BYTES, MOST_DEPTH, MOST_DIMENSIONS = 1 << 24, 16, 4
 ---@field source string
 
 -- Laying out
-
----@param size integer
----@param alignment integer
----@return integer
-local function round_up(size, alignment)
-  return (size + alignment - 1) // alignment * alignment
-end
 
 ---@param given any a struct, or a type's name with any [length] after it
 ---@param name string the member's
@@ -89,7 +83,7 @@ end
 local function append(layout, member)
   if layout.by_name[member.name] then check.fail("there are two fields called '%s'", member.name) end
   local alignment = member.type.alignment or member.type.size
-  member.offset = round_up(layout.size, alignment)
+  member.offset = integers.round_up(layout.size, alignment)
   layout.members[#layout.members + 1], layout.by_name[member.name] = member, member
   layout.size, layout.alignment = member.offset + member.size, math.max(layout.alignment, alignment)
   layout.depth = math.max(layout.depth, (member.type.depth or 0) + 1)
@@ -129,7 +123,7 @@ function api.functions.struct(name, fields)
     local position = #layout.members + 1
     append(layout, read_member(rawget(fields, position), position))
   end
-  layout.size, layout.definitions = round_up(layout.size, layout.alignment), define(layout)
+  layout.size, layout.definitions = integers.round_up(layout.size, layout.alignment), define(layout)
   layout.source = table.concat(layout.definitions)
   return Struct.new(layout)
 end

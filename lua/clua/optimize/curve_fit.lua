@@ -7,7 +7,6 @@ local dtypes = require "clua.base.dtypes"
 local jacobian = require "clua.optimize.jacobian"
 local linearise = require "clua.optimize.trust_region"
 local shapes = require "clua.base.shapes"
-local stacks = require "clua.linalg.stacks"
 local tracing = require "clua.functions.tracing"
 
 local optimize = api.namespace "optimize"
@@ -37,7 +36,7 @@ local function evaluate(self, p)
   local at = cl.array(p, self.like)
   local rounded = at:totable()
   local here = self.residuals(at):eval()
-  return {p = rounded, here = here, misfit = stacks.widened(here):norm()}
+  return {p = rounded, here = here, misfit = dtypes.widened(here):norm()}
 end
 
 ---@param self clua.optimize.Fit
@@ -70,7 +69,7 @@ end
 ---@param model clua.optimize.Model
 ---@return boolean settled whether nothing more can be gained
 local function improve(self, model)
-  local shortest, is_finite = stacks.epsilon(self.like.dtype) * model:length(self.p) / 4, true
+  local shortest, is_finite = dtypes.epsilon(self.like.dtype) * model:length(self.p) / 4, true
   while true do
     local step, length, gain = model:step(self.radius)
     if length <= shortest or gain <= LEAST_GAIN then
@@ -111,7 +110,7 @@ end
 local function real_array(value, what, beside)
   if not check.is_array(value) and not check.is_table(value) then check.number(value, what) end
   local a = dtypes.beside(value, beside)
-  if dtypes.is_complex(a.dtype) then check.fail("%s must be real, got %s", what, a.dtype) end
+  check.real(a, what)
   if not cl.isfinite(a):all() then check.fail("%s is not finite: it has NaN or infinity in it", what) end
   return a
 end
@@ -159,7 +158,7 @@ end
 ---@return clua.Array p0
 ---@return string
 local function check_data(x, y, p0)
-  local beside = check.is_array(y) and y or check.is_array(x) and x or check.array(p0)
+  local beside = check.first_array(y, x) or check.array(p0)
   x, y, p0 = real_array(x, "x", beside), real_array(y, "y", beside), real_array(p0, "p0", beside)
   if p0.ndim > 1 or p0.size == 0 or p0.size > MOST_PARAMETERS then
     check.fail("p0 must be a vector of 1 to %d parameters, got shape %s", MOST_PARAMETERS, check.shape_text(p0.shape))
@@ -189,7 +188,7 @@ function optimize.curve_fit(f, given_x, given_y, given_p0, options)
   local start = evaluate(self, p0:totable())
   if start.misfit - start.misfit ~= 0 then check.fail "the model is not finite at p0: it gives NaN or infinity" end
   self.p, self.here, self.misfit = start.p, start.here, start.misfit
-  self.noise = stacks.epsilon(y.dtype) * stacks.widened(whiten(y)):norm()
+  self.noise = dtypes.epsilon(y.dtype) * dtypes.widened(whiten(y)):norm()
   self.derivative = jacobian.directional(self.residuals, self.here)
 
   local model, freedom = fit(self), y.size - #p0

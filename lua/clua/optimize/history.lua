@@ -1,8 +1,8 @@
 -- What L-BFGS remembers: its last steps, and how the gradient changed over each. They are the rows of one matrix, and
 -- the recursion runs in Lua on their inner products, so a direction costs the same few kernels however many there are.
 local cl = require "clua"
+local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
-local stacks = require "clua.linalg.stacks"
 
 ---Row k holds a step, and row `size` + k its change of gradient.
 ---@class clua.optimize.History
@@ -16,7 +16,7 @@ History.__index = History
 ---@param vector clua.Array
 ---@return number[]
 function History:products_with(vector)
-  return (stacks.widened(self.rows) * vector):sum(2):totable()
+  return (dtypes.widened(self.rows) * vector):sum(2):totable()
 end
 
 ---A step over which the slope did not rise tells nothing of use, and is dropped.
@@ -72,9 +72,9 @@ end
 ---@return clua.Array
 function History:direction(gradient)
   local weights, scale = self:weights(self:products_with(gradient))
-  local rows = stacks.widened(self.rows)
+  local rows = dtypes.widened(self.rows)
   local mixed = (cl.array(weights, {dtype = rows.dtype, context = rows.context}):expand_dims(2) * rows):sum(1)
-  return (-(mixed + scale * stacks.widened(gradient))):astype(gradient.dtype):eval()
+  return (-(mixed + scale * dtypes.widened(gradient))):astype(gradient.dtype):eval()
 end
 
 ---@param size integer how many steps it keeps

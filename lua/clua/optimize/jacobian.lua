@@ -3,7 +3,6 @@ local cl = require "clua"
 local dtypes = require "clua.base.dtypes"
 local factor = require "clua.linalg.factor"
 local shapes = require "clua.base.shapes"
-local stacks = require "clua.linalg.stacks"
 
 local jacobian = {}
 
@@ -41,7 +40,7 @@ end
 ---@param noise number the norm of their rounding
 ---@return clua.Array
 local function by_differences(problem, p, k, here, noise)
-  local part = stacks.epsilon(problem.like.dtype) ^ (1 / 3)
+  local part = dtypes.epsilon(problem.like.dtype) ^ (1 / 3)
   local function side(step)
     local moved = {table.unpack(p)}
     moved[k] = p[k] + step

@@ -5,7 +5,6 @@ local cl = require "clua"
 local dtypes = require "clua.base.dtypes"
 local line_search = require "clua.optimize.line_search"
 local new_history = require "clua.optimize.history"
-local stacks = require "clua.linalg.stacks"
 local tracing = require "clua.functions.tracing"
 
 local optimize = api.namespace "optimize"
@@ -34,7 +33,7 @@ local MOST_IDLE = 20
 ---@return number slope
 ---@return number steepness
 local function measure(gradient, direction)
-  local wide, whole = stacks.widened(gradient), {keepdims = true}
+  local wide, whole = dtypes.widened(gradient), {keepdims = true}
   return table.unpack(cl.concatenate {(wide * direction):sum(whole), cl.abs(wide):max(whole)}:totable())
 end
 
@@ -117,7 +116,7 @@ function optimize.minimize(f, x0, options)
     check.fail("x0 must have real elements, got %s of shape %s", x0.dtype, check.shape_text(x0.shape))
   end
   local x, shape = x0:astype(dtypes.working(x0.dtype)):ravel(), x0.shape
-  local self = {epsilon = stacks.epsilon(x.dtype), history = new_history(maxcor, x)}
+  local self = {epsilon = dtypes.epsilon(x.dtype), history = new_history(maxcor, x)}
   function self.evaluate(at)
     local value, gradient = with_gradient(at:reshape(shape))
     return value, gradient:ravel()

@@ -3,7 +3,6 @@
 local cl = require "clua"
 local dtypes = require "clua.base.dtypes"
 local factor = require "clua.linalg.factor"
-local stacks = require "clua.linalg.stacks"
 
 -- A step may miss the radius by this part of it.
 local SLACK, MOST_ITERATIONS = 0.05, 50
@@ -116,7 +115,7 @@ return function(triangle, misfit, before, context)
   local values, left, unit = s:totable()[1], u:totable()[1], misfit > 0 and misfit or 1
   local self = setmetatable({scales = scales, s = {}, vh = vh:totable()[1], unit = unit, along = {}}, Model)
   for k, value in ipairs(values) do
-    if value <= n * stacks.epsilon(dtype) * values[1] then break end
+    if value <= n * dtypes.epsilon(dtype) * values[1] then break end
     self.s[k], self.along[k] = value, 0
     for i, row in ipairs(triangle) do self.along[k] = self.along[k] + left[i][k] * row[n + 1] / unit end
   end

@@ -32,14 +32,6 @@ function arguments.positive(value, what)
   return value + 0.0
 end
 
----A flag that is true by default.
----@param value any
----@param what string
----@return boolean
-function arguments.unless_false(value, what)
-  return value == nil or check.flag(value, what)
-end
-
 ---A new list from a number, a list or a 1-D array.
 ---@param given any
 ---@param what string
@@ -82,9 +74,7 @@ end
 ---@param options table
 ---@return {dtype: string, context: clua.Context}
 function arguments.place(options)
-  local dtype = options.dtype or dtypes.default_float()
-  if core.dtype(dtype).kind ~= "float" then check.fail("dtype must be a float, got %s", dtype) end
-  return {dtype = dtype, context = check.context(options.context)}
+  return {dtype = dtypes.check_float(options.dtype), context = check.context(options.context)}
 end
 
 ---The values as arrays of the one dtype that they are computed in. Lua values take the arrays' precision.

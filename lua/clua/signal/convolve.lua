@@ -87,7 +87,7 @@ for name, reversed in pairs {convolve = false, correlate = true} do
     local dtype, axes = core.promote(a, b), check.axes(nil, a.ndim)
     if a.size == 0 or b.size == 0 then return cl.empty(0, {dtype = dtype, context = a.context}) end
     if mode == "valid" then check_nested(a.shape, b.shape, axes) end
-    if reversed then b = (dtypes.is_complex(b.dtype) and b:conj() or b):flip() end
+    if reversed then b = dtypes.conjugate(b):flip() end
     return convolve(a, b, spans_of(a.shape, b.shape, axes, mode), method, dtype)
   end
 end

@@ -22,7 +22,7 @@ end
 ---@param count integer of cut-offs
 ---@return boolean
 local function passes_zero(pass_zero, count)
-  if type(pass_zero) ~= "string" then return arguments.unless_false(pass_zero, "pass_zero") end
+  if type(pass_zero) ~= "string" then return check.flag(pass_zero, "pass_zero", true) end
   local is_band = check.choice(pass_zero, "pass_zero", "lowpass highpass bandpass bandstop"):find "band" ~= nil
   if is_band ~= (count > 1) then
     check.fail("cutoff must have %s for '%s', got %d", is_band and "at least two frequencies" or "one frequency",
@@ -55,7 +55,7 @@ function signal.firwin(numtaps, cutoff, options)
     sines, middle = sines + sign * cl.sin(edge * angle), middle + sign * edge
   end
   local response = cl.where(angle:eq(0), middle, sines / angle) * weights
-  if arguments.unless_false(options.scale, "scale") then
+  if check.flag(options.scale, "scale", true) then
     local centre = edges[1] == 0 and 0 or edges[2] == 1 and 1 or (edges[1] + edges[2]) / 2
     response = response / (response * cl.cos(centre * angle)):sum {keepdims = true}
   end

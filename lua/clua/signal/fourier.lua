@@ -17,7 +17,7 @@ local signal = api.namespace "signal"
 function signal.hilbert(data, options)
   options = check.options(options, "N axis", "N")
   local x, axis = arguments.signal(data, options.axis)
-  if dtypes.is_complex(x.dtype) then check.fail("the signal must be real, got %s", x.dtype) end
+  check.real(x, "the signal")
   local along = {n = window.check_length(options.N or x.shape[axis], "N"), axis = axis}
   x = windows.shift(arguments.working(x), axis, along.n, 0)
   -- The terms at zero and at the Nyquist frequency turn imaginary, which `irfft` ignores.

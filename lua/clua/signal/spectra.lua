@@ -78,7 +78,7 @@ local function analyse(x, axis, options, default_window, overlap_share)
   return {
     segments = segments, weights = (weights / size):astype(core.dtypes[x.dtype].real):eval(),
     detrend = check_detrend(options.detrend), nfft = nfft, hop = length - overlap, fs = fs,
-    onesided = arguments.unless_false(options.return_onesided, "return_onesided") and not dtypes.is_complex(x.dtype),
+    onesided = check.flag(options.return_onesided, "return_onesided", true) and not dtypes.is_complex(x.dtype),
     batch = math.max(math.floor(math.max(BATCH_GROWTH * x.size, SMALL_BATCH) / lines / nfft), 1),
   }
 end

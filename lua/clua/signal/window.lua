@@ -215,7 +215,7 @@ end
 ---@return clua.Array
 api.namespace("signal").get_window = function(spec, length, options)
   options = check.options(options, "fftbins dtype context")
-  local place, periodic = arguments.place(options), arguments.unless_false(options.fftbins, "fftbins")
+  local place, periodic = arguments.place(options), check.flag(options.fftbins, "fftbins", true)
   return window.make(spec, window.check_length(length, "the length"), periodic, place.context):astype(place.dtype)
 end
 

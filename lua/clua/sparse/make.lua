@@ -45,8 +45,7 @@ end
 local function check_values(given, options, ...)
   options = check.options(options, "dtype context")
   local values = cl.array(given, {dtype = options.dtype, context = options.context or context_among {given, ...}})
-  if values.ndim ~= 1 then check.fail("values must have one axis, got shape %s", check.shape_text(values.shape)) end
-  return values
+  return check.vector(values, "values")
 end
 
 ---@param values any

@@ -3,23 +3,19 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local gather = require "clua.array.gather"
+local integers = require "clua.base.integers"
 local kernels = require "clua.base.kernels"
 local storage = require "clua.sparse.storage"
 local tape = require "clua.autodiff.tape"
 
 local product = {}
 
+local conjugate, divide_up = dtypes.conjugate, integers.divide_up
+
 local FILES = "kernels/algorithms/sparse/tiles.cl kernels/algorithms/sparse/%s.cl"
 local CPU_RUN_BYTES, GPU_RUN_BYTES = 64, 16
 local CPU_TILE, GPU_WALKED_TILE, GPU_GROUP = 8192, 64, 256
 local STAGED_BYTES_AN_ITEM, MOST_STAGED_LANES = 32, 2
-
----@param count integer
----@param size integer
----@return integer
-local function divide_up(count, size)
-  return (count + size - 1) // size
-end
 
 ---@class clua.sparse.Plan
 ---@field method "walk"|"stage"
@@ -105,12 +101,6 @@ local function multiply(values, x, matrix)
     if missing == 0 then return launch(plan, matrix.pattern, values, x) end
     return launch(plan, matrix.pattern, values, x:pad {{0, 0}, {0, missing}})[{{}, {1, width}}]:copy()
   end)
-end
-
----@param a clua.Array
----@return clua.Array
-local function conjugate(a)
-  return dtypes.is_complex(a.dtype) and a:conj() or a
 end
 
 local differentiable = tape.primitive(multiply, {
