@@ -1,42 +1,14 @@
 local cl = require "clua"
 local grid = require "spec.grid"
 local support = require "spec.support"
+local windows = require "spec.windows"
 
 local ndimage, sample, same, fails = cl.ndimage, support.sample, support.same, support.fails
 
-local MODES = {"reflect", "constant", "nearest", "mirror", "wrap"}
-
--- The position inside an axis of length n that has the value for k, one bounce at a time; nil for the constant.
-local function inside(k, n, mode)
-  while k < 0 or k >= n do
-    if mode:find "constant" then return nil end
-    if mode == "nearest" or n == 1 then return k < 0 and 0 or n - 1 end
-    if mode:find "wrap" then k = k % n end
-    if mode == "reflect" then k = k < 0 and -1 - k or 2 * n - 1 - k end
-    if mode == "mirror" then k = k < 0 and -k or 2 * n - 2 - k end
-  end
-  return k
-end
-
-local function extended(list, position, mode, cval)
-  for axis, n in ipairs(list.shape) do
-    position[axis] = inside(position[axis], n, mode)
-    if not position[axis] then return cval end
-  end
-  return grid.at(list, position)
-end
-
 local function correlated(list, weights, mode, cval, origins)
-  local taps = grid.make(weights.shape, function(tap) return tap end)
-  return grid.make(list.shape, function(position)
+  return windows.map(list, weights.shape, {mode = mode, cval = cval, origin = origins}, function(values)
     local sum = 0
-    for k, tap in ipairs(taps) do
-      local source = {}
-      for axis, size in ipairs(weights.shape) do
-        source[axis] = position[axis] + tap[axis] - size // 2 - (origins and origins[axis] or 0)
-      end
-      sum = sum + weights[k] * extended(list, source, mode, cval)
-    end
+    for k, value in ipairs(values) do sum = sum + weights[k] * value end
     return sum
   end)
 end
@@ -63,7 +35,7 @@ for _, tuning in ipairs {"cpu", "gpu"} do
     } do
       it(("takes %s by %s, in every mode"):format(table.concat(case[1], "x"), table.concat(case[2], "x")), function()
         local a, weights = sample(case[1]), sample(case[2], "float32", 2)
-        for _, mode in ipairs(MODES) do
+        for _, mode in ipairs(windows.MODES) do
           local options = {mode = mode, cval = 3}
           local got = support.tuned(tuning, function() return ndimage.correlate(a, weights, options) end)
           grid.same(correlated(grid.of(a), grid.of(weights), mode, 3), got, 1e-6)
@@ -119,6 +91,25 @@ describe("filters", function()
       ndimage.uniform_filter(a, {size = {3, 2}}), 1e-6)
     grid.same(by({{-1, -2, -1}, {0, 0, 0}, {1, 2, 1}}, "mirror"), ndimage.sobel(a, {axis = 1, mode = "mirror"}), 1e-6)
     grid.same(by({{0, 1, 0}, {1, -4, 1}, {0, 1, 0}}, "constant"), ndimage.laplace(a, {mode = "constant"}), 1e-6)
+  end)
+
+  it("include Prewitt's, and those of one axis", function()
+    grid.same(correlated_along(correlated_along(list, 2, {-1, 0, 1}), 1, {1, 1, 1}), ndimage.prewitt(a), 1e-6)
+    grid.same(correlated_along(list, 1, {3, 2, 1}), ndimage.convolve1d(a, {1, 2, 3}, 1), 1e-6)
+    grid.same(correlated_along(list, 2, {0.25, 0.25, 0.25, 0.25}, "wrap"),
+      ndimage.uniform_filter1d(a, 4, {mode = "wrap"}), 1e-6)
+    grid.same(correlated_along(list, 1, bell(0.7, 3)), ndimage.gaussian_filter1d(a, 0.7, 1), 1e-6)
+  end)
+
+  it("put a Gaussian's derivatives together", function()
+    local function derivative(...) return ndimage.gaussian_filter(a, 1.1, {order = {...}}) end
+    same(derivative(2, 0) + derivative(0, 2), ndimage.gaussian_laplace(a, 1.1), 1e-6)
+    same(cl.hypot(derivative(1, 0), derivative(0, 1)), ndimage.gaussian_gradient_magnitude(a, 1.1), 1e-6)
+  end)
+
+  it("give the dtype that is asked for", function()
+    local slopes = ndimage.sobel(cl.array({200, 100, 0}, "uint8"), {dtype = "int16"})
+    assert.same({"int16", {-100, -200, -100}}, {slopes.dtype, slopes:totable()})
   end)
 
   it("wrap 64-bit integers, to the last bit with integer weights", function()

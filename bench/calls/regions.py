@@ -34,7 +34,8 @@ def of_mask(name: str, make: Maker) -> Callable[[Any], Work]:
 
 def sum_labels(make: Maker) -> Callable[[Any], Work]:
     def prepare(bench: Any) -> Work:
-        if bench.name == "torch":
+        # With millions of labels, CuPy does not end in half a minute, and no signal stops it.
+        if bench.name == "torch" or (bench.name == "cupy" and make is speckle):
             return None
         ndimage, values = bench.scipy("ndimage"), picture(bench, 2)
         labels, count = ndimage.label(make(bench))

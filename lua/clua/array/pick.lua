@@ -164,7 +164,8 @@ end
 ---@return clua.Array
 function api.methods.add_at(a, index, values, options)
   if not check.is_array(a) then check.fail("expected an array to add to, got %s", core.describe(a)) end
-  local order_shows = check.flag(check.options(options, "ordered").ordered, "ordered", true) and dtypes.is_inexact(a.dtype)
+  options = check.options(options, "ordered")
+  local order_shows = check.flag(options.ordered, "ordered", true) and dtypes.is_inexact(a.dtype)
   local add = order_shows and gather.add or require "clua.array.unordered"
   values = pick.assignable(values, a)
   if check.is_array(index) and index.dtype == "bool" then

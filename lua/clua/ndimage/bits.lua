@@ -1,5 +1,6 @@
 -- Masks with 64 elements to a word, and their erosion.
 local cl = require "clua"
+local integers = require "clua.base.integers"
 local shapes = require "clua.base.shapes"
 local sliding = require "clua.ndimage.sliding"
 local window = require "clua.ndimage.window"
@@ -17,7 +18,7 @@ local bits = {}
 ---@return clua.Array to
 local function convert(name, size, to, from)
   return sliding.over(to.context, window.collapsed(window.new({size}, {}, {}), 3), function(self)
-    self:launch_light(self:program("binary", {}), name, 4 * sliding.pieces(size, 64), CPU_GROUP, {write = to},
+    self:launch_light(self:program("binary", {}), name, 4 * integers.divide_up(size, 64), CPU_GROUP, {write = to},
       {read = from}, size)
     return to
   end)
@@ -28,7 +29,7 @@ end
 ---@return clua.Array
 function bits.pack(a)
   local bytes <close> = a.itemsize > 1 and a:ne(0) or nil
-  return convert("pack_bits", a.size, sliding.empty(a, "uint64", sliding.pieces(a.size, 64)), bytes or a)
+  return convert("pack_bits", a.size, sliding.empty(a, "uint64", integers.divide_up(a.size, 64)), bytes or a)
 end
 
 ---@param words clua.Array

@@ -1,8 +1,11 @@
 -- The minimum over a box, one axis at a time, at a cost that hardly follows the box's size.
+local integers = require "clua.base.integers"
 local keys = require "clua.ndimage.keys"
 local sliding = require "clua.ndimage.sliding"
 local tiles = require "clua.ndimage.tiles"
 local window = require "clua.ndimage.window"
+
+local divide_up = integers.divide_up
 
 local WIDEST_NETWORK = 7 -- along any axis; up to here one pass for all of them is faster
 local LEAST_TILE, LEAST_COLUMNS = 4096, 32
@@ -27,8 +30,8 @@ end
 ---@param itemsize integer
 ---@return integer?
 local function tile_for(self, reach, itemsize)
-  local wanted = math.max(LEAST_TILE, sliding.power_of_two(4 * reach))
-  local tile = math.min(wanted, sliding.power_of_two(self.profile.local_memory // (2 * itemsize)))
+  local wanted = math.max(LEAST_TILE, integers.power_up_to(4 * reach))
+  local tile = math.min(wanted, integers.power_up_to(self.profile.local_memory // (2 * itemsize)))
   return self.window.channels < LEAST_COLUMNS and 4 * reach <= 3 * tile and tile or nil
 end
 
@@ -45,13 +48,13 @@ function boxes.least_along(a, line, descending, outside)
     local tile = tile_for(self, reach, a.itemsize)
     if tile then
       local program = self:program("keys minimum_rows", keys.holes(a.dtype, "local", {TILE = tile, GROUP = self.group}))
-      local groups = sliding.pieces(self.rows * (self.row_length + reach) - reach, tile - reach)
+      local groups = divide_up(self.rows * (self.row_length + reach) - reach, tile - reach)
       self:launch(program, "minimum_along_rows", groups * self.group, {write = result}, input, packed, order, outside)
       return result
     end
     local shape = COLUMNS[self.on_cpu and "cpu" or "gpu"]
     local holes = keys.holes(a.dtype, "private", {PIECE = shape.PIECE, BLOCK = shape.BLOCK})
-    local items = self.rows * sliding.pieces(self.window.lengths[2], size) * sliding.pieces(channels, shape.PIECE)
+    local items = self.rows * divide_up(self.window.lengths[2], size) * divide_up(channels, shape.PIECE)
     self:launch(self:program("keys minimum_columns", holes), "minimum_along_columns", items, {write = result}, input,
       packed, order, outside)
     return result

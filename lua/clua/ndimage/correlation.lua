@@ -3,11 +3,14 @@ local border = require "clua.ndimage.border"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local integers = require "clua.base.integers"
 local shapes = require "clua.base.shapes"
 local sliding = require "clua.ndimage.sliding"
 local tape = require "clua.autodiff.tape"
 local window = require "clua.ndimage.window"
 local windows = require "clua.array.windows"
+
+local divide_up = integers.divide_up
 
 local CPU_GROUP, GPU_BAND = 8, 8
 local SNAPS = {float32 = "1e-3f", float64 = "1e-9"}
@@ -38,7 +41,7 @@ local function launch(a, weights, box, outside, dtype, sparse)
     SNAP = not dtypes.is_inexact(dtype) and SNAPS[weights.dtype] or nil}
   return sliding.over(a.context, window.collapsed(box, 3, sliding.MOST_CHANNELS), function(self)
     local band = self.on_cpu and 1 or math.min(self.rows, GPU_BAND)
-    local teams = sliding.pieces(self.rows, band) * band * sliding.pieces(self.row_length, 4 * self.team * self.lanes)
+    local teams = divide_up(self.rows, band) * band * divide_up(self.row_length, 4 * self.team * self.lanes)
     self:launch_light(self:program("correlate", holes), "correlate", teams * self.team, CPU_GROUP, {write = result},
       input, factors, window.pack(self.window), {value = outside, dtype = weights.dtype}, sparse and 1 or 0, band)
     return result

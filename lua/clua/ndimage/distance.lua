@@ -5,6 +5,7 @@ local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local integers = require "clua.base.integers"
 local kernels = require "clua.base.kernels"
 local masks = require "clua.ndimage.masks"
 local shapes = require "clua.base.shapes"
@@ -50,7 +51,7 @@ local function along_columns(work, axis, weight)
   local length, inner = squares.shape[axis], shapes.size(squares.shape, axis + 1)
   local columns = squares.size // length
   local band = band_length(work.profile, length, columns)
-  local bands = (length - 1) // band + 1
+  local bands = integers.divide_up(length, band)
   local sites <close> = masks.scratch(squares, {squares.size, 2}, squares.dtype)
   local ranges <close> = masks.scratch(squares, {bands * columns, 2}, "int32")
   local function run(kernel, tasks, ...)

@@ -3,10 +3,13 @@ local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local integers = require "clua.base.integers"
 local keys = require "clua.ndimage.keys"
 local shapes = require "clua.base.shapes"
 local sliding = require "clua.ndimage.sliding"
 local window = require "clua.ndimage.window"
+
+local divide_up = integers.divide_up
 
 local PIECE, CPU_GROUP = 512, 16
 
@@ -59,7 +62,7 @@ local function extend(self, a, order, outside)
   local input <close>, extended = sliding.flat(a), sliding.empty(a, a.dtype, size + self.lanes)
   local length = self.row_length + (collapsed.size[#collapsed.size] - 1) * collapsed.channels
   local program = self:program("keys footprint rank rank_heaps", keys.holes(a.dtype, "global", {PIECE = PIECE}))
-  self:launch(program, "extend", size // length * sliding.pieces(length, PIECE) * self.team, {write = extended}, input,
+  self:launch(program, "extend", size // length * divide_up(length, PIECE) * self.team, {write = extended}, input,
     window.pack(collapsed), order, outside)
   return program, extended
 end
@@ -74,7 +77,7 @@ local function with_extended(a, box, order, outside, finish)
   sliding.over(a.context, window.collapsed(box, 3), function(self)
     local runs <close> = cl.array(runs_of(self.window), {dtype = "int64", context = a.context})
     local program, extended <close> = extend(self, a, order, outside)
-    local spots = self.rows * sliding.pieces(self.row_length, self.lanes)
+    local spots = self.rows * divide_up(self.row_length, self.lanes)
     finish({sliding = self, program = program, run_count = #runs // 3, spots = spots}, {read = extended},
       window.pack(self.window), {read = runs}, #runs // 3)
   end)
@@ -93,8 +96,8 @@ local function share_heaps(walk, a, count)
   local lines = a.size // width
   local workers = math.max(math.max(2 * a.nbytes, LEAST_HEAP_MEMORY) // (count * (a.itemsize + 8)), 1)
   if self.on_cpu then workers = math.min(workers, CPU_WORKERS_A_CORE * self.profile.compute_units) end
-  local stretch = math.max(sliding.pieces(width, sliding.pieces(workers, lines)), run)
-  workers = math.min(workers, lines * sliding.pieces(width, stretch))
+  local stretch = math.max(divide_up(width, divide_up(workers, lines)), run)
+  workers = math.min(workers, lines * divide_up(width, stretch))
   if not self.on_cpu and run * a.itemsize * workers < GPU_HEAP_BYTES then return nil end
   return workers, stretch
 end

@@ -3,6 +3,7 @@ local api = require "clua.base.api"
 local border = require "clua.ndimage.border"
 local check = require "clua.base.check"
 local cl = require "clua"
+local integers = require "clua.base.integers"
 local kernels = require "clua.base.kernels"
 local masks = require "clua.ndimage.masks"
 local shapes = require "clua.base.shapes"
@@ -125,9 +126,10 @@ local function connect(mask, wanted, layout, painter, dtype)
 
     local count
     if profile.cpu_shapes then
-      local strip_rows = math.max((layout.rows - 1) // (STRIPS_A_CORE * profile.compute_units) + 1, layout.reach)
+      local strip_rows = math.max(integers.divide_up(layout.rows, STRIPS_A_CORE * profile.compute_units), layout.reach)
       count = masks.scratch(mask, 1, "int32")
-      program:launch("join_strips", (layout.rows - 1) // strip_rows + 1, 1, forest({read = plan}, uint(strip_rows)))
+      program:launch("join_strips", integers.divide_up(layout.rows, strip_rows), 1,
+        forest({read = plan}, uint(strip_rows)))
       program:launch("number_in_turn", 1, 1, forest({read = plan}, uint(strip_rows), uint(word_count), {write = count}))
     else
       run("join_pieces", (layout.width + 31) // 32 * layout.rows, forest {read = plan})

@@ -2,6 +2,7 @@
 local check = require "clua.base.check"
 local cl = require "clua"
 local dtypes = require "clua.base.dtypes"
+local integers = require "clua.base.integers"
 local kernels = require "clua.base.kernels"
 local shapes = require "clua.base.shapes"
 
@@ -61,7 +62,7 @@ function masks.program(file, holes, profile)
   local program = kernels.program("kernels/algorithms/mask_bits.cl kernels/algorithms/" .. file, holes)
   local group = math.min(GROUP, profile.max_group_size)
   return function(kernel, tasks, ...)
-    if not profile.cpu_shapes then return program:launch(kernel, (tasks - 1) // group + 1, group, ...) end
+    if not profile.cpu_shapes then return program:launch(kernel, integers.divide_up(tasks, group), group, ...) end
     program:launch(kernel, math.min(tasks // LEAST_SHARE + 1, SHARES_A_CORE * profile.compute_units), 1, ...)
   end, program
 end

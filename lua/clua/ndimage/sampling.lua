@@ -1,6 +1,7 @@
 -- The values of a spline at given coordinates: as an expression, or on a grid by a kernel of its own.
 local cl = require "clua"
 local core = require "clua.core"
+local integers = require "clua.base.integers"
 local kernels = require "clua.base.kernels"
 local shapes = require "clua.base.shapes"
 local template = require "clua.base.template"
@@ -128,7 +129,7 @@ function sampling.stretch(spline, points)
     holes.INDEX, holes.STEPS = "long", STEPS
     holes.WIDTH = profile.cpu_shapes and CPU_WIDTH or spline.order < 2 and 2 or 1
     holes.HAS_ROWS, holes.HAS_CONSTANT_TAPS = has_rows, spline.mode == GRID_CONSTANT
-    local groups = ((columns - 1) // (group * holes.WIDTH) + 1) * ((new_depth - 1) // STEPS + 1)
+    local groups = integers.divide_up(columns, group * holes.WIDTH) * integers.divide_up(new_depth, STEPS)
     kernels.program(STRETCH, holes):launch("stretch", groups, group, {write = result}, {read = source},
       {read = coordinates[1]}, {read = coordinates[2]}, {read = coordinates[#axes]}, position(depth), position(height),
       position(width), position(new_depth), position(new_height), position(new_width),

@@ -1,5 +1,6 @@
 -- Launching the kernels of kernels/algorithms/filters/.
 local cl = require "clua"
+local integers = require "clua.base.integers"
 local kernels = require "clua.base.kernels"
 local shapes = require "clua.base.shapes"
 local window = require "clua.ndimage.window"
@@ -8,22 +9,6 @@ local WARP, GPU_GROUP, CPU_LANES = 32, 256, 16
 
 -- With more channels than this, a kernel does better to take them as a row.
 local sliding = {MOST_CHANNELS = 63}
-
----@param count integer
----@param piece integer
----@return integer
-function sliding.pieces(count, piece)
-  return (count + piece - 1) // piece
-end
-
----The greatest power of two that is at most `limit`.
----@param limit integer
----@return integer
-function sliding.power_of_two(limit)
-  local power = 1
-  while 2 * power <= limit do power = 2 * power end
-  return power
-end
 
 ---How a window's kernels are shaped on a device.
 ---@class clua.Sliding
@@ -49,7 +34,7 @@ function sliding.over(context, collapsed, work)
   local lengths = collapsed.lengths
   return kernels.fitted(context, function(profile)
     local on_cpu = profile.cpu_shapes
-    local group = on_cpu and 1 or sliding.power_of_two(math.min(GPU_GROUP, profile.max_group_size))
+    local group = on_cpu and 1 or integers.power_up_to(math.min(GPU_GROUP, profile.max_group_size))
     return work(setmetatable({window = collapsed, profile = profile, on_cpu = on_cpu, group = group,
       rows = shapes.size(lengths, 1, #lengths - 1), row_length = lengths[#lengths] * collapsed.channels,
       index_dtype = window.extended_size(collapsed) < 1 << 29 and "int32" or "int64",
@@ -73,7 +58,7 @@ end
 ---@param items integer
 ---@param ... clua.core.Argument
 function Sliding:launch(program, name, items, ...)
-  program:launch(name, sliding.pieces(items, self.group), self.group, ...)
+  program:launch(name, integers.divide_up(items, self.group), self.group, ...)
 end
 
 ---The same for a kernel whose items do little on a CPU too.
@@ -84,7 +69,7 @@ end
 ---@param ... clua.core.Argument
 function Sliding:launch_light(program, name, items, cpu_group, ...)
   local group = self.on_cpu and math.min(cpu_group, self.profile.max_group_size) or self.group
-  program:launch(name, sliding.pieces(items, group), group, ...)
+  program:launch(name, integers.divide_up(items, group), group, ...)
 end
 
 ---The elements side by side, for a kernel that takes their memory and where they start. It is a view if it can be.

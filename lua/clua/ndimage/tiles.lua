@@ -1,14 +1,19 @@
 -- Rank filters with a small window over a large array, in one pass, by a kernel written for that window.
+local integers = require "clua.base.integers"
 local keys = require "clua.ndimage.keys"
 local network = require "clua.ndimage.network"
 local shapes = require "clua.base.shapes"
 local sliding = require "clua.ndimage.sliding"
 local window = require "clua.ndimage.window"
 
+local divide_up = integers.divide_up
+
 local LARGEST_WINDOW, CPU_PIECE, KEPT_NETWORKS = 128, 256, 64
 
 -- Below this size, building a kernel for one window costs more than many runs of those that take any.
-local tiles = {LEAST_SIZE = 1 << 16}
+local LEAST_SIZE = 1 << 16
+
+local tiles = {}
 
 ---@param box clua.Window
 ---@return clua.Window
@@ -19,7 +24,7 @@ end
 ---@param box clua.Window
 ---@return boolean
 function tiles.suit(box)
-  if shapes.size(box.lengths) < tiles.LEAST_SIZE then return false end
+  if shapes.size(box.lengths) < LEAST_SIZE then return false end
   local collapsed, places = collapse(box), 1.0
   for axis, size in ipairs(collapsed.size) do
     if size > collapsed.lengths[axis] then return false end
@@ -86,9 +91,9 @@ function tiles.rank(a, box, rank, descending, outside)
     for axis, letter in ipairs {"Z", "Y", "X"} do
       holes["TILE_" .. letter], holes["SPAN_" .. letter] = tile[axis], tile[axis] + self.window.size[axis + 1] - 1
     end
-    local across = self.on_cpu and sliding.pieces(self.row_length, CPU_PIECE)
-      or sliding.pieces(lengths[4], tile[3]) * channels
-    local items = lengths[1] * sliding.pieces(lengths[2], tile[1]) * sliding.pieces(lengths[3], tile[2]) * across
+    local across = self.on_cpu and divide_up(self.row_length, CPU_PIECE)
+      or divide_up(lengths[4], tile[3]) * channels
+    local items = lengths[1] * divide_up(lengths[2], tile[1]) * divide_up(lengths[3], tile[2]) * across
     local program = self:program(self.on_cpu and "keys network network_cpu" or "keys network network_gpu", holes)
     self:launch(program, "rank_network", items, {write = result}, input, window.pack(self.window), outside)
     return result
