@@ -10,7 +10,8 @@
 
 #include <stdlib.h>
 
-enum { LEAST_BLAS_PART = 1 << 14 };
+/* OpenBLAS adds up a small product's depth in turn: 16384 floats come out 4e-6 off, and 512 only 3e-7. */
+enum { LEAST_BLAS_PART = 1 << 9 };
 
 static const clua_blas *const libraries[] = {
     [CLUA_BY_OPENBLAS] = &clua_openblas, [CLUA_BY_CLBLAST] = &clua_clblast};

@@ -91,4 +91,4 @@ static bool multiply(const clua_gemm *gemm, clua_block *const *blocks, clua_erro
     return clua_host_perform(&work, error);
 }
 
-const clua_blas clua_openblas = {&openblas_library, 256, multiply};
+const clua_blas clua_openblas = {&openblas_library, 64, multiply};
