@@ -1,5 +1,6 @@
 /* Keeping a compiler quiet where its options are not ours to set. PoCL's and NVIDIA's both write a count of
- * warnings straight to the standard error, and clFFT's kernels always have some. */
+ * warnings straight to the standard error, and clFFT's kernels always have some: without this, a script
+ * gets a line such as "4 warnings generated." for each new length. Only the clFFT engine uses it. */
 #ifndef CLUA_OPS_FFT_HUSH_H
 #define CLUA_OPS_FFT_HUSH_H
 
