@@ -84,12 +84,15 @@ static bool fail_short(const stream *self) {
                      self->info.frames);
 }
 
-/* Only the way to a FLAC file's last frame shows that it is there. */
+/* Only a seek shows that a FLAC file's frames are there. It stops two of the largest blocks short of the end,
+ * since libFLAC 1.4 finds its way to the last block by decoding all the others. */
 static bool check_length(stream *self) {
+    enum { MARGIN = 1 << 17 };
     if ((self->info.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_FLAC) return true;
     if (self->info.frames == SF_COUNT_MAX)
         return clua_fail(self->error, "the file does not say how long it is");
-    return (sndfile.sf_seek(self->sound, self->info.frames - 1, SEEK_SET) >= 0 &&
+    return self->info.frames <= MARGIN ||
+           (sndfile.sf_seek(self->sound, self->info.frames - MARGIN, SEEK_SET) >= 0 &&
             sndfile.sf_seek(self->sound, 0, SEEK_SET) == 0) ||
            fail_short(self);
 }

@@ -151,18 +151,11 @@ static bool prepare(clua_reader *self, clua_input *input, clua_dataset *data) {
 }
 
 /* Room is made for as many rows as the text could hold, of which only those that it has are ever touched. */
-static int64_t most_rows(const clua_survey *survey) {
-    size_t lines = clua_cursor_count_lines(&survey->body);
-    size_t most = (size_t)(survey->body.end + 1 - survey->body.at) / survey->width + 1;
-    return (int64_t)(lines < most ? lines : most);
-}
-
 static bool read_array(clua_reader *self, clua_input *input, clua_dataset *data) {
     data->dtype = input->dtype == CLUA_DTYPES ? CLUA_FLOAT64 : input->dtype;
-    int64_t rows = most_rows(&self->survey);
-    data->shape = (clua_shape){2, {rows, (int64_t)self->count}};
-    if (!clua_input_allocate(input, data, self->error) || !clua_shares_store(self, (size_t)rows))
-        return false;
+    clua_shares shares = clua_shares_divide(&self->survey);
+    data->shape = (clua_shape){2, {(int64_t)shares.room, (int64_t)self->count}};
+    if (!clua_input_allocate(input, data, self->error) || !clua_shares_store(&shares, self)) return false;
     data->shape.lengths[0] = (int64_t)self->rows;
     return clua_reader_check_mark(self);
 }
@@ -179,15 +172,14 @@ static bool make_room(const clua_column *column, int64_t rows, clua_input *input
     return clua_input_allocate(input, data, error);
 }
 
-/* Reads all rows, in the types that the first `sampled` have. The limit is a copy's, so it can be done again.
- */
+/* Reads all rows in the types of the first `sampled`. It spends a copy's limit, so it can be redone. */
 static bool fill_columns(clua_reader *self, clua_input input, size_t sampled) {
-    int64_t rows = most_rows(&self->survey);
+    clua_shares shares = clua_shares_divide(&self->survey);
     if (!clua_reader_classify(self, sampled)) return false;
     clua_reader_settle(self);
     for (size_t k = 0; k < self->count; k++)
-        if (!make_room(&self->columns[k], rows, &input, self->error)) return false;
-    if (!clua_shares_store(self, (size_t)rows)) return false;
+        if (!make_room(&self->columns[k], (int64_t)shares.room, &input, self->error)) return false;
+    if (!clua_shares_store(&shares, self)) return false;
     for (size_t k = 0; k < self->count; k++)
         self->columns[k].data->shape = (clua_shape){1, {(int64_t)self->rows}};
     return true;

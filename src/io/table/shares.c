@@ -2,8 +2,6 @@
  * starts again from the top, so errors are always its own. */
 #include "io/table/shares.h"
 
-#include "base/parallel.h"
-
 #include <stdlib.h>
 
 enum { LEAST_SHARE = 1 << 20 }; /* bytes */
@@ -15,27 +13,36 @@ typedef struct {
     clua_dataset *strings; /* for each column */
     clua_error error;
     bool is_stored;
-} share;
+} worker;
 
-/* Returns how many rows they expect. */
-static size_t divide(const clua_reader *reader, share *shares, size_t count) {
-    clua_cursor cursor = reader->survey.body;
-    clua_cursor_find_row(&cursor);
-    size_t rows = 0;
-    for (share *part = shares; part < shares + count; part++) {
-        clua_cursor own = cursor;
-        cursor.at += (cursor.end - cursor.at) / (shares + count - part);
-        cursor.at += strcspn(cursor.at, "\n"), cursor.at += *cursor.at == '\n';
-        *part = (share){*reader, cursor.at, .first = rows};
-        part->reader.survey.body = own, own.end = cursor.at;
-        rows += part->rows = clua_cursor_count_lines(&own) - (*cursor.at != '\0');
-        cursor.line = own.line + part->rows, cursor.has_begun = true;
-    }
-    return rows;
+static void *count_rows(void *argument) {
+    clua_share *self = argument;
+    self->rows = clua_cursor_count_lines(&self->lines) - (*self->lines.end != '\0');
+    return NULL;
 }
 
-static void *store_share(void *argument) {
-    share *self = argument;
+clua_shares clua_shares_divide(const clua_survey *survey) {
+    clua_cursor rest = survey->body;
+    clua_cursor_find_row(&rest);
+    size_t size = (size_t)(rest.end - rest.at), most = (size + 1) / survey->width + 1;
+    clua_shares self = {.count = clua_parallel_count(size / LEAST_SHARE)};
+    for (size_t k = 0; k < self.count; k++, rest.has_begun = true) {
+        self.parts[k].lines = rest;
+        rest.at += (size_t)(rest.end - rest.at) / (self.count - k);
+        rest.at += strcspn(rest.at, "\n"), rest.at += *rest.at == '\n';
+        self.parts[k].lines.end = rest.at;
+    }
+    clua_parallel_run(count_rows, self.parts, self.count, sizeof *self.parts);
+    for (size_t k = 0; k < self.count; k++) {
+        self.parts[k].lines.line += self.room;
+        self.room += self.parts[k].rows;
+    }
+    if (self.room > most) self.room = most, self.count = 1;
+    return self;
+}
+
+static void *work(void *argument) {
+    worker *self = argument;
     clua_reader *reader = &self->reader;
     const clua_column *columns = reader->columns;
     reader->error = &self->error;
@@ -54,16 +61,16 @@ static void *store_share(void *argument) {
 }
 
 /* Whether all were stored, and with one decimal mark. */
-static bool agree(const share *shares, size_t count) {
+static bool agree(const worker *workers, size_t count) {
     bool has_point = false, has_comma = false;
-    for (const share *part = shares; part < shares + count; part++) {
+    for (const worker *part = workers; part < workers + count; part++) {
         if (!part->is_stored) return false;
         has_point |= part->reader.point.line > 0, has_comma |= part->reader.comma.line > 0;
     }
     return !has_point || !has_comma;
 }
 
-static bool merge(clua_reader *whole, const share *part) {
+static bool merge(clua_reader *whole, const worker *part) {
     whole->rows = part->first + part->rows;
     whole->mark_is_decimal |= part->reader.mark_is_decimal;
     if (!whole->point.line) whole->point = part->reader.point;
@@ -77,21 +84,25 @@ static bool merge(clua_reader *whole, const share *part) {
     return true;
 }
 
-static void release(share *self) {
+static void release(worker *self) {
     for (size_t k = 0; self->strings && k < self->reader.count; k++) clua_dataset_release(&self->strings[k]);
     free(self->strings);
     free(self->reader.cells);
     free(self->reader.columns);
 }
 
-bool clua_shares_store(clua_reader *reader, size_t room) {
-    share shares[CLUA_MOST_SHARES];
-    size_t count =
-        clua_parallel_count((size_t)(reader->survey.body.end - reader->survey.body.at) / LEAST_SHARE);
-    if (count == 1 || divide(reader, shares, count) > room) return clua_reader_store(reader, SIZE_MAX);
-    clua_parallel_run(store_share, shares, count, sizeof *shares);
-    bool agreed = agree(shares, count), merged = agreed;
-    for (share *part = shares; part < shares + count; part++) {
+bool clua_shares_store(const clua_shares *self, clua_reader *reader) {
+    worker workers[CLUA_MOST_SHARES];
+    size_t count = self->count;
+    if (count == 1) return clua_reader_store(reader, SIZE_MAX);
+    for (size_t k = 0, first = 0; k < count; first += self->parts[k++].rows) {
+        workers[k] = (worker){*reader, self->parts[k].lines.end, first, .rows = self->parts[k].rows};
+        workers[k].reader.survey.body = self->parts[k].lines;
+        workers[k].reader.survey.body.end = reader->survey.body.end;
+    }
+    clua_parallel_run(work, workers, count, sizeof *workers);
+    bool agreed = agree(workers, count), merged = agreed;
+    for (worker *part = workers; part < workers + count; part++) {
         merged = merged && merge(reader, part);
         release(part);
     }
