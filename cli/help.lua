@@ -126,7 +126,7 @@ end
 local function topic_text(topic)
   if #topic > LONGEST_TOPIC then return nil end
   local prefix, word = split_name(topic)
-  return named_text(topic) or word and hints.listed(prefix, word) or search(topic)
+  return named_text(topic) or prefix and word and hints.listed(prefix, word) or search(topic)
 end
 
 ---@param topic any

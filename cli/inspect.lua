@@ -98,7 +98,10 @@ end
 ---@param entry fun(k: integer): string
 local function add_entries(entries, count, walk, entry)
   for k = 1, count do
-    if k > MOST_ENTRIES or walk.room == 0 then return table.insert(entries, ("... %d more"):format(count - k + 1)) end
+    if k > MOST_ENTRIES or walk.room == 0 then
+      table.insert(entries, ("... %d more"):format(count - k + 1))
+      break
+    end
     walk.room = walk.room - 1
     table.insert(entries, entry(k))
   end

@@ -4,7 +4,7 @@
  *
  * Holes: Operand, as stored, and Sum, Sum2, Sum4; TILE_ROWS, TILE_COLUMNS, TILE_DEPTH, PATCH_ROWS,
  * PATCH_COLUMNS; RIGHT_STAGES, 1 or 2; LEFT_BY_DEPTH, RIGHT_BY_DEPTH; LEFT_RUN, RIGHT_RUN and RESULT_RUN,
- * each 1 or RUN_WIDTH. `produce_run` gives the left operand as out0, and `produce_right` the right as out1. */
+ * each 1 or RUN_WIDTH. `produce_run` gives the left operand as out0, and `produce_right` the right, out1. */
 
 #define CHUNKS(side) (side * TILE_DEPTH / RUN_WIDTH)
 #define OWN_CHUNKS(side) ((CHUNKS(side) + GROUP_SIZE - 1) / GROUP_SIZE)
