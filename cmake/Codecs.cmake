@@ -1,6 +1,7 @@
 # The libraries of the file formats.
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libpng libjpeg libzip)
-target_link_libraries(clua_objects PUBLIC PkgConfig::CODECS)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
+target_link_libraries(clua_objects PUBLIC PkgConfig::CODECS ${UNISTRING_LIBRARY})
 
 # A library that is loaded at first use. The sources that match `pattern` get its headers, its soname as
 # CLUA_<name>_FILE, and the package that has it as CLUA_<name>_PACKAGE, which is also added to `codec_packages`.

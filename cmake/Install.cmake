@@ -45,7 +45,9 @@ install(FILES bindings/clua.h TYPE INCLUDE)
 
 # The pages and what they link to lie as they do in the source tree.
 install(DIRECTORY docs examples TYPE DOC PATTERN build* EXCLUDE)
-install(FILES kernels/skeletons/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/kernels/skeletons)
+foreach(folder algorithms skeletons)
+  install(FILES kernels/${folder}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/kernels/${folder})
+endforeach()
 install(FILES scripts/packages.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/scripts)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 

@@ -40,8 +40,7 @@ static int launch(lua_State *L) {
     size_t struct_bytes = 0;
     for (int k = 0; k < self.count; k++) {
         const clua_array *array = (self.arguments[k] = check_argument(L, FIRST_ARGUMENT + k)).array;
-        if (array && context && clua_array_context(array) != context)
-            clua_raise(L, "the arrays are in different contexts; move one with to()");
+        if (array && context && clua_array_context(array) != context) clua_raise(L, CLUA_DIFFERENT_CONTEXTS);
         if (array) context = clua_array_context(array);
         struct_bytes += self.arguments[k].size;
     }

@@ -23,8 +23,7 @@ static int lapack(lua_State *L) {
     const clua_context *context = clua_array_context(clua_check_array(L, FIRST_OPERAND));
     for (int k = 0; k < call.count; k++) {
         call.operands[k] = clua_check_array(L, FIRST_OPERAND + k);
-        if (clua_array_context(call.operands[k]) != context)
-            clua_raise(L, "the arrays are in different contexts: move one with a:to(context)");
+        if (clua_array_context(call.operands[k]) != context) clua_raise(L, CLUA_DIFFERENT_CONTEXTS);
     }
     clua_error error = {0};
     while (!perform(L, &call, &error)) clua_recover(L, &error);

@@ -1,5 +1,6 @@
 /* Matrix products, for lua/clua/linalg/product.lua. */
 #include "ops/matmul.h"
+#include "hook.h"
 #include "module.h"
 #include "objects/array.h"
 #include "state.h"
@@ -16,12 +17,19 @@ static int has_multiplier(lua_State *L) {
     return 1;
 }
 
+static bool multiply(lua_State *L, clua_multiplier multiplier, clua_array *result, clua_error *error) {
+    const clua_array *a = clua_check_array(L, 1), *b = clua_check_array(L, 2);
+    clua_hook_watch watch;
+    clua_hook_watch_begin(L, &watch);
+    return clua_hook_watch_end(L, clua_matmul(multiplier, a, b, result, error));
+}
+
 /* core.matmul(a, b, multiplier) */
 static int matmul(lua_State *L) {
     clua_multiplier multiplier = check_multiplier(L, 3);
     clua_array *result = clua_push_array(L, clua_array_context(clua_check_array(L, 1)));
     clua_error error = {0};
-    while (!clua_matmul(multiplier, clua_check_array(L, 1), clua_check_array(L, 2), result, &error)) {
+    while (!multiply(L, multiplier, result, &error)) {
         if (multiplier == CLUA_BY_CLBLAST && error.status == CL_INVALID_WORK_GROUP_SIZE) return 0;
         clua_recover(L, &error);
     }

@@ -21,6 +21,12 @@ void clua_error_set(clua_error *error, bool out_of_memory, const char *format, .
 #define clua_fail(error, ...) (clua_error_set(error, false, __VA_ARGS__), false)
 #define clua_fail_memory(error, ...) (clua_error_set(error, true, __VA_ARGS__), false)
 
+/* Fails, with the name of the part that the error is about in front of it. */
+bool clua_fail_within(clua_error *error, const char *part);
+
+/* Fails with "what: " and the system's account of `errno`. */
+bool clua_fail_system(clua_error *error, const char *what);
+
 /* Zeroed host memory for the caller to `free`, or NULL with the error set. */
 void *clua_allocate(size_t size, clua_error *error);
 

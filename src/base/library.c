@@ -6,16 +6,7 @@
 #include <pthread.h>
 #include <string.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER, turn = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local int depth;
-
-void clua_library_enter(void) {
-    if (depth++ == 0) pthread_mutex_lock(&turn);
-}
-
-void clua_library_leave(void) {
-    if (--depth == 0) pthread_mutex_unlock(&turn);
-}
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* A library may start threads as it loads. */
 static void *open_with_signals_blocked(const char *file) {
@@ -30,8 +21,6 @@ static bool load(const clua_library *library, clua_error *error) {
     bool found = handle != NULL;
     for (const char *name = library->names; found && *name; name += strlen(name) + 1)
         found = (*function++ = dlsym(handle, name)) != NULL;
-    /* The handler that is registered last runs first, so this one comes before the library's own. */
-    if (found) pthread_atfork(clua_library_enter, clua_library_leave, clua_library_leave);
     return found || clua_fail(error, "this needs the package %s (%s)", library->package, dlerror());
 }
 

@@ -34,9 +34,4 @@ typedef struct {
 /* Loads it for good, unless that has been done. Any thread may call this. The error names the package. */
 bool clua_library_load(clua_library *library, clua_error *error);
 
-/* Around a call into OpenBLAS. Calls from several threads take turns, and `fork` waits for the one under way,
- * whose workers OpenBLAS would otherwise stop beneath it. */
-void clua_library_enter(void);
-void clua_library_leave(void);
-
 #endif

@@ -9,7 +9,7 @@ bool clua_operands_join(const clua_operand *operands, int count, clua_common *co
         const clua_array *array = operands[k].array;
         if (!array) continue;
         if (common->context && common->context != clua_array_context(array))
-            return clua_fail(error, "the arrays are in different contexts: move one with a:to(context)");
+            return clua_fail(error, CLUA_DIFFERENT_CONTEXTS);
         common->context = clua_array_context(array);
         common->urgent |= array->storage->shared;
         if (operands[k].kind == CLUA_OPERAND_ARRAY &&

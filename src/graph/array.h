@@ -4,6 +4,8 @@
 
 #include "graph/node.h"
 
+#define CLUA_DIFFERENT_CONTEXTS "the arrays are in different contexts: move one with a:to(context)"
+
 /* It has a block or a pending node, never both. Storages may share a node but never a block, and a storage's
  * block changes when it is overwritten, so look it up again after every write. */
 typedef struct {

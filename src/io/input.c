@@ -2,27 +2,10 @@
 
 #include "base/interrupt.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 #include <sys/stat.h>
 
 enum { PIPE_LIMIT = 1 << 30 };
-
-bool clua_fail_system(clua_error *error, const char *what) {
-    int code = errno;
-    char reason[128];
-    if (strerror_r(code, reason, sizeof reason) != 0) snprintf(reason, sizeof reason, "error %d", code);
-    clua_error_set(error, code == ENOMEM, "%s: %s", what, reason);
-    return false;
-}
-
-bool clua_fail_within(clua_error *error, const char *part) {
-    clua_error inner = *error;
-    if (strlen(inner.message) < sizeof inner.message / 2) /* or a long way there would push out the reason */
-        clua_error_set(error, inner.out_of_memory, "'%.200s': %s", part, inner.message);
-    return false;
-}
 
 static bool fetch_from_file(void *file, void *bytes, size_t size, clua_error *error) {
     if (fread(bytes, 1, size, file) == size) return true;

@@ -9,6 +9,9 @@
 /* The most that deflate can shrink data by: a match of 258 bytes takes two bits. */
 enum { CLUA_DEFLATE_RATIO = 1032 };
 
+#define CLUA_TOO_MANY_AXES "it has more than 8 axes, which is the limit"
+_Static_assert(CLUA_MAX_AXES == 8, "the message gives the limit");
+
 /* What Lua needs for a string in a list, besides its bytes. */
 enum { CLUA_STRING_OVERHEAD = 48 };
 
@@ -62,11 +65,5 @@ bool clua_input_allocate(clua_input *input, clua_dataset *data, clua_error *erro
 
 /* The same, and reads them. */
 bool clua_input_read_elements(clua_input *input, clua_dataset *data, bool big_endian, clua_error *error);
-
-/* Fails, with the name of the file's part that the error is about in front of it. */
-bool clua_fail_within(clua_error *error, const char *part);
-
-/* Fails with "what: " and the system's account of `errno`. */
-bool clua_fail_system(clua_error *error, const char *what);
 
 #endif

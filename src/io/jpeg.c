@@ -40,8 +40,9 @@ static void on_message(j_common_ptr jpeg, int level) {
 }
 
 static void on_progress(j_common_ptr jpeg) {
-    if (((j_decompress_ptr)jpeg)->input_scan_number <= SCAN_LIMIT) return;
     handler *self = (handler *)jpeg->err;
+    if (!clua_interrupt_check(self->error)) longjmp(self->exit, 1);
+    if (((j_decompress_ptr)jpeg)->input_scan_number <= SCAN_LIMIT) return;
     clua_error_set(self->error, false, "it has more than %d scans, which is the limit", SCAN_LIMIT);
     longjmp(self->exit, 1);
 }

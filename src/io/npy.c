@@ -92,8 +92,7 @@ static bool parse_shape(parser *self) {
     clua_shape *shape = &self->data->shape;
     if (!accept(self, "(")) return malformed(self, "a shape");
     for (shape->ndim = 0; !accept(self, ")");) {
-        if (shape->ndim == CLUA_MAX_AXES)
-            return clua_fail(self->error, "it has more than %d axes, which is the limit", CLUA_MAX_AXES);
+        if (shape->ndim == CLUA_MAX_AXES) return clua_fail(self->error, CLUA_TOO_MANY_AXES);
         if (!parse_length(self, &shape->lengths[shape->ndim++])) return false;
         if (!accept(self, ",")) return accept(self, ")") || malformed(self, "',' or ')'");
     }

@@ -77,34 +77,13 @@ static double round_slowly(clua_span digits, int64_t exponent) {
  * last says whether anything was left over, so it rounds as the exact one would. */
 static double round_widely(const clua_number *self, clua_span digits) {
 #ifdef __SIZEOF_INT128__
-    static const uint64_t fives[] = {1,
-                                     5,
-                                     25,
-                                     125,
-                                     625,
-                                     3125,
-                                     15625,
-                                     78125,
-                                     390625,
-                                     1953125,
-                                     9765625,
-                                     48828125,
-                                     244140625,
-                                     1220703125,
-                                     6103515625,
-                                     30517578125,
-                                     152587890625,
-                                     762939453125,
-                                     3814697265625,
-                                     19073486328125,
-                                     95367431640625,
-                                     476837158203125,
-                                     2384185791015625,
-                                     11920928955078125,
-                                     59604644775390625,
-                                     298023223876953125,
-                                     1490116119384765625,
-                                     7450580596923828125};
+    /* clang-format off */
+    static const uint64_t fives[] = {
+        1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625, 1220703125,
+        6103515625, 30517578125, 152587890625, 762939453125, 3814697265625, 19073486328125, 95367431640625,
+        476837158203125, 2384185791015625, 11920928955078125, 59604644775390625, 298023223876953125,
+        1490116119384765625, 7450580596923828125};
+    /* clang-format on */
     if (self->digits && llabs(self->exponent) < (int64_t)CLUA_COUNT(fives)) {
         uint64_t five = fives[llabs(self->exponent)];
         if (self->exponent >= 0)

@@ -1,5 +1,7 @@
 #include "io/picture.h"
 
+#include "io/number.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -39,9 +41,12 @@ static bool narrow(clua_dataset *data, clua_error *error) {
     unsigned char *levels = data->elements;
     for (size_t k = 0, count = clua_dataset_count(data); k < count; k++) {
         int64_t level = level_of(clua_dataset_value(data, k));
-        if (level < 0 || level > 255)
-            return clua_fail(error, "the %s value %" PRId64 " is outside 0..255: scale it, or use astype",
-                             clua_dtypes[data->dtype].name, level);
+        if (level < 0 || level > 255) {
+            char text[CLUA_NUMBER_SIZE];
+            clua_number_format(data->dtype, clua_dataset_element(data, k), text);
+            return clua_fail(error, "the %s value %s is outside 0..255: scale it, or use astype",
+                             clua_dtypes[data->dtype].name, text);
+        }
         levels[k] = (unsigned char)level;
     }
     data->dtype = CLUA_UINT8;

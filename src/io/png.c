@@ -1,4 +1,5 @@
 /* PNG through libpng, which reports a fault by a jump. */
+#include "base/interrupt.h"
 #include "io/picture.h"
 
 #include <png.h>
@@ -79,8 +80,10 @@ static bool decode(png_structp png, png_infop info, clua_input *input, clua_data
     data->dtype = png_get_bit_depth(png, info) == 16 ? CLUA_UINT16 : CLUA_UINT8;
     if (!clua_picture_allocate(picture, data, input->limit, error)) return false;
     while (passes--)
-        for (int64_t row = 0; row < picture.height; row++)
+        for (int64_t row = 0; row < picture.height; row++) {
+            if (!clua_interrupt_check(error)) return false;
             png_read_row(png, clua_picture_row(picture, data, row), NULL);
+        }
     png_read_end(png, NULL);
     return true;
 }

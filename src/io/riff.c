@@ -16,7 +16,7 @@ static bool is_unknown(uint32_t size) {
     return size == UINT32_MAX || (size >= 0x7fffe000 && size <= 0x80000000);
 }
 
-bool clua_wav_check(clua_input *input, clua_error *error) {
+bool clua_riff_check(clua_input *input, clua_error *error) {
     chunk file, next;
     uint64_t wide_sizes[2] = {0}; /* RF64's, of the file and of the samples */
     if (!clua_input_seek(input, 0, error) || !clua_input_read(input, &file, sizeof file, "the header", error))

@@ -4,7 +4,8 @@
 
 #include "io/input.h"
 
-/* Refuses a WAV file whose samples are cut off, which libsndfile would read as a shorter sound. */
-bool clua_wav_check(clua_input *input, clua_error *error);
+/* Refuses a WAV file whose samples are cut off, which libsndfile would read as a shorter sound. FLAC passes.
+ */
+bool clua_riff_check(clua_input *input, clua_error *error);
 
 #endif

@@ -132,7 +132,7 @@ static bool decode(stream *self, const clua_input *input, clua_dataset *data) {
 
 bool clua_sound_read(clua_input *input, clua_dataset *data, clua_error *error) {
     stream self = {.file = input->source, .error = error};
-    return clua_wav_check(input, error) && clua_input_seek(input, 0, error) &&
+    return clua_riff_check(input, error) && clua_input_seek(input, 0, error) &&
            close_after(&self, open_to_read(&self) && decode(&self, input, data));
 }
 

@@ -4,6 +4,7 @@
 #include "base/library.h"
 #include "exec/read.h"
 #include "exec/write.h"
+#include "ops/blas_lock.h"
 #include "runtime/mapped.h"
 
 #include <limits.h>
@@ -39,9 +40,9 @@ static bool run_matrix(const stack_work *self, clua_lapack_job *job, void *const
         operand->elements = (char *)memory[k] + self->offsets[k] + place * clua_matrix_bytes(operand);
     }
     job->info = 0;
-    clua_library_enter();
+    clua_blas_lock();
     bool ok = self->routine->run(job, error);
-    clua_library_leave();
+    clua_blas_unlock();
     ((int32_t *)memory[self->info])[place] = job->info;
     return ok;
 }

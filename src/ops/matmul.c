@@ -104,8 +104,7 @@ static bool multiply_by_library(const clua_blas *blas, const clua_array *a, cons
 
 bool clua_matmul(clua_multiplier multiplier, const clua_array *a, const clua_array *b, clua_array *result,
                  clua_error *error) {
-    if (clua_array_context(a) != clua_array_context(b))
-        return clua_fail(error, "the arrays are in different contexts; move one with to()");
+    if (clua_array_context(a) != clua_array_context(b)) return clua_fail(error, CLUA_DIFFERENT_CONTEXTS);
     if (multiplier == CLUA_BY_TILES) return multiply_by_tiles(a, b, result, error);
     return clua_process_check(error) && clua_multiplier_load(multiplier, error) &&
            multiply_by_library(libraries[multiplier], a, b, result, error);

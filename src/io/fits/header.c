@@ -110,6 +110,24 @@ static void write_number(clua_fits *self, const char *keyword, clua_scalar value
                                         &self->status);
 }
 
+/* Under a keyword of the HIERARCH convention, cfitsio loses part of a string that needs a second card. */
+static void write_hierarch_string(clua_fits *self, const char *keyword, const char *rest) {
+    enum { ROOM = FLEN_CARD - sizeof "&'" };
+    char line[FLEN_CARD];
+    int length = snprintf(line, sizeof line, "HIERARCH %s = '", keyword);
+    do {
+        for (; *rest && length + (*rest == '\'') < ROOM; line[length++] = *rest++)
+            if (*rest == '\'') line[length++] = '\'';
+        snprintf(line + length, sizeof line - (size_t)length, *rest ? "&'" : "'");
+        cfitsio->fits_write_record(self->file, line, &self->status);
+        length = snprintf(line, sizeof line, "CONTINUE  '");
+    } while (*rest);
+}
+
+static bool is_standard(const char *keyword) {
+    return strlen(keyword) <= 8 && !strpbrk(keyword, " .+/()");
+}
+
 /* cfitsio begins a file with two comments on the standard, which would pile up in a header that is saved
  * again. */
 void clua_fits_write_header(clua_fits *self, const clua_dataset *header) {
@@ -120,6 +138,8 @@ void clua_fits_write_header(clua_fits *self, const clua_dataset *header) {
             write_number(self, entry->name, clua_dataset_value(entry, 0));
         else if (entry->shape.ndim > 0)
             write_commentary(self, entry);
+        else if (!is_standard(entry->name))
+            write_hierarch_string(self, entry->name, entry->text.data);
         else
             cfitsio->fits_update_key_longstr(self->file, entry->name, entry->text.data, "", &self->status);
     }

@@ -23,8 +23,7 @@ static bool describe(clua_fits *self, clua_dataset *data) {
     LONGLONG lengths[CLUA_MAX_AXES] = {0};
     cfitsio->fits_get_img_paramll(self->file, CLUA_MAX_AXES, &bitpix, &ndim, lengths, &self->status);
     if (!clua_fits_check(self)) return false;
-    if (ndim > CLUA_MAX_AXES)
-        return clua_fail(self->error, "it has more than %d axes, which is the limit", CLUA_MAX_AXES);
+    if (ndim > CLUA_MAX_AXES) return clua_fail(self->error, CLUA_TOO_MANY_AXES);
     if (clua_fits_number(self, "GROUPS", 0)) return clua_fail(self->error, "random groups cannot be read");
     clua_kind kind = bitpix < 0 ? CLUA_KIND_FLOAT : bitpix == 8 ? CLUA_KIND_UNSIGNED : CLUA_KIND_SIGNED;
     clua_dtype dtype = clua_dtype_find(kind, (size_t)(bitpix < 0 ? -bitpix : bitpix) / 8);

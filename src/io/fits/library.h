@@ -9,7 +9,7 @@
 
 /* clang-format off */
 #define CLUA_FITS_FUNCTIONS(X)                                                                               \
-    X(fits_open_diskfile) X(fits_create_memfile) X(fits_close_file) X(fits_get_errstatus) \
+    X(fits_open_diskfile) X(fits_create_memfile) X(fits_close_file) X(fits_get_errstatus)                    \
     X(fits_clear_errmsg) X(fits_movabs_hdu) X(fits_get_hduaddrll) X(fits_get_hdrspace) X(fits_movabs_key)    \
     X(fits_read_keyn) X(fits_get_keytype) X(fits_read_key) X(fits_read_key_longstr) X(fits_free_memory)      \
     X(fits_update_key) X(fits_update_key_dbl) X(fits_update_key_dblcmp) X(fits_update_key_longstr)           \
@@ -17,7 +17,8 @@
     X(fits_is_compressed_image) X(fits_set_bscale) X(fits_read_subset) X(fits_set_compression_type)          \
     X(fits_set_quantize_level) X(fits_set_huge_hdu) X(fits_create_imgll) X(fits_write_img)                   \
     X(fits_write_subset) X(fits_get_rowsize) X(fits_read_tdimll) X(fits_read_descriptll) X(fits_read_col)    \
-    X(fits_create_tbl) X(fits_write_tdimll) X(fits_write_col) X(fits_flush_file) X(fits_read_tblbytes) X(fits_get_coltypell)
+    X(fits_create_tbl) X(fits_write_tdimll) X(fits_write_col) X(fits_flush_file)                        \
+    X(fits_read_tblbytes) X(fits_get_coltypell) X(fits_write_record)
 /* clang-format on */
 CLUA_LIBRARY_DECLARE(cfitsio, CLUA_FITS_FUNCTIONS);
 

@@ -45,18 +45,23 @@ static clua_dtype dtype_of(const clua_fits *self, const tcolumn *facts, int type
     return !is_scaled ? stored : shifted != CLUA_DTYPES ? shifted : CLUA_FLOAT64;
 }
 
+static bool has_tdim(const clua_fits *self, int number) {
+    char keyword[FLEN_KEYWORD];
+    snprintf(keyword, sizeof keyword, "TDIM%d", number);
+    return *clua_fits_string(self, keyword).text;
+}
+
 /* The rows, and then a cell's axes. Of strings, the last is their width. */
 static bool find_shape(clua_fits *self, column *current, bool is_text) {
     LONGLONG lengths[CLUA_MAX_AXES];
     int ndim = 0;
     bool has_axes = !is_ascii(self) && !cfitsio->fits_read_tdimll(self->file, current->number, CLUA_MAX_AXES,
                                                                   &ndim, lengths, &(int){0});
-    if (!has_axes || ndim <= 1) {
+    if (!has_axes || (ndim <= 1 && (is_text || !has_tdim(self, current->number)))) {
         lengths[0] = current->per_row;
         ndim = is_text || current->per_row != 1;
     }
-    if (ndim >= CLUA_MAX_AXES)
-        return clua_fail(self->error, "it has more than %d axes, which is the limit", CLUA_MAX_AXES);
+    if (ndim >= CLUA_MAX_AXES) return clua_fail(self->error, CLUA_TOO_MANY_AXES);
     clua_shape *shape = &current->data->shape;
     *shape = (clua_shape){1 + ndim, {self->file->Fptr->numrows}};
     for (int axis = 1; axis <= ndim; axis++) shape->lengths[axis] = lengths[ndim - axis];
@@ -131,26 +136,31 @@ static bool read_varying(clua_fits *self, const column *current) {
     return true;
 }
 
-/* Allocates a column of fixed width, and reads any other. One without a name of its own is named by number.
- */
+/* A column without a name of its own is named by number, but never as another is. */
+static clua_fits_value name_column(const clua_fits *self, int number, const clua_dataset *table) {
+    clua_fits_value name;
+    snprintf(name.text, sizeof name.text, "%s", self->file->Fptr->tableptr[number - 1].ttype);
+    for (int tries = 0; !*name.text || clua_dataset_find(table, name.text); tries++)
+        snprintf(name.text, sizeof name.text, tries ? "col%d.%d" : "col%d", number, tries);
+    return name;
+}
+
+/* Allocates a column of fixed width, and reads any other. */
 static bool add_column(clua_fits *self, int number, column *current, clua_dataset *table) {
     const tcolumn *facts = &self->file->Fptr->tableptr[number - 1];
     int code = 0;
     cfitsio->fits_get_coltypell(self->file, number, &code, &(LONGLONG){0}, &(LONGLONG){0}, &self->status);
     int stored = abs(code);
-    char name[FLEN_VALUE];
-    snprintf(name, sizeof name, "col%d", number);
-    if (*facts->ttype && !clua_dataset_find(table, facts->ttype))
-        snprintf(name, sizeof name, "%s", facts->ttype);
+    clua_fits_value name = name_column(self, number, table);
     *current = (column){number, facts, stored, .varies = code < 0, .dtype = dtype_of(self, facts, stored)};
     current->type = stored == TBIT ? TBIT : clua_fits_types[current->dtype].memory;
     current->per_row = !is_ascii(self) ? facts->trepeat : stored == TSTRING ? facts->twidth : 1;
-    if (!(current->data = clua_dataset_add(table, name, CLUA_NUMBERS, self->error))) return false;
+    if (!(current->data = clua_dataset_add(table, name.text, CLUA_NUMBERS, self->error))) return false;
     current->data->dtype = current->dtype;
     bool added = current->varies ? read_varying(self, current)
                                  : find_shape(self, current, stored == TSTRING) &&
                                        clua_input_allocate(self->input, current->data, self->error);
-    return added || clua_fail_within(self->error, name);
+    return added || clua_fail_within(self->error, name.text);
 }
 
 /* As many rows at a time as cfitsio's buffers hold, so that the file is read once. */

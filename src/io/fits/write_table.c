@@ -46,13 +46,15 @@ static bool create(clua_fits *self, clua_dataset *table, description *about) {
     }
     cfitsio->fits_create_tbl(self->file, BINARY_TBL, rows, (int)table->count, about->names, about->forms,
                              NULL, NULL, &self->status);
-    return clua_fits_check(self);
+    return clua_fits_check(self) &&
+           (rows == 0 || self->file->Fptr->rowlength > 0 ||
+            clua_fail(self->error, "a FITS table cannot have rows that hold nothing"));
 }
 
 static void write_axes(clua_fits *self, int number, const clua_shape *shape) {
     LONGLONG lengths[CLUA_MAX_AXES];
     for (int axis = 1; axis < shape->ndim; axis++) lengths[shape->ndim - 1 - axis] = shape->lengths[axis];
-    if (shape->ndim > 2)
+    if (shape->ndim > 2 || (shape->ndim == 2 && lengths[0] == 1))
         cfitsio->fits_write_tdimll(self->file, number, shape->ndim - 1, lengths, &self->status);
 }
 

@@ -49,8 +49,7 @@ static bool measure(clua_hdf5_job *job, hid_t space, clua_shape *shape) {
     hsize_t lengths[CLUA_MAX_AXES];
     if (!clua_hdf5_check(job, shape->ndim = hdf5->H5Sget_simple_extent_ndims(space))) return false;
     if (hdf5->H5Sget_simple_extent_type(space) == H5S_NULL) return clua_hdf5_refuse(job, "it has no value");
-    if (shape->ndim > CLUA_MAX_AXES)
-        return clua_hdf5_refuse(job, "it has more than 8 axes, which is the limit");
+    if (shape->ndim > CLUA_MAX_AXES) return clua_hdf5_refuse(job, CLUA_TOO_MANY_AXES);
     if (!clua_hdf5_check(job, hdf5->H5Sget_simple_extent_dims(space, lengths, NULL))) return false;
     for (int axis = 0; axis < shape->ndim; axis++) shape->lengths[axis] = (int64_t)lengths[axis];
     return clua_shape_check(shape, job->error);

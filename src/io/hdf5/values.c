@@ -158,8 +158,7 @@ static bool read_field(clua_hdf5_job *job, void *state, clua_dataset *data) {
     *shape = self->source->part.shape;
     if (hdf5->H5Tget_class(type) == H5T_ARRAY) {
         if (!clua_hdf5_check(job, self->ndim = hdf5->H5Tget_array_ndims(type))) return false;
-        if (shape->ndim + self->ndim > CLUA_MAX_AXES)
-            return clua_hdf5_refuse(job, "it has more than 8 axes, which is the limit");
+        if (shape->ndim + self->ndim > CLUA_MAX_AXES) return clua_hdf5_refuse(job, CLUA_TOO_MANY_AXES);
         hdf5->H5Tget_array_dims2(type, self->lengths);
         for (int axis = 0; axis < self->ndim; axis++)
             shape->lengths[shape->ndim++] = (int64_t)self->lengths[axis];

@@ -90,6 +90,8 @@ static bool parse_banner(parser *self) {
         self->symmetry++;
     if (self->symmetry == CLUA_COUNT(symmetries))
         return fail_at(self, "general, symmetric, skew-symmetric or hermitian", shape);
+    if (self->symmetry == SKEW && self->dtype == CLUA_UINT64)
+        return clua_fail(self->error, "a skew-symmetric matrix cannot be unsigned");
     return end_line(self);
 }
 

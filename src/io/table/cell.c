@@ -63,7 +63,7 @@ bool clua_cell_is_grouped(clua_span text) {
 }
 
 /* As dates, times and percentages are. */
-static bool is_figures(clua_span text) {
+static bool is_digits_and_marks(clua_span text) {
     const char *at = text.begin;
     while (at < text.end && !clua_is_letter(*at)) at++;
     return at == text.end && clua_cell_begins_as_number(text);
@@ -74,7 +74,7 @@ static bool needs_guard(clua_span text) {
     while (text.begin < text.end && strchr("' \t\r\n", *text.begin)) text.begin++;
     text = clua_span_trim(text);
     if (clua_span_is_empty(text)) return false;
-    return strchr("=+-@", *text.begin) || clua_is_number(text) || is_figures(text) ||
+    return strchr("=+-@", *text.begin) || clua_is_number(text) || is_digits_and_marks(text) ||
            clua_cell_is_grouped(text) || is_missing_mark(text) || clua_cell_truth(text) >= 0 ||
            clua_cell_begins_with_error(text.begin) || clua_span_skip(&text, "##");
 }

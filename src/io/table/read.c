@@ -1,15 +1,17 @@
 /* From a table's bytes and options to its reader, and the room for what that reads. */
 #include "io/table.h"
 
-#include "io/table/shares.h"
+#include "io/table/chunks.h"
 
 #include <errno.h>
 #include <iconv.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <uniconv.h>
 
 enum { COLUMN_OVERHEAD = 512 }; /* bytes for an array, besides its elements */
-enum { TYPED_ROWS = 1000 };
+enum { NO_MORE_ROWS = 0, SAMPLED_ROWS = 1000 };
+#define ALL_ROWS SIZE_MAX
 
 /* UTF-16's byte-order mark is a file's signature, as PNG's is. */
 static bool is_signed_utf16(const void *start, size_t size) {
@@ -57,18 +59,18 @@ static void drop_empty_rows(clua_text *text, clua_cursor *body) {
     body->end = end;
 }
 
-static clua_survey survey_of(const clua_dataset *options) {
+static clua_dialect dialect_of(const clua_dataset *options) {
     const clua_dataset *usecols = clua_dataset_find(options, "usecols");
-    clua_survey survey = {
+    clua_dialect dialect = {
         .spelling = {*clua_dataset_string(options, "decimal", ""), clua_dataset_find(options, "na_values")},
         .separator = *clua_dataset_string(options, "delimiter", ""),
         .skipped = (size_t)clua_dataset_integer(options, "skiprows", 0),
         .names_line = (size_t)clua_dataset_integer(options, "header", 0),
         .by_columns = clua_dataset_integer(options, "columns", false)};
-    survey.takes_words = usecols || survey.by_columns;
+    dialect.takes_words = usecols || dialect.by_columns;
     for (size_t k = 0; usecols && k < usecols->count; k++)
-        survey.needs_names |= usecols->members[k]->form == CLUA_STRINGS;
-    return survey;
+        dialect.needs_names |= usecols->members[k]->form == CLUA_STRINGS;
+    return dialect;
 }
 
 /* A name that wraps in its cell becomes one line, so that it can be saved again. */
@@ -82,12 +84,23 @@ static void unwrap(clua_text *names) {
     names->length = length;
 }
 
-/* A name for each column, which may be empty. `starts` receives where each is. */
-static bool read_names(const clua_survey *survey, clua_dataset *names, const char **starts,
-                       clua_error *error) {
-    clua_cursor cursor = survey->names;
+/* Old spreadsheets write the µ or ° of a name in Latin-1. */
+static bool decode_names(clua_text *names, clua_error *error) {
+    size_t length = 0;
+    uint8_t *utf8 = u8_conv_from_encoding("autodetect_utf8", iconveh_error, names->data, names->length, NULL,
+                                          NULL, &length);
+    if (!utf8) return clua_fail_system(error, "cannot read the names");
+    clua_text_clear(names);
+    clua_text_append(names, utf8, length);
+    free(utf8);
+    return clua_text_check(names, error);
+}
+
+/* A name for each column, which may be empty. */
+static bool read_names(const clua_dialect *dialect, clua_dataset *names, clua_error *error) {
+    clua_cursor cursor = dialect->names;
     bool has_more = cursor.at != NULL;
-    for (size_t k = 0; k < survey->width; k++) {
+    for (size_t k = 0; k < dialect->width; k++) {
         static const char nothing[] = "";
         clua_cell cell = {.text = {nothing, nothing}};
         has_more = has_more && clua_cursor_take(&cursor, &cell);
@@ -95,14 +108,11 @@ static bool read_names(const clua_survey *survey, clua_dataset *names, const cha
         if (!clua_cell_append(names, &cell, error)) return false;
     }
     unwrap(&names->text);
-    for (size_t k = 0; k < survey->width; k++)
-        starts[k] = k ? strchr(starts[k - 1], '\0') + 1 : names->text.data;
-    return true;
+    return decode_names(&names->text, error);
 }
 
-static bool find_column(const clua_reader *self, const clua_dataset *wanted, const char **names,
-                        size_t *cell) {
-    size_t width = self->survey.width;
+static bool find_column(const clua_reader *self, const clua_dataset *wanted, char **names, size_t *cell) {
+    size_t width = self->dialect.width;
     if (wanted->form == CLUA_NUMBERS) {
         int64_t number = clua_dataset_value(wanted, 0).integer;
         *cell = number > 0 ? (size_t)number - 1 : width + (size_t)number;
@@ -112,15 +122,14 @@ static bool find_column(const clua_reader *self, const clua_dataset *wanted, con
     }
     for (*cell = 0; *cell < width; ++*cell)
         if (strcmp(names[*cell], wanted->text.data) == 0) return true;
-    const char *line = self->survey.names.at ? self->survey.names.at : "";
+    const char *line = self->dialect.names.at ? self->dialect.names.at : "";
     return clua_fail(self->error, "usecols has '%.200s', which is not among the names on line %zu: %.*s",
-                     wanted->text.data, self->survey.names.line, (int)strcspn(line, "\r\n"), line);
+                     wanted->text.data, self->dialect.names.line, (int)strcspn(line, "\r\n"), line);
 }
 
 /* Chooses the columns, and gives their names to the header. */
-static bool pick_columns(clua_reader *self, const clua_dataset *usecols, const char **names,
-                         clua_dataset *data) {
-    bool is_named = self->survey.by_columns || self->survey.names.at;
+static bool pick_columns(clua_reader *self, const clua_dataset *usecols, char **names, clua_dataset *data) {
+    bool is_named = self->dialect.by_columns || self->dialect.names.at;
     if (is_named && !clua_dataset_add_header(data, CLUA_STRINGS, self->error)) return false;
     for (size_t k = 0; k < self->count; k++) {
         size_t cell = k;
@@ -134,28 +143,30 @@ static bool pick_columns(clua_reader *self, const clua_dataset *usecols, const c
 
 static bool prepare(clua_reader *self, clua_input *input, clua_dataset *data) {
     const clua_dataset *usecols = clua_dataset_find(input->options, "usecols");
-    size_t width = self->survey.width;
+    size_t width = self->dialect.width;
     if (width == 0) return clua_fail(self->error, "there is no table in it");
     self->count = usecols ? usecols->count : width;
-    size_t overhead = self->survey.by_columns ? COLUMN_OVERHEAD : sizeof(clua_cell) + sizeof(clua_column);
+    size_t overhead = self->dialect.by_columns ? COLUMN_OVERHEAD : sizeof(clua_cell) + sizeof(clua_column);
     if (!clua_input_reserve(input, width, overhead, self->error)) return false;
     clua_dataset names = {0};
-    const char **starts = (const char **)clua_allocate(width * sizeof *starts, self->error);
-    bool ok = starts && (self->cells = clua_allocate(width * sizeof *self->cells, self->error)) &&
+    char **list = NULL;
+    bool ok = (self->cells = clua_allocate(width * sizeof *self->cells, self->error)) &&
               (self->columns = clua_allocate(self->count * sizeof *self->columns, self->error)) &&
-              read_names(&self->survey, &names, starts, self->error) &&
-              pick_columns(self, usecols, starts, data);
+              read_names(&self->dialect, &names, self->error) &&
+              (list = clua_dataset_list_strings(&names, self->error)) &&
+              pick_columns(self, usecols, list, data);
     clua_dataset_release(&names);
-    free((void *)starts);
+    free((void *)list);
     return ok;
 }
 
 /* Room is made for as many rows as the text could hold, of which only those that it has are ever touched. */
 static bool read_array(clua_reader *self, clua_input *input, clua_dataset *data) {
     data->dtype = input->dtype == CLUA_DTYPES ? CLUA_FLOAT64 : input->dtype;
-    clua_shares shares = clua_shares_divide(&self->survey);
-    data->shape = (clua_shape){2, {(int64_t)shares.room, (int64_t)self->count}};
-    if (!clua_input_allocate(input, data, self->error) || !clua_shares_store(&shares, self)) return false;
+    clua_chunks chunks = clua_chunks_divide(&self->dialect);
+    data->shape = (clua_shape){2, {(int64_t)chunks.room, (int64_t)self->count}};
+    if (!clua_input_allocate(input, data, self->error) || !clua_chunks_store(&chunks, self)) return false;
+    if (self->rows == 0 && !self->dialect.takes_words) return clua_fail(self->error, CLUA_NO_NUMBERS);
     data->shape.lengths[0] = (int64_t)self->rows;
     return clua_reader_check_mark(self);
 }
@@ -174,12 +185,12 @@ static bool make_room(const clua_column *column, int64_t rows, clua_input *input
 
 /* Reads all rows in the types of the first `sampled`. It spends a copy's limit, so it can be redone. */
 static bool fill_columns(clua_reader *self, clua_input input, size_t sampled) {
-    clua_shares shares = clua_shares_divide(&self->survey);
+    clua_chunks chunks = clua_chunks_divide(&self->dialect);
     if (!clua_reader_classify(self, sampled)) return false;
     clua_reader_settle(self);
     for (size_t k = 0; k < self->count; k++)
-        if (!make_room(&self->columns[k], (int64_t)shares.room, &input, self->error)) return false;
-    if (!clua_shares_store(&shares, self)) return false;
+        if (!make_room(&self->columns[k], (int64_t)chunks.room, &input, self->error)) return false;
+    if (!clua_chunks_store(&chunks, self)) return false;
     for (size_t k = 0; k < self->count; k++)
         self->columns[k].data->shape = (clua_shape){1, {(int64_t)self->rows}};
     return true;
@@ -191,20 +202,22 @@ static bool read_columns(clua_reader *self, const clua_input *input, clua_datase
         *column = (clua_column){.cell = column->cell, .stride = 1};
         if (!(column->data = clua_dataset_add(data, NULL, CLUA_NUMBERS, self->error))) return false;
     }
-    if (!fill_columns(self, *input, TYPED_ROWS)) return fill_columns(self, *input, SIZE_MAX);
-    return !clua_reader_settle(self) || fill_columns(self, *input, 0);
+    /* The sample may be at fault, as when a number does not fit the dtype in a column of text. */
+    if (!fill_columns(self, *input, SAMPLED_ROWS)) return fill_columns(self, *input, ALL_ROWS);
+    return !clua_reader_settle(self) || fill_columns(self, *input, NO_MORE_ROWS);
 }
 
 static bool parse(clua_reader *self, clua_input *input, clua_text *text, clua_dataset *data) {
     clua_span content = {text->data, text->data + text->length};
     clua_span_skip(&content, "\xef\xbb\xbf");
-    if (!clua_survey_table(&self->survey, content, self->error) || !prepare(self, input, data)) return false;
-    drop_empty_rows(text, &self->survey.body);
-    return self->survey.by_columns ? read_columns(self, input, data) : read_array(self, input, data);
+    if (!clua_dialect_sniff(&self->dialect, content, self->error) || !prepare(self, input, data))
+        return false;
+    drop_empty_rows(text, &self->dialect.body);
+    return self->dialect.by_columns ? read_columns(self, input, data) : read_array(self, input, data);
 }
 
 bool clua_table_read(clua_input *input, clua_dataset *data, clua_error *error) {
-    clua_reader self = {.survey = survey_of(input->options), .error = error};
+    clua_reader self = {.dialect = dialect_of(input->options), .error = error};
     clua_text text = {0};
     bool ok = read_text(input, &text, error) && parse(&self, input, &text, data);
     free(self.cells);

@@ -23,7 +23,7 @@ static bool fail_word(const clua_reader *self, clua_place where) {
                        "is not a number: widen the spreadsheet's column, or begin a comment with '# '");
     if (clua_cell_is_grouped(where.text))
         return fail_at(self, where, "is not a number: save the table without thousands separators" ADVICE);
-    if (self->rows == 0 && !self->survey.names.at)
+    if (self->rows == 0 && !self->dialect.names.at)
         return fail_at(self, where,
                        "is not a number (if the line is a title or names, begin it with #), and skiprows or "
                        "header = n can say what its line is" ADVICE);
@@ -33,21 +33,21 @@ static bool fail_word(const clua_reader *self, clua_place where) {
 /* A word is the likelier fault. */
 static bool fail_width(const clua_reader *self, clua_cursor row, size_t cells) {
     clua_place where = {.line = row.line};
-    for (bool has_more = !self->survey.takes_words; has_more;) {
+    for (bool has_more = !self->dialect.takes_words; has_more;) {
         clua_cell cell;
         has_more = clua_cursor_take(&row, &cell);
         where.cell++, where.text = cell.text;
-        if (clua_cell_read(&cell, &self->survey.spelling) == CLUA_CELL_WORD) return fail_word(self, where);
+        if (clua_cell_read(&cell, &self->dialect.spelling) == CLUA_CELL_WORD) return fail_word(self, where);
     }
     return clua_fail(self->error, "line %zu has %zu cell%s, but the table has %zu%s", where.line, cells,
-                     cells == 1 ? "" : "s", self->survey.width,
+                     cells == 1 ? "" : "s", self->dialect.width,
                      row.separator == ' ' ? " (if blanks separate thousands, save it without)" : "");
 }
 
 /* Fills `self->cells`. Those past the table's width must be empty, and a short row that is empty is none. */
 static bool take_cells(clua_reader *self, clua_cursor *cursor, bool *is_row) {
     clua_cursor row = *cursor;
-    size_t count = 0, last_filled = 0, width = self->survey.width;
+    size_t count = 0, last_filled = 0, width = self->dialect.width;
     for (bool has_more = true; has_more;) {
         clua_cell spare, *cell = count < width ? &self->cells[count] : &spare;
         has_more = clua_cursor_take(cursor, cell);
@@ -56,7 +56,7 @@ static bool take_cells(clua_reader *self, clua_cursor *cursor, bool *is_row) {
     }
     self->line = row.line;
     *is_row = count >= width;
-    if (cursor->is_unclosed && self->survey.takes_words)
+    if (cursor->is_unclosed && self->dialect.takes_words)
         return clua_fail(self->error, "line %zu has a quote that is never closed", row.line);
     return (*is_row ? last_filled <= width : last_filled == 0) || fail_width(self, row, count);
 }
@@ -65,7 +65,7 @@ typedef bool visitor(clua_reader *self, clua_column *column, clua_cell *cell);
 
 static inline bool visit_rows(clua_reader *self, visitor *visit, size_t most) {
     self->rows = 0;
-    for (clua_cursor cursor = self->survey.body; self->rows < most && clua_cursor_find_row(&cursor);) {
+    for (clua_cursor cursor = self->dialect.body; self->rows < most && clua_cursor_find_row(&cursor);) {
         bool is_row;
         if (!clua_interrupt_check(self->error) || !take_cells(self, &cursor, &is_row)) return false;
         if (!is_row) continue;
@@ -78,9 +78,9 @@ static inline bool visit_rows(clua_reader *self, visitor *visit, size_t most) {
 
 /* The mark that separates thousands, unless some number shows that it is decimal. Spreadsheets write
  * semicolons where commas are decimal. */
-static char doubtful_mark(const clua_survey *survey) {
-    if (survey->spelling.decimal) return 0;
-    return survey->body.separator != ';' ? ',' : survey->is_declared ? 0 : '.';
+static char doubtful_mark(const clua_dialect *dialect) {
+    if (dialect->spelling.decimal) return 0;
+    return dialect->body.separator != ';' ? ',' : dialect->is_declared ? 0 : '.';
 }
 
 /* What a column has been seen to hold. */
@@ -107,12 +107,12 @@ static unsigned classify_number(const clua_number *number) {
 static unsigned classify(const clua_reader *self, const clua_cell *cell, clua_cell_kind kind) {
     if (kind == CLUA_CELL_NUMBER) return classify_number(&cell->number);
     if (kind == CLUA_CELL_WORD) return clua_cell_truth(cell->text) < 0 ? WORDS : TRUTHS;
-    return kind == CLUA_CELL_EMPTY && cell->is_quoted && self->survey.width > 1 ? EMPTY_STRINGS : GAPS;
+    return kind == CLUA_CELL_EMPTY && cell->is_quoted && self->dialect.width > 1 ? EMPTY_STRINGS : GAPS;
 }
 
 static bool classify_cell(clua_reader *self, clua_column *column, clua_cell *cell) {
     if (!(column->seen & WORDS))
-        column->seen |= classify(self, cell, clua_cell_read(cell, &self->survey.spelling));
+        column->seen |= classify(self, cell, clua_cell_read(cell, &self->dialect.spelling));
     return true;
 }
 
@@ -129,7 +129,7 @@ static bool is_text(unsigned seen, unsigned doubted) {
 
 bool clua_reader_settle(clua_reader *self) {
     bool has_changed = false;
-    char mark = doubtful_mark(&self->survey);
+    char mark = doubtful_mark(&self->dialect);
     unsigned doubted = mark == '.' ? POINTS : mark == ',' ? COMMAS : 0;
     for (size_t k = 0; k < self->count; k++) {
         unsigned seen = self->columns[k].seen;
@@ -191,7 +191,7 @@ static bool store_number(const clua_reader *self, const clua_column *column, con
 }
 
 static bool store_in_array(clua_reader *self, clua_column *column, clua_cell *cell) {
-    clua_cell_kind kind = clua_cell_read(cell, &self->survey.spelling);
+    clua_cell_kind kind = clua_cell_read(cell, &self->dialect.spelling);
     if (kind == CLUA_CELL_WORD) return fail_word(self, place_of(self, column, cell));
     if (kind != CLUA_CELL_NUMBER) cell->number = (clua_number){.value = NAN};
     return (!cell->number.mark || note_mark(self, column, cell)) && store_number(self, column, cell);
@@ -201,7 +201,7 @@ static bool store_in_array(clua_reader *self, clua_column *column, clua_cell *ce
 static bool store_in_column(clua_reader *self, clua_column *column, clua_cell *cell) {
     if (column->dtype == CLUA_DTYPES)
         return classify_cell(self, column, cell) && clua_cell_append(column->data, cell, self->error);
-    clua_cell_kind kind = clua_cell_read(cell, &self->survey.spelling);
+    clua_cell_kind kind = clua_cell_read(cell, &self->dialect.spelling);
     column->seen |= classify(self, cell, kind);
     if (column->dtype != CLUA_FLOAT64 && column->seen != INTEGERS && column->seen != TRUTHS) return true;
     bool truth = kind == CLUA_CELL_WORD && clua_lower(*cell->text.begin) == 't';
@@ -212,12 +212,12 @@ static bool store_in_column(clua_reader *self, clua_column *column, clua_cell *c
 }
 
 bool clua_reader_store(clua_reader *self, size_t rows) {
-    return self->survey.by_columns ? visit_rows(self, store_in_column, rows)
-                                   : visit_rows(self, store_in_array, rows);
+    return self->dialect.by_columns ? visit_rows(self, store_in_column, rows)
+                                    : visit_rows(self, store_in_array, rows);
 }
 
 bool clua_reader_check_mark(const clua_reader *self) {
-    char mark = self->mark_is_decimal ? 0 : doubtful_mark(&self->survey);
+    char mark = self->mark_is_decimal ? 0 : doubtful_mark(&self->dialect);
     clua_place first = mark == '.' ? self->point : self->comma;
     return !mark || !first.line ||
            fail_at(

@@ -2,7 +2,7 @@
 #ifndef CLUA_IO_TABLE_READER_H
 #define CLUA_IO_TABLE_READER_H
 
-#include "io/table/survey.h"
+#include "io/table/dialect.h"
 
 /* A column that is wanted, and where its values go. */
 typedef struct {
@@ -19,10 +19,10 @@ typedef struct {
 } clua_place;
 
 typedef struct {
-    clua_survey survey;
+    clua_dialect dialect;
     clua_column *columns;
     size_t count;
-    clua_cell *cells; /* room for the survey's width */
+    clua_cell *cells; /* room for the dialect's width */
     clua_error *error;
 
     size_t rows, line;       /* those read so far, and where the one at hand begins */

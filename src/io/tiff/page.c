@@ -1,5 +1,6 @@
 #include "io/tiff/page.h"
 
+#include "base/integers.h"
 #include "base/interrupt.h"
 
 #include <inttypes.h>
@@ -87,7 +88,7 @@ typedef struct {
 } segment;
 
 static uint64_t segments_along(uint32_t length, uint32_t step) {
-    return ((uint64_t)length + step - 1) / step;
+    return (uint64_t)clua_divide_up(length, step);
 }
 
 static uint64_t count_segments(const clua_tiff_page *page) {

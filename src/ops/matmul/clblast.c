@@ -69,7 +69,9 @@ static cl_int enqueue(const void *details, cl_command_queue queue, cl_uint wait_
 /* CLBlast's programs would keep the OpenCL context alive until exit. It can only forget them all. */
 static void forget_programs(void *state) {
     (void)state;
+    pthread_mutex_lock(&library_lock);
     clblast.CLBlastClearCache();
+    pthread_mutex_unlock(&library_lock);
 }
 
 static bool submit(clua_context *context, const product *p, clua_error *error) {

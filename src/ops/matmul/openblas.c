@@ -1,5 +1,6 @@
 /* Products on a CPU device, whose memory is the host's. */
 #include "base/interrupt.h"
+#include "ops/blas_lock.h"
 #include "ops/matmul/gemm.h"
 #include "runtime/mapped.h"
 
@@ -72,9 +73,9 @@ static bool run(const void *details, void *const *memory, clua_error *error) {
             operands at = {(char *)memory[1] + (a + matrix * p->a.stride) * size,
                            (char *)memory[2] + (b + matrix * p->b.stride) * size, results,
                            (int)(p->k - done < p->part ? p->k - done : p->part)};
-            clua_library_enter();
+            clua_blas_lock();
             (is_symmetric(p, at) ? multiply_symmetric : multiply_general)(p, at);
-            clua_library_leave();
+            clua_blas_unlock();
         }
     }
     return true;

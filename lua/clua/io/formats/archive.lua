@@ -13,6 +13,7 @@ local function check_name(name)
     check.fail("%s cannot name an array: it must be 1 to 1000 bytes of UTF-8 that stay inside the archive",
       core.describe(name))
   end
+  if path:find "^/__MACOSX/" then check.fail("%s cannot name an array: load skips that folder", core.describe(name)) end
 end
 
 ---@type clua.io.Load

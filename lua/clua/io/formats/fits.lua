@@ -7,7 +7,7 @@ local dtypes = require "clua.base.dtypes"
 local fits = {saves_header = true}
 
 local LONGEST_NAME = 68 -- of a column, which must fit one card
-local LONGEST_KEYWORD = 40 -- leaves any number room on its card
+local LONGEST_KEYWORD, LONGEST_COMPLEX_KEYWORD = 40, 16 -- leave any number room on its card
 
 ---Matches keywords by their letters, whatever number follows.
 ---@param stems string
@@ -74,6 +74,9 @@ local function card_value(value, keyword)
     check.fail("%s must be a string, a number or a boolean, got %s", keyword, core.describe(value))
   end
   if math.type(value) then check.finite(value, keyword) end
+  if type(value) == "userdata" and #keyword > LONGEST_COMPLEX_KEYWORD then
+    check.fail("%s is too long a keyword for a complex number: the limit is %d", keyword, LONGEST_COMPLEX_KEYWORD)
+  end
   return dataset.numbers(value)
 end
 

@@ -105,7 +105,7 @@ end
 local function by_name(file, columns, names)
   local named = {}
   for k, name in ipairs(names) do
-    if not utf8.len(name) or type(columns[k]) == "table" and not is_utf8(columns[k]) then
+    if type(columns[k]) == "table" and not is_utf8(columns[k]) then
       file:fail("column %d is not UTF-8: give the file's encoding, such as 'latin1' or 'cp1252'", k)
     end
     named[name] = columns[k]

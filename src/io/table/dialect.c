@@ -1,6 +1,6 @@
-#include "io/table/survey.h"
+#include "io/table/dialect.h"
 
-#include "io/table/tally.h"
+#include "io/table/row_counts.h"
 
 /* The separator is judged by the rows that begin within so many bytes, and at least so many rows. */
 enum { SAMPLE_BYTES = 1 << 17, SAMPLE_ROWS = 8 };
@@ -9,44 +9,44 @@ enum { LONGEST_UNIT = 3 }; /* bytes, unless it is in brackets */
 
 /* The first rows, as one separator cuts them. */
 typedef struct {
-    bool is_numeric;  /* some row is all numbers; most are, if words are allowed */
-    size_t score;     /* the numbers in such rows, or else the signs that the separator is right */
-    bool has_figures; /* anywhere */
-    clua_tally shape; /* the fullest of the last rows that had equal widths */
+    bool is_numeric;       /* some row is all numbers; most are, if words are allowed */
+    size_t score;          /* the numbers in such rows, or else how well the separator cuts them */
+    bool has_digits;       /* anywhere */
+    clua_row_counts shape; /* the fullest of the last rows that had equal widths */
 } sample;
 
-static clua_tally take_row(const clua_survey *self, clua_cursor *cursor) {
-    return clua_tally_row(cursor, &self->spelling);
+static clua_row_counts take_row(const clua_dialect *self, clua_cursor *cursor) {
+    return clua_row_count(cursor, &self->spelling);
 }
 
 /* Prose has blanks too, and commas, though not as many on each line. */
-static size_t count_signs(char separator, clua_tally row, bool is_even) {
-    size_t signs = (separator == ' ' ? 0 : 2) + (row.numbers > 0 || row.has_quotes);
-    return row.cells < 2 ? 0 : is_even ? 4 * signs : signs;
+static size_t score_separator(char separator, clua_row_counts row, bool is_even) {
+    size_t score = (separator == ' ' ? 0 : 2) + (row.numbers > 0 || row.has_quotes);
+    return row.cells < 2 ? 0 : is_even ? 4 * score : score;
 }
 
-static sample take_sample(const clua_survey *self, clua_cursor cursor) {
+static sample take_sample(const clua_dialect *self, clua_cursor cursor) {
     sample taken = {0};
-    size_t rows = 0, numeric_rows = 0, even_rows = 0, numbers = 0, signs = 0, last_cells = 0;
+    size_t rows = 0, numeric_rows = 0, even_rows = 0, numbers = 0, score = 0, last_cells = 0;
     for (const char *start = cursor.at;
          (rows < SAMPLE_ROWS || cursor.at - start < SAMPLE_BYTES) && clua_cursor_find_row(&cursor); rows++) {
-        clua_tally row = take_row(self, &cursor);
+        clua_row_counts row = take_row(self, &cursor);
         bool is_even = row.cells == last_cells && row.cells > 1;
         bool is_better = row.cells != taken.shape.cells || row.last_filled > taken.shape.last_filled;
         if (is_better && (is_even || even_rows == 0)) taken.shape = row;
-        if (clua_tally_is_numeric(row)) numeric_rows++, numbers += row.numbers;
+        if (clua_row_is_numeric(row)) numeric_rows++, numbers += row.numbers;
         even_rows += is_even;
-        signs += count_signs(cursor.separator, row, is_even);
+        score += score_separator(cursor.separator, row, is_even);
         last_cells = row.cells;
-        taken.has_figures |= row.numbers + row.spoiled > 0;
+        taken.has_digits |= row.numbers + row.number_like > 0;
     }
     taken.is_numeric = numeric_rows > 0 && (!self->takes_words || 2 * numeric_rows >= rows);
-    taken.score = taken.is_numeric ? numbers : signs;
+    taken.score = taken.is_numeric ? numbers : score;
     return taken;
 }
 
 /* They are in order of preference, so a lone column counts as tab-separated. */
-static char best_separator(const clua_survey *self, clua_cursor cursor) {
+static char best_separator(const clua_dialect *self, clua_cursor cursor) {
     char separator = '\t';
     sample best = {0};
     for (const char *candidate = "\t;,| "; *candidate; candidate++) {
@@ -58,7 +58,7 @@ static char best_separator(const clua_survey *self, clua_cursor cursor) {
     return separator;
 }
 
-static bool fits(clua_tally text, clua_tally row) {
+static bool fits(clua_row_counts text, clua_row_counts row) {
     return text.cells >= row.last_filled && text.last_filled <= row.cells;
 }
 
@@ -69,16 +69,16 @@ static clua_cursor as_names(clua_cursor line) {
     return line;
 }
 
-static clua_tally tally_names(const clua_survey *self, clua_cursor line) {
+static clua_row_counts count_names(const clua_dialect *self, clua_cursor line) {
     line = as_names(line);
     return take_row(self, &line);
 }
 
 /* Moves past a blank line or a comment, and notes a comment that could name such rows. */
-static bool pass_remark(clua_survey *self, clua_cursor *cursor, clua_tally row, bool may_name) {
+static bool skip_comment(clua_dialect *self, clua_cursor *cursor, clua_row_counts row, bool may_name) {
     bool is_comment = clua_cursor_is_comment(cursor);
     if (!is_comment && !clua_cursor_is_blank(cursor)) return false;
-    clua_tally text = is_comment && may_name ? tally_names(self, *cursor) : (clua_tally){0};
+    clua_row_counts text = is_comment && may_name ? count_names(self, *cursor) : (clua_row_counts){0};
     if (text.words > 0 && fits(text, row)) self->names = as_names(*cursor);
     clua_cursor_skip_line(cursor);
     return true;
@@ -86,11 +86,11 @@ static bool pass_remark(clua_survey *self, clua_cursor *cursor, clua_tally row, 
 
 /* In a table with words, the first line that fills over half of a row has the names, if it has no number.
  * What is above it is a title. A data frame leaves its first name empty. */
-static void find_worded_rows(clua_survey *self, clua_cursor cursor, clua_tally shape) {
+static void find_worded_rows(clua_dialect *self, clua_cursor cursor, clua_row_counts shape) {
     for (self->body.at = NULL; *cursor.at;) {
-        if (pass_remark(self, &cursor, shape, true)) continue;
+        if (skip_comment(self, &cursor, shape, true)) continue;
         clua_cursor line = cursor;
-        clua_tally text = take_row(self, &cursor);
+        clua_row_counts text = take_row(self, &cursor);
         if (!fits(text, shape)) continue;
         if (!self->body.at) self->body = line;
         if (2 * (text.filled + (text.first_filled > 1)) <= shape.last_filled) continue;
@@ -101,11 +101,11 @@ static void find_worded_rows(clua_survey *self, clua_cursor cursor, clua_tally s
 }
 
 /* Where words are allowed, a first row is names after all if it is unlike the next: "id,2020" or ",0,1". */
-static void find_numeric_names(clua_survey *self) {
+static void find_numeric_names(clua_dialect *self) {
     clua_cursor line = self->body;
     if (self->names.at || !self->takes_words || !clua_cursor_find_row(&line)) return;
     clua_cursor below = line;
-    clua_tally first = take_row(self, &below), second = first;
+    clua_row_counts first = take_row(self, &below), second = first;
     clua_cursor next = below;
     if (clua_cursor_find_row(&next)) second = take_row(self, &next);
     bool has_corner = first.first_filled == 2 && second.first_filled == 1 && first.filled + 1 == first.cells;
@@ -115,49 +115,59 @@ static void find_numeric_names(clua_survey *self) {
 
 /* A walk down the lines above the first row of numbers. */
 typedef struct {
-    clua_tally row;   /* that row */
-    bool under_names; /* the last text had a name for each column */
-    bool in_rows;     /* the lines since the survey's `body` are rows, though not all numbers */
-    clua_tally last;  /* the last line; empty for a comment */
+    clua_row_counts row;  /* that row */
+    bool under_names;     /* the last text had a name for each column */
+    bool in_rows;         /* the lines since the dialect's `body` are rows, though not all numbers */
+    clua_row_counts last; /* the last line; empty for a comment */
 } walk;
 
 /* "Run 7" and "Taken on 5 May" are titles, and "one 2" is not. */
-static bool is_row_between_blanks(const walk *above, clua_cursor line, clua_tally text) {
+static bool is_row_between_blanks(const walk *above, clua_cursor line, clua_row_counts text) {
     char initial = line.at[strspn(line.at, " \t")];
     bool is_label = text.filled == 2 && initial != clua_lower(initial);
-    return text.words == text.spoiled || above->under_names ||
+    return text.words == text.number_like || above->under_names ||
            (fits(text, above->row) && text.words == 1 && !is_label);
 }
 
-/* A row with a word in it must be read, and refused if need be, and not skipped as a title. Names may begin
- * with digits, as 400nm does. */
-static bool is_row(const clua_survey *self, const walk *above, clua_cursor line, clua_tally text) {
-    bool follows_names = above->under_names && above->last.filled, is_narrow = above->row.cells == 1;
-    if (text.filled == 0) return above->under_names || (is_narrow && text.has_quotes);
-    if (text.numbers > 0 && line.separator == ' ') return is_row_between_blanks(above, line, text);
-    if (text.numbers > 0) return fits(text, above->row) || text.begins_with_value || above->under_names;
-    if (text.words == text.spoiled) return above->under_names || text.broken > 0 || text.words == 0;
-    line.separator = ' ';
-    if (follows_names && is_narrow && take_row(self, &line).numbers > 0) return true;
-    return follows_names &&
-           (self->takes_words || (text.cells == above->row.cells && text.filled == 1 && !is_narrow));
+/* "one,2" and "3,n.d.", but not the title "Taken,5,May" above two columns. */
+static bool is_row_with_numbers(const walk *above, clua_cursor line, clua_row_counts text) {
+    if (line.separator == ' ') return is_row_between_blanks(above, line, text);
+    return fits(text, above->row) || text.begins_with_value || above->under_names;
 }
 
-static bool gives_units(const clua_survey *self, const walk *above, clua_tally text) {
+/* Words alone are a row only right below the names: "about 1" in a lone column, or "lost,," in several. */
+static bool is_row_of_words(const clua_dialect *self, const walk *above, clua_cursor line,
+                            clua_row_counts text) {
+    if (!above->under_names || !above->last.filled) return false;
+    if (self->takes_words) return true;
+    line.separator = ' ';
+    if (above->row.cells == 1) return take_row(self, &line).numbers > 0;
+    return text.cells == above->row.cells && text.filled == 1;
+}
+
+/* A row with a word in it must be read, and refused if need be, and not skipped as a title. */
+static bool is_row(const clua_dialect *self, const walk *above, clua_cursor line, clua_row_counts text) {
+    if (text.filled == 0) return above->under_names || (above->row.cells == 1 && text.has_quotes);
+    if (text.numbers > 0) return is_row_with_numbers(above, line, text);
+    if (text.words > text.number_like) return is_row_of_words(self, above, line, text);
+    return above->under_names || text.broken > 0 || text.words == 0; /* "400nm,500nm" are names */
+}
+
+static bool gives_units(const clua_dialect *self, const walk *above, clua_row_counts text) {
     bool is_short = text.longest <= LONGEST_UNIT && text.words > 1;
-    return above->under_names && !above->in_rows && text.words == text.filled && text.spoiled == 0 &&
+    return above->under_names && !above->in_rows && text.words == text.filled && text.number_like == 0 &&
            fits(text, above->row) && (text.has_brackets || is_short) &&
            !(self->takes_words && self->names_line);
 }
 
 /* The last text with a cell for each column has the names, unless it gives their units. */
-static void visit(clua_survey *self, walk *above, clua_cursor line, clua_tally text) {
+static void visit(clua_dialect *self, walk *above, clua_cursor line, clua_row_counts text) {
     if (gives_units(self, above, text)) return;
     if (is_row(self, above, line, text)) {
         if (!above->in_rows) self->body = line;
         above->in_rows = true;
     } else {
-        text = tally_names(self, line);
+        text = count_names(self, line);
         above->in_rows = false;
         if (text.filled == 0 || self->names_line) return;
         self->names = fits(text, above->row) ? as_names(line) : (clua_cursor){0};
@@ -166,16 +176,16 @@ static void visit(clua_survey *self, walk *above, clua_cursor line, clua_tally t
 }
 
 /* Returns the state in which it reached the first row of numbers. */
-static walk find_numeric_rows(clua_survey *self, clua_cursor cursor) {
+static walk find_numeric_rows(clua_dialect *self, clua_cursor cursor) {
     walk above = {.under_names = self->names_line > 0};
     clua_cursor first = cursor;
-    for (clua_cursor next = cursor; !clua_tally_is_numeric(above.row) && clua_cursor_find_row(&next);)
+    for (clua_cursor next = cursor; !clua_row_is_numeric(above.row) && clua_cursor_find_row(&next);)
         first = next, above.row = take_row(self, &next);
     while (cursor.at < first.at) {
         cursor.is_narrow = above.under_names && above.last.filled && above.row.cells == 1;
         clua_cursor line = cursor;
-        clua_tally text = {0};
-        if (!pass_remark(self, &cursor, above.row, !above.under_names))
+        clua_row_counts text = {0};
+        if (!skip_comment(self, &cursor, above.row, !above.under_names))
             visit(self, &above, line, text = take_row(self, &cursor));
         else if (!above.under_names && clua_cursor_is_blank(&line))
             above.in_rows = false; /* what a gap sets apart is a title, such as "Rate,1000" */
@@ -200,7 +210,7 @@ static const char *find_groups(const char *line, clua_span *groups) {
 
 /* Blanks that group thousands make even rows only if every row has one. Then it takes a second sign: text
  * above that does not name the cells, tabs between the others, or a group such as 007. */
-static bool check_blanks(const clua_survey *self, const walk *above, clua_error *error) {
+static bool check_blanks(const clua_dialect *self, const walk *above, clua_error *error) {
     const char *names = self->names.at;
     bool is_suspect = above->last.filled && (!names || names[strcspn(names, ",\r\n")] == ',');
     clua_span groups = {0};
@@ -220,7 +230,7 @@ static bool check_blanks(const clua_survey *self, const walk *above, clua_error 
 
 /* Rows such as 1,5 are one column if the decimal mark is known to be a comma, or if they have one name and
  * some row lacks the comma: other than the last, which may have been cut off. */
-static bool check_commas(clua_survey *self, const walk *above, clua_cursor top, clua_error *error) {
+static bool settle_commas(clua_dialect *self, const walk *above, clua_cursor top, clua_error *error) {
     bool is_decimal = self->spelling.decimal == ',', lacked = false;
     if (self->spelling.decimal == '.' || (!is_decimal && (above->last.cells != 1 || !above->last.filled)) ||
         above->in_rows)
@@ -229,7 +239,7 @@ static bool check_commas(clua_survey *self, const walk *above, clua_cursor top, 
     for (cursor.separator = '\t'; clua_cursor_find_row(&cursor);) {
         is_decimal |= lacked;
         lacked = cursor.at[strcspn(cursor.at, ",\r\n")] != ',';
-        clua_tally row = take_row(self, &cursor);
+        clua_row_counts row = take_row(self, &cursor);
         if (row.cells > 1 || row.words > 0) return true;
     }
     if (!is_decimal)
@@ -243,18 +253,20 @@ static bool check_commas(clua_survey *self, const walk *above, clua_cursor top, 
     return true;
 }
 
-static bool survey_numbers(clua_survey *self, clua_cursor top, clua_tally *shape, clua_error *error) {
+static bool sniff_numbers(clua_dialect *self, clua_cursor top, clua_row_counts *shape, clua_error *error) {
     top.has_words = false;
     walk above = find_numeric_rows(self, top);
     if (!self->is_declared && top.separator == ' ' && !check_blanks(self, &above, error)) return false;
-    if (!self->is_declared && top.separator == ',' && !check_commas(self, &above, top, error)) return false;
-    *shape = self->body.separator == top.separator ? above.row : (clua_tally){.cells = 1, .last_filled = 1};
+    if (!self->is_declared && top.separator == ',' && !settle_commas(self, &above, top, error)) return false;
+    *shape =
+        self->body.separator == top.separator ? above.row : (clua_row_counts){.cells = 1, .last_filled = 1};
     return true;
 }
 
 /* Separators at the ends of lines make no column, unless some row turns out to fill it. */
-static void measure(clua_survey *self, clua_tally row) {
-    clua_tally names = self->names.at ? take_row(self, &(clua_cursor[]){self->names}[0]) : (clua_tally){0};
+static void measure(clua_dialect *self, clua_row_counts row) {
+    clua_cursor line = self->names;
+    clua_row_counts names = line.at ? take_row(self, &line) : (clua_row_counts){0};
     self->width = names.last_filled > row.last_filled ? names.last_filled : row.last_filled;
     for (clua_cursor cursor = self->body; self->width < row.cells && clua_cursor_find_row(&cursor);) {
         size_t last = take_row(self, &cursor).last_filled;
@@ -264,7 +276,7 @@ static void measure(clua_survey *self, clua_tally row) {
 }
 
 /* Excel takes a first line such as "sep=;" for the separator, and so do we. */
-static void take_declaration(clua_survey *self, clua_cursor *top) {
+static void take_declaration(clua_dialect *self, clua_cursor *top) {
     clua_span line = {top->at, top->at + strcspn(top->at, "\r\n")};
     if (!clua_span_skip(&line, "sep=") || clua_span_length(line) != 1 ||
         !strchr(" \t,;|:/\\!$%&*<=>?@^_~", *line.begin))
@@ -278,7 +290,7 @@ static void skip_through(clua_cursor *cursor, size_t line) {
 }
 
 /* Obeys the options, and returns a cursor below the lines that they account for. */
-static bool find_top(clua_survey *self, clua_cursor *top, clua_error *error) {
+static bool find_top(clua_dialect *self, clua_cursor *top, clua_error *error) {
     take_declaration(self, top);
     skip_through(top, self->names_line ? self->names_line - 1 : self->skipped);
     if (self->names_line && (top->line != self->names_line || !*top->at))
@@ -293,15 +305,14 @@ static bool find_top(clua_survey *self, clua_cursor *top, clua_error *error) {
     return true;
 }
 
-bool clua_survey_table(clua_survey *self, clua_span text, clua_error *error) {
+bool clua_dialect_sniff(clua_dialect *self, clua_span text, clua_error *error) {
     clua_cursor top = {
         .at = text.begin, .end = text.end, .line = 1, .separator = '\t', .has_words = self->takes_words};
     if (!find_top(self, &top, error)) return false;
     sample rows = take_sample(self, top);
-    if (!rows.has_figures && !self->takes_words)
-        return clua_fail(error, "there are no numbers in it: columns = true loads text");
+    if (!rows.has_digits && !self->takes_words) return clua_fail(error, CLUA_NO_NUMBERS);
     self->body = top;
-    if (rows.is_numeric && !survey_numbers(self, top, &rows.shape, error)) return false;
+    if (rows.is_numeric && !sniff_numbers(self, top, &rows.shape, error)) return false;
     if (!rows.is_numeric && !self->names_line) find_worded_rows(self, top, rows.shape);
     find_numeric_names(self);
     measure(self, rows.shape);

@@ -1,10 +1,10 @@
 /* Each thread takes some lines, on the bet that each is a row. If one is not, or is at fault, a single reader
  * starts again from the top, so errors are always its own. */
-#include "io/table/shares.h"
+#include "io/table/chunks.h"
 
 #include <stdlib.h>
 
-enum { LEAST_SHARE = 1 << 20 }; /* bytes */
+enum { LEAST_CHUNK = 1 << 20 }; /* bytes */
 
 typedef struct {
     clua_reader reader;
@@ -16,16 +16,16 @@ typedef struct {
 } worker;
 
 static void *count_rows(void *argument) {
-    clua_share *self = argument;
+    clua_chunk *self = argument;
     self->rows = clua_cursor_count_lines(&self->lines) - (*self->lines.end != '\0');
     return NULL;
 }
 
-clua_shares clua_shares_divide(const clua_survey *survey) {
-    clua_cursor rest = survey->body;
+clua_chunks clua_chunks_divide(const clua_dialect *dialect) {
+    clua_cursor rest = dialect->body;
     clua_cursor_find_row(&rest);
-    size_t size = (size_t)(rest.end - rest.at), most = (size + 1) / survey->width + 1;
-    clua_shares self = {.count = clua_parallel_count(size / LEAST_SHARE)};
+    size_t size = (size_t)(rest.end - rest.at), most = (size + 1) / dialect->width + 1;
+    clua_chunks self = {.count = clua_parallel_count(size / LEAST_CHUNK)};
     for (size_t k = 0; k < self.count; k++, rest.has_begun = true) {
         self.parts[k].lines = rest;
         rest.at += (size_t)(rest.end - rest.at) / (self.count - k);
@@ -47,7 +47,7 @@ static void *work(void *argument) {
     const clua_column *columns = reader->columns;
     reader->error = &self->error;
     reader->columns = clua_allocate(reader->count * sizeof *columns, reader->error);
-    reader->cells = clua_allocate(reader->survey.width * sizeof *reader->cells, reader->error);
+    reader->cells = clua_allocate(reader->dialect.width * sizeof *reader->cells, reader->error);
     self->strings = clua_allocate(reader->count * sizeof *self->strings, reader->error);
     if (!reader->columns || !reader->cells || !self->strings) return NULL;
     for (size_t k = 0; k < reader->count; k++) {
@@ -91,14 +91,14 @@ static void release(worker *self) {
     free(self->reader.columns);
 }
 
-bool clua_shares_store(const clua_shares *self, clua_reader *reader) {
+bool clua_chunks_store(const clua_chunks *self, clua_reader *reader) {
     worker workers[CLUA_MOST_SHARES];
     size_t count = self->count;
     if (count == 1) return clua_reader_store(reader, SIZE_MAX);
     for (size_t k = 0, first = 0; k < count; first += self->parts[k++].rows) {
         workers[k] = (worker){*reader, self->parts[k].lines.end, first, .rows = self->parts[k].rows};
-        workers[k].reader.survey.body = self->parts[k].lines;
-        workers[k].reader.survey.body.end = reader->survey.body.end;
+        workers[k].reader.dialect.body = self->parts[k].lines;
+        workers[k].reader.dialect.body.end = reader->dialect.body.end;
     }
     clua_parallel_run(work, workers, count, sizeof *workers);
     bool agreed = agree(workers, count), merged = agreed;

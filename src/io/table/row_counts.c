@@ -1,4 +1,4 @@
-#include "io/table/tally.h"
+#include "io/table/row_counts.h"
 
 /* A spreadsheet's error or overflow, digits in groups, or what Windows prints for NaN and infinity. */
 static bool is_broken(clua_span word) {
@@ -7,17 +7,17 @@ static bool is_broken(clua_span word) {
     return clua_span_skip(&word, "##") || clua_span_skip(&word, "nan(") || clua_span_skip(&word, "1.#");
 }
 
-static void count_word(clua_tally *self, clua_span word) {
+static void count_word(clua_row_counts *self, clua_span word) {
     bool broken = is_broken(word);
     self->words++;
     self->broken += broken;
-    self->spoiled += broken || clua_cell_begins_as_number(word);
+    self->number_like += broken || clua_cell_begins_as_number(word);
     self->has_brackets |= *word.begin == '(' || *word.begin == '[';
     if (clua_span_length(word) > self->longest) self->longest = clua_span_length(word);
 }
 
-clua_tally clua_tally_row(clua_cursor *cursor, const clua_spelling *spelling) {
-    clua_tally self = {0};
+clua_row_counts clua_row_count(clua_cursor *cursor, const clua_spelling *spelling) {
+    clua_row_counts self = {0};
     for (bool has_more = true; has_more;) {
         clua_cell cell;
         has_more = clua_cursor_take(cursor, &cell);
