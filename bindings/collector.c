@@ -15,7 +15,7 @@ enum { LEAST_FRESH = 8 << 20, FRESH_PER_HEAP_BYTE = 8 };
 
 /* An array's storage and nodes are outside Lua's heap too. Counting them has dead temporaries freed while the
  * processor's cache still holds them. */
-enum { OBJECTS_A_REPORT = 32, KILOBYTES_A_REPORT = 24 };
+enum { OBJECTS_PER_REPORT = 32, KILOBYTES_PER_REPORT = 24 };
 
 static uint64_t heap_bytes(lua_State *L) {
     return (uint64_t)lua_gc(L, LUA_GCCOUNT) * 1024;
@@ -53,8 +53,8 @@ static void collect(lua_State *L, clua_context *context) {
 
 /* Inside a finalizer, and where the script has stopped the collector, the work waits. */
 void clua_pace_collector(lua_State *L, clua_context *context) {
-    if (++context->weight.objects % OBJECTS_A_REPORT == 0 && lua_gc(L, LUA_GCISRUNNING) > 0)
-        lua_gc(L, LUA_GCSTEP, KILOBYTES_A_REPORT);
+    if (++context->weight.objects % OBJECTS_PER_REPORT == 0 && lua_gc(L, LUA_GCISRUNNING) > 0)
+        lua_gc(L, LUA_GCSTEP, KILOBYTES_PER_REPORT);
     uint64_t added = context->weight.added;
     bool is_due = added >= STEP_INTERVAL ||
                   (added >= LEAST_INTERVAL && added >= clua_context_memory_limit(context) / 8);

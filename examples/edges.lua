@@ -25,8 +25,8 @@ local function load_picture(path)
   local pixels = cl.load(path)
   if pixels.ndim == 2 then pixels = pixels:expand_dims(3) end
   local height, width, channels = table.unpack(pixels.shape)
-  local colors = pixels[{{}, {}, {1, channels < 3 and 1 or 3}}] / (pixels.dtype == "uint16" and 65535 or 255)
-  return colors:broadcast_to {height, width, 3}
+  local white = ({uint8 = 255, uint16 = 65535})[pixels.dtype] or 1
+  return (pixels[{{}, {}, {1, channels < 3 and 1 or 3}}] / white):broadcast_to {height, width, 3}
 end
 
 ---The length of the Sobel gradient. Each neighbour is a slice, so all of this is one kernel.

@@ -3,13 +3,16 @@
 --
 --     clua examples/fdtd.lua [size [steps [slabs [field.npy]]]]
 --     mpirun -n 2 clua examples/fdtd.lua
+package.path = (arg[0]:match ".*/" or "") .. "?.lua;" .. package.path
 local cl = require "clua"
+local command = require "lib.command"
 local mpi = os.getenv "PMIX_RANK" and require "clua.mpi"
 
-local n = math.tointeger(arg[1] or 96) or error "the size must be a whole number"
-local steps = math.tointeger(arg[2] or n * 5 // 4) or error "the steps must be a whole number"
-local count = mpi and mpi.size or math.tointeger(arg[3] or 2) or error "the slabs must be a whole number"
-assert(count >= 1 and n >= count and n % count == 0, "the size must be a multiple of the number of slabs")
+command.parse({}, 4)
+local n = command.whole_number("the size", arg[1] or 96, 1, 4096)
+local steps = command.whole_number("the steps", arg[2] or n * 5 // 4, 0, 1e9)
+local count = mpi and mpi.size or command.whole_number("the slabs", arg[3] or 2, 1, 4096)
+command.expect(n % count == 0, "the size must be a multiple of the number of slabs")
 
 local DT = 0.5 -- light crosses a cell in unit time; the scheme is stable up to 1 / sqrt(3)
 local PULSE_X, PULSE_WIDTH = 0.35 * n, n / 16

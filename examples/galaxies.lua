@@ -9,7 +9,7 @@ local command = require "lib.command"
 
 local options = command.parse({stars = {1e5, 1, 1e8}, frames = {300, 1, 1e6}, size = {600, 16, 8192}}, 0)
 local STEP, SOFTENING, VIEW = 0.02, 0.2, {-4, 4}
-local FRAMES_A_FILE = 10
+local FRAMES_PER_FILE = 10
 
 -- The cores have unit mass. They start on opposite sides of a parabola that would bring them within 1 of each other.
 local CORE, CORE_VELOCITY = cl.array {-1, -math.sqrt(3)}, cl.array {math.sqrt(3) / 4, 1 / 4}
@@ -54,8 +54,8 @@ for frame in cl.progress(options.frames) do
   positions, velocities = leapfrog(positions, velocities)
   if has_window then
     if not window:points(positions, look) then return end
-  elseif frame % FRAMES_A_FILE == 0 then
-    cl.save(("galaxies-%03d.png"):format(frame // FRAMES_A_FILE), starlight(positions))
+  elseif frame % FRAMES_PER_FILE == 0 then
+    cl.save(("galaxies-%03d.png"):format(frame // FRAMES_PER_FILE), starlight(positions))
   end
 end
 

@@ -11,7 +11,7 @@ local ndimage = cl.ndimage
 local options, path = command.parse({sigmas = {5, 1, 1000}, tile = {32, 4, 4096}}, 1)
 local SMOOTHING = 1.5 -- pixels; a faint source shows best if this is its own width
 local PASSES = 3 -- on a slope, blanks and sources move a median; each pass leaves less of a slope
-local DEVIATIONS_A_MEDIAN = 1.4826 -- for the size of normal noise
+local MAD_TO_SIGMA = 1.4826 -- for the size of normal noise
 
 -- Photons from stars, and from a sky that brightens to one side.
 local function star_field(n, count)
@@ -54,7 +54,7 @@ local background = cl.zeros_like(frame):eval()
 for _ = 1, PASSES do background = (background + background_of(good(frame - background), options.tile)):eval() end
 local signal = cl.where(is_good, frame - background, 0):eval()
 local smooth = ndimage.gaussian_filter(signal, SMOOTHING, {mode = "constant"})
-local noise = DEVIATIONS_A_MEDIAN * good(smooth):abs():nanmedian()
+local noise = MAD_TO_SIGMA * good(smooth):abs():nanmedian()
 command.expect(noise > 0, "%s has no noise to measure sources against", path)
 
 local found = smooth:gt(options.sigmas * noise)

@@ -8,7 +8,7 @@ local command = require "lib.command"
 local picture = require "lib.picture"
 
 local options, path = command.parse({levels = {4, 1, 8}, shifts = {8, 1, 256}, noise = {false, 0, 255}}, 1)
-local DEVIATIONS_A_MEDIAN = 1.4826 -- for the size of normal noise
+local MAD_TO_SIGMA = 1.4826 -- for the size of normal noise
 
 -- Daubechies's least asymmetric wavelet of 8 taps. It is orthonormal, so white noise is the same size in every band.
 local LOW = cl.array {-0.0757657147893, -0.0296355276460, 0.4976186676320, 0.8037387518059, 0.2978577956053,
@@ -58,7 +58,7 @@ local unchanged = through_wavelets(planes, options.levels, function(band) return
 print(("left alone, the wavelets give the picture back to within %.1e"):format((unchanged - planes):abs():max()))
 
 -- The finest diagonal detail is nearly all noise.
-local noise = DEVIATIONS_A_MEDIAN * analyse(analyse(planes, HIGH), HIGH):abs():median {axis = {2, 3}, keepdims = true}
+local noise = MAD_TO_SIGMA * analyse(analyse(planes, HIGH), HIGH):abs():median {axis = {2, 3}, keepdims = true}
 print(("the noise is %.1f levels in brightness, and %.1f and %.1f in colour")
   :format(table.unpack((255 * noise):ravel():totable())))
 

@@ -244,6 +244,22 @@ describe("FITS", function()
     end
   end)
 
+  it("keeps a long string under a long keyword", function()
+    for length = 40, 160, 3 do
+      local given = {["ESO DET CHIP1 NAME"] = ("it's"):rep(40):sub(1, length), ["A.B"] = ("b"):rep(length),
+        LONGEMPTY = ""}
+      local _, header = files:round_trip("a.fits", {1}, given)
+      for keyword, value in pairs(given) do assert.equal(value, header[keyword]) end
+    end
+  end)
+
+  it("keeps a cell of one element, and a column with no name beside one called col2", function()
+    local columns = files:round_trip("a.fits", {col2 = {{1}, {2}}, other = {3, 4}})
+    same({{1}, {2}}, columns.col2)
+    columns = files:load("a.fits", replace(files:read "a.fits", "'other   '", "'        '"))
+    support.all_same {{{{1}, {2}}, columns.col2}, {{3, 4}, columns["col2.1"]}}
+  end)
+
   it("compresses floats without loss, and widens what it has no type for", function()
     local values = {{0.1, 0 / 0, -1 / 0, 1e-310}}
     same(values, files:round_trip("a.fz", values))
@@ -269,6 +285,8 @@ describe("FITS", function()
     refuses({a = {1, 2}, b = {1}}, nil, "'b'", "must have 2 rows")
     refuses({a = {"ø"}}, nil, "'a'", "ASCII")
     refuses({a = {1}}, {"b"}, "'b', which is no column")
+    refuses({a = cl.zeros {2, 0}}, nil, "rows that hold nothing")
+    refuses({1}, {[("A"):rep(17)] = cl.complex(1, 2)}, "too long a keyword for a complex number")
     refuses({1}, {A = 0 / 0}, "A must be finite")
     refuses({1}, {A = {}}, "A must be a string, a number or a boolean")
     refuses({1}, {A = "a\nEND"}, "A must be printable ASCII")

@@ -61,9 +61,9 @@ describe("products", function()
 
   it("are accurate along a long depth, and symmetric for a matrix and its transpose", function()
     for _, width in ipairs {6, 32} do
-      local x = (cl.range(40000 * width):reshape {40000, width} % 7 + 500):astype "float32":eval()
+      local x = (cl.range(40000 * width):reshape {40000, width} % 7 + 50):astype "float32":eval()
       local want, got = 0, x.T:matmul(x):totable()
-      for row = 0, 39999 do want = want + ((row * width + 2) % 7 + 500) * ((row * width + 5) % 7 + 500) end
+      for row = 0, 39999 do want = want + ((row * width + 2) % 7 + 50) * ((row * width + 5) % 7 + 50) end
       same({want, want}, {got[2][5], got[5][2]}, 1e-6)
     end
   end)

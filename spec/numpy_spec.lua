@@ -137,3 +137,13 @@ describe("the array API standard's names", function()
     fails(function() cl.finfo "int8" end, "finfo: ", "use iinfo")
   end)
 end)
+
+describe("Lua floats beside large integers", function()
+  it("compare by true value", function()
+    local ids = cl.array {1700000001, 1700000005, 1700000050}
+    support.all_same {{{false, true, false}, ids:isin {1.7e9, 1.7e9 + 5}},
+      {{2, 3, 4}, ids:digitize {1.7e9, 1.7e9 + 3, 1.7e9 + 10}},
+      {{1, 5, 50}, cl.interp(ids, {1.7e9, 1.7e9 + 128}, {0, 128})}}
+    assert.is_false(cl.array(1700000001):array_equal(1.7e9))
+  end)
+end)

@@ -195,6 +195,7 @@ describe("reading a table", function()
     ["line 2, cell 1: '2,5' has a comma, and line 1, cell 1 a point"] = "1.234;1\n2,5;1\n",
     ["line 1, cell 2: '1,234' is ambiguous"] = "5\t1,234\n",
     ["line 2, cell 1: '1,5' is ambiguous"] = "x\n1,5\n2,5\n",
+    ["there are no numbers"] = "Run\t7\nlost\n",
     ["no numbers"] = "x,y\n",
     ["cut off"] = utf16("\u{feff}1,2", "<") .. "3",
     ["byte 2000 is zero"] = ("1\n"):rep(1000) .. "\0",

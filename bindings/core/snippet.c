@@ -159,8 +159,8 @@ static int snippet_name(lua_State *L) {
     return 1;
 }
 
-/* core.tuning(context) */
-static int tuning(lua_State *L) {
+/* core.has_cpu_shapes(context) */
+static int has_cpu_shapes(lua_State *L) {
     const clua_context *context = clua_check_context(L, 1);
     lua_pushboolean(L, clua_context_tuned_for_cpu(context));
     return 1;
@@ -173,7 +173,7 @@ void clua_open_snippet(lua_State *L) {
                                             {"reduce", reduce, CLUA_ANY_COUNT, 0},
                                             {"scan", scan, CLUA_ANY_COUNT, 0},
                                             {"scan_into", scan_into, 4, 0},
-                                            {"tuning", tuning, 1, 0},
+                                            {"has_cpu_shapes", has_cpu_shapes, 1, 0},
                                             {"snippet_name", snippet_name, 1, 0},
                                             {0}};
     clua_class_register(L, &snippet_class);

@@ -15,14 +15,20 @@ function command.expect(condition, message, ...)
   os.exit(2, true)
 end
 
-local function whole_number(name, text, least, most)
+---@param name string for the message
+---@param text string|number
+---@param least number
+---@param most number
+---@return integer
+function command.whole_number(name, text, least, most)
   local value = math.tointeger(tonumber(text))
-  command.expect(value and value >= least and value <= most, "--%s must be a whole number from %d to %d, not '%s'",
+  command.expect(value and value >= least and value <= most, "%s must be a whole number from %d to %d, not '%s'",
     name, least, most, text)
   return value
 end
 
----Reads `--help`, `--save=FILE.npz`, and `--name=number` for each `name = {default or false, least, most}`.
+---Reads `--help`, `--name=number` for each `name = {default or false, least, most}`, and `--save=FILE.npz` if the help
+---has that.
 ---@param numbers table<string, integer[]>
 ---@param most_words integer how many other arguments there may be
 ---@return table options
@@ -35,12 +41,12 @@ function command.parse(numbers, most_words)
     if name == "help" then
       io.write(help())
       os.exit(0, true)
-    elseif name == "save" then
+    elseif name == "save" and help():find "%-%-save" then
       command.expect(text:find "%.npz$", "--save must name a .npz file, not '%s'", text)
       options.save = text
     elseif name then
       command.expect(numbers[name], "there is no option --%s; try --help", name)
-      options[name] = whole_number(name, text, table.unpack(numbers[name], 2))
+      options[name] = command.whole_number("--" .. name, text, table.unpack(numbers[name], 2))
     else
       command.expect(#words < most_words, "'%s' is one argument too many; try --help", argument)
       words[#words + 1] = argument

@@ -1,8 +1,5 @@
 /* One item adds every value at its offset, unless that is negative. On a CPU this outruns atomic operations,
  * each of which waits for its cache line. Hole: T. */
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
 
 kernel void add_in_turn(global T *target, long first, global const long *offsets, global const T *values,
                         long count) {

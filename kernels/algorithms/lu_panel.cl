@@ -3,7 +3,6 @@
  * ROWS, how many of its rows each item holds in registers. */
 
 #define TEAM (GROUP < 16 ? GROUP : 16)
-#define FOR_ALL(k, count) _Pragma("unroll") for (int k = 0; k < (count); k++)
 
 typedef struct {
     REAL size;
@@ -19,12 +18,12 @@ static inline Candidate best_in_group(Candidate own, local Candidate *all, local
     all[item] = own;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < TEAM) {
-        FOR_ALL (k, GROUP / TEAM) own = better(own, all[item + k * TEAM]);
+        FOR_UNROLLED (k, GROUP / TEAM) own = better(own, all[item + k * TEAM]);
         leaders[item] = own;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     own = leaders[0];
-    FOR_ALL (k, TEAM) own = better(own, leaders[k]);
+    FOR_UNROLLED (k, TEAM) own = better(own, leaders[k]);
     return own;
 }
 
@@ -42,23 +41,23 @@ factor_panel(global T *matrices, global int *moves, global int *signs, long n, l
     global T *column = matrices + (get_group_id(0) * columns + first) * n + first + item;
     T rows[ROWS][WIDTH];
     int places[ROWS], sign = 1;
-    FOR_ALL (r, ROWS) {
+    FOR_UNROLLED (r, ROWS) {
         places[r] = item + r * GROUP < height ? item + r * GROUP : -1;
-        FOR_ALL (j, WIDTH)
+        FOR_UNROLLED (j, WIDTH)
             rows[r][j] = places[r] >= 0 ? column[min(j, width - 1) * n + r * GROUP] : from_real(0);
     }
 
 #pragma unroll 1
     for (int k = 0; k < width; k++, column += n) {
         Candidate best = {-1, k};
-        FOR_ALL (r, ROWS) {
+        FOR_UNROLLED (r, ROWS) {
             const REAL size = is_finite(rows[r][0]) ? larger_part(rows[r][0]) : INFINITY;
             best = better(best, (Candidate){places[r] >= k ? size : -1, places[r]});
         }
         best = best_in_group(best, all, leaders);
-        FOR_ALL (r, ROWS) {
+        FOR_UNROLLED (r, ROWS) {
             if (places[r] == best.place) {
-                FOR_ALL (j, WIDTH) leads[r][j] = rows[r][j];
+                FOR_UNROLLED (j, WIDTH) leads[r][j] = rows[r][j];
                 chosen = r;
             }
             places[r] = places[r] == best.place ? k : places[r] == k ? best.place : places[r];
@@ -66,16 +65,16 @@ factor_panel(global T *matrices, global int *moves, global int *signs, long n, l
         if (best.place != k) sign = -sign;
         barrier(CLK_LOCAL_MEM_FENCE);
         local const T *lead = leads[chosen];
-        FOR_ALL (r, ROWS) {
+        FOR_UNROLLED (r, ROWS) {
             const bool is_below = places[r] > k && best.size > 0;
             const T factor = is_below ? over(rows[r][0], lead[0]) : from_real(0);
             if (places[r] >= 0) column[r * GROUP] = is_below ? factor : rows[r][0];
-            FOR_ALL (j, WIDTH - 1) rows[r][j] = rows[r][j + 1] - times(factor, lead[j + 1]);
+            FOR_UNROLLED (j, WIDTH - 1) rows[r][j] = rows[r][j + 1] - times(factor, lead[j + 1]);
         }
     }
 
     moves += get_group_id(0) * 2 * WIDTH;
-    FOR_ALL (r, ROWS) {
+    FOR_UNROLLED (r, ROWS) {
         if (places[r] >= 0 && places[r] < WIDTH) moves[places[r]] = item + r * GROUP;
     }
     if (item < width) moves[WIDTH + item] = places[0];

@@ -2,12 +2,9 @@
  * Holes: REAL, float or double; IS_COMPLEX. */
 #pragma OPENCL FP_CONTRACT ON
 
-#define PASTED(a, b) a##b
-#define PAIR_OF(type) PASTED(type, 2)
-
 /* clang-format off */
 #if IS_COMPLEX
-typedef PAIR_OF(REAL) T;
+typedef JOIN(REAL, 2) T;
 static inline T from_real(REAL x) { return (T)(x, 0); }
 static inline REAL real_part(T z) { return z.x; }
 static inline T conjugate(T z) { return (T)(z.x, -z.y); }

@@ -9,9 +9,8 @@
 
 #define TAPS (ORDER + 1)
 #define ROW_TAPS (HAS_ROWS ? TAPS : 1)
-#define FOR_TAPS(k, count) _Pragma("unroll") for (int k = 0; k < (count); k++)
 #if WIDTH <= 4
-#define FOR_COLUMNS(c) FOR_TAPS (c, WIDTH)
+#define FOR_COLUMNS(c) FOR_UNROLLED (c, WIDTH)
 #else
 #define FOR_COLUMNS(c) for (int c = 0; c < WIDTH; c++)
 #endif
@@ -37,10 +36,10 @@ static inline Taps taps_at(COORDINATE at, POSITION length, int mode) {
 
 static inline VALUE in_plane(global const STORED *plane, const Columns *columns, int c, VALUE outside) {
     VALUE sum = 0;
-    FOR_TAPS (j, ROW_TAPS) {
+    FOR_UNROLLED (j, ROW_TAPS) {
         const POSITION y = columns->y_offsets[j][c];
         VALUE row = 0;
-        FOR_TAPS (k, TAPS) {
+        FOR_UNROLLED (k, TAPS) {
             const POSITION x = columns->x_offsets[k][c];
             const bool is_constant = HAS_CONSTANT_TAPS && (x | y) < 0;
             row +=
@@ -75,9 +74,9 @@ kernel void stretch(global VALUE *result, global const STORED *source, global co
         columns.target[c] = column == valid ? (outer * new_depth + first_z) * new_area + place : -1;
         columns.base[c] = outer * depth * area + place % inner;
         columns.is_inside[c] = x.is_inside && y.is_inside;
-        FOR_TAPS (k, ROW_TAPS)
+        FOR_UNROLLED (k, ROW_TAPS)
             columns.y_offsets[k][c] = y.sources[k] * width * inner, columns.y_weights[k][c] = y.weights[k];
-        FOR_TAPS (k, TAPS)
+        FOR_UNROLLED (k, TAPS)
             columns.x_offsets[k][c] = x.sources[k] * inner, columns.x_weights[k][c] = x.weights[k];
     }
 
@@ -88,7 +87,7 @@ kernel void stretch(global VALUE *result, global const STORED *source, global co
         for (int fresh = advance < 0 || advance > TAPS ? 0 : TAPS - advance; fresh < TAPS; fresh++) {
             const POSITION plane = z->sources[fresh];
             FOR_COLUMNS (c) {
-                FOR_TAPS (k, ORDER) planes[k][c] = planes[k + 1][c];
+                FOR_UNROLLED (k, ORDER) planes[k][c] = planes[k + 1][c];
                 planes[ORDER][c] = HAS_CONSTANT_TAPS && plane < 0
                                        ? outside
                                        : in_plane(source + plane * area, &columns, c, outside);
@@ -96,7 +95,7 @@ kernel void stretch(global VALUE *result, global const STORED *source, global co
         }
         FOR_COLUMNS (c) {
             VALUE sum = 0;
-            FOR_TAPS (k, TAPS) sum += z->weights[k] * planes[k][c];
+            FOR_UNROLLED (k, TAPS) sum += z->weights[k] * planes[k][c];
             if (columns.target[c] < 0) continue;
             result[columns.target[c] + step * new_area] =
                 z->is_inside && columns.is_inside[c] ? sum : outside;

@@ -2,12 +2,11 @@
  * its matrix by blocks. It is fastest on matrices that lie by columns.
  * Holes: GROUP, its size; BLOCK, a block's side, which divides that; SIDES. */
 
-#define FOR_ALL(k, count) _Pragma("unroll") for (int k = 0; k < (count); k++)
-#define FOR_SIDES(side) FOR_ALL (side, SIDES)
+#define FOR_SIDES(side) FOR_UNROLLED (side, SIDES)
 
 /* Over an item's share of so many lines of a block. Each turn has one element, at ROW of LINE. */
-#define FOR_SHARE(lines)                                  \
-    FOR_ALL (turn, (BLOCK * (lines) + GROUP - 1) / GROUP) \
+#define FOR_LINES(lines)                                       \
+    FOR_UNROLLED (turn, (BLOCK * (lines) + GROUP - 1) / GROUP) \
         if (BLOCK * (lines) % GROUP == 0 || LINE < (lines))
 #define ROW ((int)get_local_id(0) % BLOCK)
 #define LINE (turn * (GROUP / BLOCK) + (int)get_local_id(0) / BLOCK)
@@ -30,12 +29,12 @@ substitute(global const T *a, long a_offset, long a_matrix, long a_row, long a_c
     for (long done = 0; done < width; done += BLOCK) {
         const int size = min((long)BLOCK, width - done);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        FOR_SHARE (BLOCK) corner[LINE][ROW] = a[min(ROW, size - 1) * a_row + min(LINE, size - 1) * a_column];
-        FOR_SHARE (SIDES)
+        FOR_LINES (BLOCK) corner[LINE][ROW] = a[min(ROW, size - 1) * a_row + min(LINE, size - 1) * a_column];
+        FOR_LINES (SIDES)
             rest[LINE][ROW] = b[min(ROW, size - 1) * b_row + min(LINE, own_sides - 1) * b_column];
         for (int column = 0; column < size; column++) {
             barrier(CLK_LOCAL_MEM_FENCE);
-            FOR_SHARE (SIDES) {
+            FOR_LINES (SIDES) {
                 if (ROW < column) continue;
                 const T unknown =
                     is_unit ? rest[LINE][column] : over(rest[LINE][column], corner[column][column]);
@@ -46,7 +45,7 @@ substitute(global const T *a, long a_offset, long a_matrix, long a_row, long a_c
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        FOR_SHARE (SIDES) {
+        FOR_LINES (SIDES) {
             if (ROW < size && LINE < own_sides) b[ROW * b_row + LINE * b_column] = known[ROW][LINE];
         }
 
@@ -54,8 +53,8 @@ substitute(global const T *a, long a_offset, long a_matrix, long a_row, long a_c
         for (long row = BLOCK + get_local_id(0); row < height - done; row += GROUP) {
             T sums[SIDES], factors[BLOCK];
             FOR_SIDES (side) sums[side] = side < own_sides ? b[row * b_row + side * b_column] : from_real(0);
-            FOR_ALL (column, BLOCK) factors[column] = a[row * a_row + column * a_column];
-            FOR_ALL (column, BLOCK)
+            FOR_UNROLLED (column, BLOCK) factors[column] = a[row * a_row + column * a_column];
+            FOR_UNROLLED (column, BLOCK)
                 FOR_SIDES (side) sums[side] -= times(factors[column], known[column][side]);
             FOR_SIDES (side)
                 if (side < own_sides) b[row * b_row + side * b_column] = sums[side];

@@ -144,7 +144,7 @@ function core.is_pending(a) end
 ---Whether kernels take their CPU shape in that context.
 ---@param context clua.Context
 ---@return boolean
-function core.tuning(context) end
+function core.has_cpu_shapes(context) end
 
 ---A pending int64 array of `offset` plus the sum of stride times position (from 0) over the axes. By default each
 ---element is its own row-major position, from 0.

@@ -2,6 +2,7 @@
 require "clua.array.reduce"
 require "clua.array.make"
 require "clua.array.views"
+require "clua.array.bounds"
 require "clua.array.compare"
 require "clua.array.join"
 require "clua.array.shift"
@@ -13,7 +14,7 @@ require "clua.opencl.struct"
 require "clua.custom.ufunc"
 require "clua.custom.elementwise"
 require "clua.custom.fold"
-require "clua.linalg.matrices"
+require "clua.linalg.matmul"
 require "clua.functions.compile"
 require "clua.functions.iterate"
 require "clua.autodiff.grad"
@@ -29,7 +30,7 @@ local generator = require "clua.array.generator"
 
 for name in ("fft linalg ndimage optimize signal sparse"):gmatch "%S+" do api.autoload_namespace(name) end
 
-api.autoload("clua.array.calculus", api.methods, "gradient trapezoid unwrap")
+api.autoload("clua.array.calculus", api.methods, "diff gradient trapezoid unwrap")
 api.autoload("clua.array.distributions", generator.methods, "exponential gamma poisson binomial choice")
 api.autoload("clua.array.einsum", api.functions, "einsum")
 api.autoload("clua.array.lookup", api.methods, "argwhere digitize isin interp")

@@ -6,7 +6,7 @@
 enum {
     /* Looking at a reader costs about what copying 16 bytes does. Once the looking has cost as much as one
      * copy of the block would, that copy is made, which keeps a loop over rows linear. */
-    BYTES_A_CHECK = 16,
+    BYTES_PER_CHECK = 16,
     FREE_CHECKS = 65536,
     MOST_NODES = 1024,
 };
@@ -91,7 +91,7 @@ clua_disturbance clua_readers_survey(const clua_array *view, const clua_node *ta
     bool is_known = value && study(&graph, value), is_displaced = false;
     size_t room = view->storage->size;
     for (clua_node *reader = block->readers; reader && !self.is_crowded; reader = reader->next) {
-        if (++block->reader_checks > FREE_CHECKS + view->storage->size / BYTES_A_CHECK) {
+        if (++block->reader_checks > FREE_CHECKS + view->storage->size / BYTES_PER_CHECK) {
             self.is_crowded = true;
         } else if (is_known && is_in_step(&graph, reader, target)) {
             self.in_step = reader;

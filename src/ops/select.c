@@ -11,11 +11,11 @@
 #include <inttypes.h>
 
 enum {
-    CPU_PARTS_A_CORE = 8,
-    GPU_PARTS_A_UNIT = 48,
+    CPU_PARTS_PER_CORE = 8,
+    GPU_PARTS_PER_UNIT = 48,
     GPU_GROUP = 256,
-    GPU_BYTES_AN_ITEM = 96, /* of local memory */
-    GRAIN = 8192,           /* of a part: whole tiles, whatever the width of a run */
+    GPU_BYTES_PER_ITEM = 96, /* of local memory */
+    GRAIN = 8192,            /* of a part: whole tiles, whatever the width of a run */
     MAX_PARTS = 8192,
 };
 
@@ -30,9 +30,9 @@ typedef struct {
 static void cut(selection *self, const clua_node *items) {
     self->context = items->context;
     self->profile = clua_context_profile(self->context);
-    self->cpu = self->profile.cpu_shapes || clua_group_size(&self->profile, GPU_BYTES_AN_ITEM) < GPU_GROUP;
+    self->cpu = self->profile.cpu_shapes || clua_group_size(&self->profile, GPU_BYTES_PER_ITEM) < GPU_GROUP;
     self->size = items->size;
-    int64_t for_each_unit = self->cpu ? CPU_PARTS_A_CORE : GPU_PARTS_A_UNIT;
+    int64_t for_each_unit = self->cpu ? CPU_PARTS_PER_CORE : GPU_PARTS_PER_UNIT;
     int64_t wanted = clua_clamp(self->profile.compute_units * for_each_unit, 1, MAX_PARTS);
     if (self->size / wanted > INT32_MAX) wanted = MAX_PARTS;
     self->part = clua_round_up(self->size / wanted + 1, GRAIN);

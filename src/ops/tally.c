@@ -5,12 +5,12 @@
 #include "schedule/plan.h"
 
 enum {
-    CPU_PARTS_A_CORE = 4,
+    CPU_PARTS_PER_CORE = 4,
     CPU_COPIES = 4,
     CPU_TABLE_BYTES = 16 << 10, /* copies must not crowd the first cache, */
     GPU_TABLE_BYTES = 16 << 20, /* nor a GPU's last */
     ON_CHIP_BYTES = 32 << 10,   /* as TALLY_SLOTS has it */
-    GPU_PARTS_A_UNIT = 24,
+    GPU_PARTS_PER_UNIT = 24,
     GPU_COPIES = 32,
     LEAST_PART = 32768,
     PART_GRAIN = 16384, /* whole tiles, whatever the width of a run */
@@ -53,7 +53,7 @@ static int64_t choose_part(const clua_device_profile *profile, int64_t size, int
 
 static tally_plan plan_cpu(const clua_device_profile *profile, int64_t size, clua_dtype dtype, int64_t bins) {
     tally_plan plan = {.skeleton = {"tally_cpu.cl", .cpu = true, .group_size = 1}};
-    plan.part = choose_part(profile, size, CPU_PARTS_A_CORE, 4 * bins);
+    plan.part = choose_part(profile, size, CPU_PARTS_PER_CORE, 4 * bins);
     plan.copies = count_copies(bins * (int64_t)clua_dtypes[dtype].size, CPU_TABLE_BYTES, CPU_COPIES);
     plan.tables = clua_divide_up(size, plan.part) * plan.copies;
     return plan;
@@ -65,7 +65,7 @@ static tally_plan plan_gpu(const clua_device_profile *profile, int64_t size, clu
     plan.skeleton =
         (clua_skeleton){"tally_gpu.cl", .helper = "tally_add.cl", .group_size = clua_group_size(profile, 0),
                         .unroll = 4, .defines = holes_for(dtype, plan.on_chip, profile->ptx_adds_doubles)};
-    plan.part = choose_part(profile, size, GPU_PARTS_A_UNIT, plan.on_chip ? 16 * bins : 0);
+    plan.part = choose_part(profile, size, GPU_PARTS_PER_UNIT, plan.on_chip ? 16 * bins : 0);
     int64_t room = plan.on_chip ? ON_CHIP_BYTES : clua_clamp(size / 16 * bytes, 0, GPU_TABLE_BYTES);
     plan.copies = count_copies(table, room, GPU_COPIES);
     plan.tables = plan.on_chip ? clua_divide_up(size, plan.part) : plan.copies;

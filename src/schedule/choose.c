@@ -8,7 +8,7 @@ enum {
 };
 
 static int64_t trip_cost(const clua_node *node) {
-    return CLUA_TRIP_COST + CLUA_TRIP_COST_A_BYTE * (int64_t)clua_node_element_size(node);
+    return CLUA_TRIP_COST + CLUA_TRIP_COST_PER_BYTE * (int64_t)clua_node_element_size(node);
 }
 
 static bool fits_memory(const clua_planner *self, const clua_node *node) {

@@ -28,7 +28,7 @@ enum {
     /* An H100 issues about 76 instructions in the time that it writes and reads back 4 bytes, and a launch
      * takes as long as 10^8 of them. */
     CLUA_TRIP_COST = 12,
-    CLUA_TRIP_COST_A_BYTE = 16,
+    CLUA_TRIP_COST_PER_BYTE = 16,
     CLUA_LAUNCH_COST = 1 << 19,
     CLUA_LOAD_COST = 2,
     CLUA_CPU_RUN = 16, /* what is uniform along a run is computed once for about so many positions */

@@ -9,7 +9,7 @@ enum {
     CPU_PIECED_WIDTH = 512, /* for a body that finds its place again in each run */
     CPU_ITEMS_WIDTH = 256,
     CPU_LEAST_PART = 16384, /* less is not worth another thread */
-    CPU_PARTS_A_CORE = 16,
+    CPU_PARTS_PER_CORE = 16,
     LONG_BODY = 48,       /* takes two runs at a time on a GPU, to interleave */
     VERY_LONG_BODY = 112, /* takes one element, since each copy of it has to be compiled */
     TILE_SIDE = 64,       /* the least that both axes must have */
@@ -80,7 +80,7 @@ static clua_skeleton shape_tiles(const clua_planner *self, clua_step *step, int6
 static clua_skeleton shape_cpu_line(const clua_planner *self, clua_step *step) {
     const clua_body *body = step->body;
     clua_step_pack(self, step, body->variable_count > 1 ? CPU_PIECED_WIDTH : CPU_WIDTH, 0);
-    int64_t part = clua_divide_up(body->size, self->profile->compute_units * CPU_PARTS_A_CORE);
+    int64_t part = clua_divide_up(body->size, self->profile->compute_units * CPU_PARTS_PER_CORE);
     int64_t least = CPU_LEAST_PART / clua_clamp(clua_body_cost(body) / 16, 1, 256);
     part = clua_round_up(part < least ? least : part, step->run.width);
     return (clua_skeleton){"map_cpu.cl",      "map",

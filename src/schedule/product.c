@@ -93,11 +93,11 @@ static clua_tiling choose_tiling(const clua_device_profile *profile, clua_dtype 
 /* Parts */
 
 int64_t clua_product_part(const clua_device_profile *profile, clua_dtype dtype, const clua_product *product) {
-    enum { ITEMS_A_UNIT = 256, THIN_ITEMS_A_UNIT = 512 };
+    enum { ITEMS_PER_UNIT = 256, THIN_ITEMS_PER_UNIT = 512 };
     clua_tiling tiling = choose_tiling(profile, dtype, product);
     int64_t tiles = count_tiles(product, &tiling);
-    int64_t at_once = profile->compute_units * (tiling.patch_rows == 64 ? ITEMS_A_UNIT : THIN_ITEMS_A_UNIT) /
-                      count_items(&tiling);
+    int64_t at_once = profile->compute_units *
+                      (tiling.patch_rows == 64 ? ITEMS_PER_UNIT : THIN_ITEMS_PER_UNIT) / count_items(&tiling);
     int64_t shorter = product->rows < product->columns ? product->rows : product->columns;
     int64_t parts = clua_divide_up(product->depth, clua_clamp(32 * shorter, ACCURATE_PART, INT32_MAX));
     if (parts > 1 || 2 * tiles <= at_once) parts = clua_round_up(parts * tiles, at_once) / tiles;

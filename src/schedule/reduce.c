@@ -9,10 +9,10 @@ enum {
     CPU_COLUMN_WIDTH = 1024,  /* a page of floats, which is as far as a prefetcher looks */
     CPU_STACKED_WIDTH = 4096, /* longer, since a fold that may stack is cheap to cut by rows */
     CPU_LEAST_PART = 32768,
-    CPU_ITEMS_A_CORE = 8,
+    CPU_ITEMS_PER_CORE = 8,
     GPU_LEAST_PART = 16384,
-    GPU_GROUPS_A_UNIT = 32,
-    GPU_ITEMS_A_UNIT = 2048,
+    GPU_GROUPS_PER_UNIT = 32,
+    GPU_ITEMS_PER_UNIT = 2048,
     STACKED_SPAN = 1024,
     LEAST_STEPS = 32, /* down a part of a column, so that each pass leaves much less than it found */
     LONG_BODY = 32,
@@ -50,7 +50,7 @@ clua_cut clua_cut_columns(const clua_planner *self, clua_step *step, bool may_st
 
     bool cpu = step->run.cpu;
     int64_t items = space.slabs * clua_divide_up(span, step->run.width);
-    int64_t wanted = clua_divide_up(units * (cpu ? CPU_ITEMS_A_CORE : GPU_ITEMS_A_UNIT), items);
+    int64_t wanted = clua_divide_up(units * (cpu ? CPU_ITEMS_PER_CORE : GPU_ITEMS_PER_UNIT), items);
     if (!cpu && clua_item_bytes(step) > 8) wanted = clua_divide_up(wanted, 2); /* each leaves a large item */
     int64_t least = cpu ? clua_clamp(CPU_LEAST_PART / span, LEAST_STEPS, CPU_LEAST_PART) : LEAST_STEPS;
     if (cpu && (items >= 2 * units || step->folds_parts)) wanted = 1;
@@ -62,7 +62,7 @@ clua_cut clua_cut_columns(const clua_planner *self, clua_step *step, bool may_st
 clua_cut clua_cut_rows(const clua_planner *self, clua_step *step, int cpu_width) {
     clua_space space = step->space;
     clua_step_pack(self, step, cpu_width, space.slabs > 1 ? space.length : 0);
-    int64_t for_each_unit = step->run.cpu ? CPU_ITEMS_A_CORE : GPU_GROUPS_A_UNIT;
+    int64_t for_each_unit = step->run.cpu ? CPU_ITEMS_PER_CORE : GPU_GROUPS_PER_UNIT;
     int64_t wanted = clua_divide_up(self->profile->compute_units * for_each_unit, space.slabs);
     if (step->run.cpu) return cut_length(space.length, wanted, CPU_LEAST_PART, step->run.width);
     if (space.length < 2 * GPU_LEAST_PART) wanted = 1; /* sooner done than a second launch */
@@ -72,7 +72,7 @@ clua_cut clua_cut_rows(const clua_planner *self, clua_step *step, int cpu_width)
 
 int64_t clua_cut_batch(const clua_device_profile *profile, clua_space space, clua_cut cut) {
     if (cut.parts > 1) return 1;
-    int64_t even = clua_divide_up(space.slabs, profile->compute_units * CPU_ITEMS_A_CORE);
+    int64_t even = clua_divide_up(space.slabs, profile->compute_units * CPU_ITEMS_PER_CORE);
     int64_t least = clua_divide_up(CPU_LEAST_PART, space.length + 1);
     return even > least ? even : least;
 }
@@ -105,7 +105,7 @@ static clua_skeleton shape_gpu_rows(const clua_device_profile *profile, const cl
     clua_space space = step->space;
     int group_size = clua_group_size(profile, clua_item_bytes(step));
     int64_t longest = cut.part < space.length ? cut.part : space.length, shift = 0;
-    bool is_plenty = step->body->size >= profile->compute_units * GPU_ITEMS_A_UNIT * 512;
+    bool is_plenty = step->body->size >= profile->compute_units * GPU_ITEMS_PER_UNIT * 512;
     int64_t runs =
         is_plenty && clua_item_bytes(step) > 8 ? 32 : 8; /* for each item, before the team's tree */
     while (2 << shift <= group_size && (runs * step->run.width << shift) <= longest) shift++;

@@ -35,14 +35,14 @@ static scan_shape shape_cpu_rows(const clua_planner *self, clua_step *step) {
 }
 
 static scan_shape shape_gpu_rows(const clua_planner *self, clua_step *step) {
-    enum { BYTES_AN_ITEM = 192, MANY_ROWS = 64 };
+    enum { BYTES_PER_ITEM = 192, MANY_ROWS = 64 };
     const clua_snippet *fold = step->folds[0].snippet;
     clua_space space = step->space;
     clua_step_pack(self, step, 0, space.slabs > 1 ? space.length : 0);
     int width = step->run.width;
     bool warps = self->profile->lanes == WARP && fold->item_size <= LARGEST_SHUFFLED_ITEM;
     int64_t most_unroll = is_long(step) ? 1 : warps ? 12 : 2;
-    int unroll = (int)clua_clamp(BYTES_AN_ITEM / (width * (int64_t)fold->item_size), 1, most_unroll);
+    int unroll = (int)clua_clamp(BYTES_PER_ITEM / (width * (int64_t)fold->item_size), 1, most_unroll);
     int group_size = clua_group_size(self->profile, fold->item_size);
     /* Many short rows get smaller tiles, so that few items idle. */
     if (space.slabs >= MANY_ROWS && group_size > WARP &&

@@ -6,13 +6,6 @@
  *   INDEX   a signed type that holds twice the size of the extended array
  *   TEAM    how many neighbouring work-items share a stretch of a row: a warp, or 1 on a CPU
  *   LANES   of a vector: 16 on a CPU, else 1 */
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-
-#define FOR_UNROLLED(k, count) _Pragma("unroll") for (int k = 0; k < (count); k++)
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
 
 #if LANES == 1
 #define VECTOR(type) type

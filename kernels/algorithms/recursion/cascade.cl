@@ -17,7 +17,7 @@ typedef Number Vector;
 #define LOAD(from) (*(from))
 #define STORE(value, to) (*(to) = (value))
 #else
-typedef VECTOR_OF(REAL, 16) Vector;
+typedef JOIN(REAL, 16) Vector;
 #define LOAD(from) vload16(0, from)
 #define STORE(value, to) vstore16(value, 0, to)
 #endif

@@ -6,9 +6,6 @@
  * A row of a dense matrix is `lanes` runs. `columns` and `row_starts` count from 1, and all else from 0.
  *
  * Holes: VALUE, an entry's type; IS_COMPLEX; RUN, a vector of its real type; INDEX; TILE; GROUP. */
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
 
 typedef VALUE Value;
 typedef RUN Run;

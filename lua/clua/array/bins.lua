@@ -95,7 +95,7 @@ local function reckon(x, limits, low, high)
   local margin = 3 * (real == "float64" and 0x1p-53 or 0x1p-24) * math.max(-low, high) * scale + 8 * 0x1p-24 * count
   if margin >= 0.5 or scale > 0x1p100 or high - low > 0x1p100 then return nil end
   local ends = edge == "int64" and whole_edges {low, high} or {low, high}
-  local cpu = core.tuning(x.context) and 1 or 0
+  local cpu = core.has_cpu_shapes(x.context) and 1 or 0
   local holes = {EDGE = core.dtypes[edge].computed, REAL = core.dtypes[real].computed, CPU = cpu}
   local bin = template("kernels/lib/pick/even_bin.cl", holes, {name = "even_bin_" .. edge .. "_" .. cpu})
   return core.call(bin, "int32", {read = limits}, {value = count, dtype = "int32"},

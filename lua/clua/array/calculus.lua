@@ -1,4 +1,4 @@
--- Derivatives and integrals of samples, and their phase.
+-- Differences, derivatives and integrals of samples, and their phase.
 local api = require "clua.base.api"
 local arguments = require "clua.array.arguments"
 local check = require "clua.base.check"
@@ -125,4 +125,35 @@ function api.methods.unwrap(given, options)
   local sizes = cl.abs(steps)
   local turns = is_whole and (sizes + (period - 1) // 2) // period or cl.ceil(sizes / period - 0.5)
   return dtypes.cast(phase - cl.where(sizes:lt(discont), 0, cl.sign(steps) * turns):cumsum(axis) * period, dtype)
+end
+
+---What `diff` puts at one end of `a`: a single value fills a layer, and an array stays as it is.
+---@param a clua.Array
+---@param value any
+---@param axis integer
+---@return clua.Array
+local function layer(a, value, axis)
+  local shape, edge = a.shape, dtypes.beside(value, a)
+  shape[axis] = 1
+  return edge.ndim == 0 and edge:broadcast_to(shape) or edge
+end
+
+---@param a any
+---@param options any
+---@return clua.Array
+function api.methods.diff(a, options)
+  a, options = check.array(a), check.options(options, "n axis prepend append", "n")
+  local axis, order = check.axis(options.axis or -1, a.ndim), check.integer(options.n or 1, "n", 0)
+  if order == 0 then return a:copy() end
+  local pieces = {a}
+  if options.prepend ~= nil then table.insert(pieces, 1, layer(a, options.prepend, axis)) end
+  if options.append ~= nil then table.insert(pieces, layer(a, options.append, axis)) end
+  if #pieces > 1 then a = cl.concatenate(pieces, axis) end
+  local length = a.shape[axis]
+  if order >= length then return shapes.section(a, axis, {1, 0}):copy() end
+  for last = length, length - order + 1, -1 do
+    local later, earlier = shapes.section(a, axis, {2, last}), shapes.section(a, axis, {1, last - 1})
+    a = a.dtype == "bool" and later:ne(earlier) or later - earlier
+  end
+  return a
 end

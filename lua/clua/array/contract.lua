@@ -2,7 +2,7 @@
 local check = require "clua.base.check"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
-local next_pair = require "clua.array.pairing"
+local next_pair = require "clua.array.contraction_order"
 local shapes = require "clua.base.shapes"
 local tracing = require "clua.functions.tracing"
 

@@ -1,4 +1,4 @@
--- Arrays put together from others, or from repeats of one, and their differences.
+-- Arrays put together from others, or from repeats of one.
 local api = require "clua.base.api"
 local check = require "clua.base.check"
 local cl = require "clua"
@@ -28,7 +28,7 @@ local function pieces_of(list, dtype)
         or cl.array(piece, {dtype = dtype, context = beside and beside.context})
     end
     pieces[k], context = piece, context or piece.context
-    if piece.context ~= context then check.fail("arrays 1 and %d are in different contexts; move one with to()", k) end
+    check.same_context(piece, context)
     if not dtype and piece.dtype ~= promoted then promoted = core.promote(promoted, piece) end
   end
   return pieces, promoted
@@ -167,35 +167,4 @@ function api.methods.rep(a, counts, options)
   end
   local ends = counts:cumsum()
   return a:take(cl.searchsorted(ends, cl.range(ends[{{-1, -1}}]:item(), {context = a.context})), {axis = axis})
-end
-
----What `diff` puts at one end of `a`: a single value fills a layer, and an array stays as it is.
----@param a clua.Array
----@param value any
----@param axis integer
----@return clua.Array
-local function layer(a, value, axis)
-  local shape, edge = a.shape, dtypes.beside(value, a)
-  shape[axis] = 1
-  return edge.ndim == 0 and edge:broadcast_to(shape) or edge
-end
-
----@param a any
----@param options any
----@return clua.Array
-function api.methods.diff(a, options)
-  a, options = check.array(a), check.options(options, "n axis prepend append", "n")
-  local axis, order = check.axis(options.axis or -1, a.ndim), check.integer(options.n or 1, "n", 0)
-  if order == 0 then return a:copy() end
-  local pieces = {a}
-  if options.prepend ~= nil then table.insert(pieces, 1, layer(a, options.prepend, axis)) end
-  if options.append ~= nil then table.insert(pieces, layer(a, options.append, axis)) end
-  if #pieces > 1 then a = cl.concatenate(pieces, axis) end
-  local length = a.shape[axis]
-  if order >= length then return shapes.section(a, axis, {1, 0}):copy() end
-  for last = length, length - order + 1, -1 do
-    local later, earlier = shapes.section(a, axis, {2, last}), shapes.section(a, axis, {1, last - 1})
-    a = a.dtype == "bool" and later:ne(earlier) or later - earlier
-  end
-  return a
 end

@@ -29,7 +29,7 @@ end
 ---@param options any
 ---@return clua.Array
 function api.methods.digitize(x, bins, options)
-  x, bins = dtypes.operands(x, bins)
+  x, bins = dtypes.compared(x, bins)
   local search = {side = check.flag(check.options(options, "right").right, "right") and "left" or "right"}
   check.real(x, "x")
   if #check.vector(check.real(bins, "bins"), "bins") < 2 then return bins:searchsorted(x, search) end
@@ -45,7 +45,7 @@ end
 ---@param options any
 ---@return clua.Array
 function api.methods.isin(a, candidates, options)
-  a, candidates = dtypes.operands(a, candidates)
+  a, candidates = dtypes.compared(a, candidates)
   options = check.options(options, "assume_unique invert")
   check.flag(options.assume_unique, "assume_unique")
   local list = candidates:ravel()
@@ -105,13 +105,16 @@ end
 ---@param options any
 ---@return clua.Array
 function api.methods.interp(x, xp, fp, options)
+  local given_x, given_xp = x, xp
   x, xp, fp = arguments.arrays(x, xp, fp)
   options = check.options(options, "left right period", "left")
   if #check.vector(xp, "xp") == 0 then check.fail "xp must not be empty" end
   local along = core.promote(check.real(x, "x"), check.real(xp, "xp"))
   local dtype = dtypes.inexact(core.promote(along, check.vector(fp, "fp", #xp)))
+  local beside = check.first_array(given_x, given_xp)
+  if beside and not dtypes.is_inexact(beside.dtype) then x, xp = dtypes.compared(given_x, given_xp) end
   fp = dtypes.cast(fp, dtypes.working(dtype))
-  along = core.promote(dtypes.precise(along, x.context), core.dtypes[fp.dtype].real)
+  along = core.promote(dtypes.precise(core.promote(x, xp), x.context), core.dtypes[fp.dtype].real)
   x, xp = dtypes.cast(x, along), dtypes.cast(xp, along)
   if options.period ~= nil then
     local period = math.abs(check.finite(options.period, "period") + 0.0)

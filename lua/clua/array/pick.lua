@@ -13,7 +13,7 @@ local pick = {}
 ---@param key clua.Array
 ---@param a clua.Array
 local function check_context(key, a)
-  if key.context ~= a.context then check.fail "the array and its index are in different contexts; use `to`" end
+  check.same_context(key, a.context, "the array and its index")
 end
 
 ---An integer array beside `a`. Lua's whole floats count as integers.

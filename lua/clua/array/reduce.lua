@@ -88,7 +88,7 @@ for _, name in ipairs {"argmin", "argmax"} do
       count = count // shape[axis]
       strides[axis] = count
     end
-    local fold = folds[name](a.dtype, (core.tuning(a.context)))
+    local fold = folds[name](a.dtype, (core.has_cpu_shapes(a.context)))
     local kept = core.reduce(fold, "int64", axes, a, core.index(a.context, shape, strides, 1))
     return shapes.reduced(dtypes.cast(kept, options.dtype or "int64"), axes, options.keepdims)
   end

@@ -121,12 +121,6 @@ function api.methods.nanmean(given, given_options)
   return shapes.reduced(dtypes.cast(total / (~cl.isnan(a)):count_nonzero(over), result), over.axis, options.keepdims)
 end
 
----@param x clua.Array
----@return clua.Array
-local function squared_size(x)
-  return dtypes.is_complex(x.dtype) and cl.square(core.ops.real(x)) + cl.square(core.ops.imag(x)) or x * x
-end
-
 for name, finish in pairs {var = cl.positive, std = cl.sqrt} do
   ---The sum of the distances takes out what the mean's rounding added to their squares.
   ---@param given any
@@ -140,7 +134,8 @@ for name, finish in pairs {var = cl.positive, std = cl.sqrt} do
     local count = (~is_missing):count_nonzero(over):astype(core.dtypes[working].real)
     local distance = cl.where(is_missing, 0, x - cl.stop_gradient(nan_as_zero(x)):sum(over) / count)
     local sum = distance:sum(over)
-    local squares = squared_size(distance):sum(over) - squared_size(sum / cl.sqrt(cl.maximum(count, 1)))
+    local squares = dtypes.squared_magnitude(distance):sum(over)
+      - dtypes.squared_magnitude(sum / cl.sqrt(cl.maximum(count, 1)))
     local freedom = count - lost_freedom(options)
     local variance = cl.where(squares:lt(0), 0, squares) / cl.where(freedom:gt(0), freedom, 0 / 0)
     return shapes.reduced(dtypes.cast(finish(variance), result), over.axis, options.keepdims)

@@ -12,8 +12,6 @@ local GROUPS = {
   ["real floating"] = "float", ["complex floating"] = "complex", numeric = "signed unsigned float complex",
 }
 
-local FRACTION_BITS = {float16 = 10, float32 = 23, float64 = 52}
-
 ---@param given any a dtype, or an array that has it
 ---@return string
 local function dtype_of(given)
@@ -78,7 +76,7 @@ function api.functions.finfo(given)
   local dtype = dtype_of(given)
   if not dtypes.is_inexact(dtype) then check.fail("expected a float or complex dtype, got %s; use iinfo", dtype) end
   dtype = core.dtypes[dtype].real
-  local bits, fraction, largest = 8 * core.dtypes[dtype].size, FRACTION_BITS[dtype], dtypes.largest[dtype]
+  local bits, fraction, largest = 8 * core.dtypes[dtype].size, dtypes.fraction_bits[dtype], dtypes.largest[dtype]
   local eps, tiny = 2.0 ^ -fraction, 2.0 ^ (2 - (1 << bits - fraction - 2))
   local precision = math.floor(-math.log(eps, 10))
   return {dtype = dtype, bits = bits, eps = eps, max = largest, min = -largest, smallest_normal = tiny, tiny = tiny,
@@ -90,7 +88,6 @@ end
 function api.functions.iinfo(given)
   local dtype = dtype_of(given)
   if dtype == "bool" or dtypes.is_inexact(dtype) then check.fail("expected an integer dtype, got %s", dtype) end
-  local least, greatest = dtypes.limits(dtype)
-  if dtype == "uint64" then least, greatest = 0, -1 end
+  local least, greatest = dtypes.extremes(dtype)
   return {dtype = dtype, bits = 8 * core.dtypes[dtype].size, min = least, max = greatest}
 end

@@ -7,19 +7,11 @@ local elementwise = require "clua.autodiff.elementwise"
 local tape = require "clua.autodiff.tape"
 local tracing = require "clua.functions.tracing"
 
----@param words string
----@return table<string, true>
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch "%S+" do set[word] = true end
-  return set
-end
-
 -- These describe an array, or give a view of it.
-local EXEMPT = set_of [[shape dtype ndim size itemsize nbytes context offset strides __len T slice restride buffer sub
-  asarray eval explain plan is_pending promote broadcast_shape integers describe raise __lt __le snippet_name]]
-local TAKE_VALUES_AWAY = set_of "item totable tobytes __pairs read image"
-local WRITE = set_of "run launch scan_into __call write fill copy_from assign"
+local EXEMPT = check.set_of [[shape dtype ndim size itemsize nbytes context offset strides __len T slice restride buffer
+  sub asarray eval explain plan is_pending promote broadcast_shape integers describe raise __lt __le snippet_name]]
+local TAKE_VALUES_AWAY = check.set_of "item totable tobytes __pairs read image"
+local WRITE = check.set_of "run launch scan_into __call write fill copy_from assign"
 
 local OPERATORS = {__add = "add", __sub = "subtract", __mul = "multiply", __div = "divide", __pow = "pow",
   __mod = "remainder", __idiv = "floor_divide", __unm = "negative"}
@@ -56,7 +48,7 @@ end
 ---@param ... any its arguments
 ---@return string
 local function title_of(name, ...)
-  if name == "launch" then return (select(3, ...)) end
+  if name == "launch" or name == "lapack" then return "this function" end
   local first = ...
   if check.is(first, "clua.snippet") then
     return (core.snippet_name(first):gsub("_" .. ("%x"):rep(16) .. "%w*$", ""))

@@ -44,6 +44,14 @@ function check.array(value, beside)
 end
 
 ---@param a clua.Array
+---@param context clua.Context that of the others
+---@param what? string all of them
+function check.same_context(a, context, what)
+  if a.context == context then return end
+  check.fail("%s are in different contexts: move one with a:to(context)", what or "the arrays")
+end
+
+---@param a clua.Array
 ---@param what string
 ---@return clua.Array a
 function check.real(a, what)
@@ -203,6 +211,12 @@ local words_of = setmetatable({}, {
     return set
   end,
 })
+
+---@param words string separated by spaces
+---@return table<any, true> # shared, so not to be changed
+function check.set_of(words)
+  return words_of[words]
+end
 
 ---@param value any
 ---@param what string

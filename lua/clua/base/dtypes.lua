@@ -11,6 +11,8 @@ local EPSILON = {float32 = 0x1p-23, float64 = 0x1p-52}
 ---The largest finite value of each float dtype.
 dtypes.largest = {float16 = 65504.0, float32 = 0x1.fffffep127, float64 = 0x1.fffffffffffffp1023}
 
+dtypes.fraction_bits = {float16 = 10, float32 = 23, float64 = 52}
+
 ---Whether it is a float or complex dtype.
 ---@param dtype string
 ---@return boolean
@@ -35,6 +37,15 @@ function dtypes.limits(dtype)
   if info.size == 8 or dtypes.is_inexact(dtype) then return math.mininteger, math.maxinteger end
   local least = info.kind == "signed" and -(1 << 8 * info.size - 1) or 0
   return least, least + (1 << 8 * info.size) - 1
+end
+
+---The least and the greatest value of an integer dtype, as Lua integers with their bits.
+---@param dtype string
+---@return integer
+---@return integer
+function dtypes.extremes(dtype)
+  if dtype == "uint64" then return 0, -1 end
+  return dtypes.limits(dtype)
 end
 
 ---The dtype that a Lua float makes, which the setting `float` chooses.
@@ -84,7 +95,7 @@ end
 ---@param context clua.Context
 ---@return boolean
 function dtypes.has_cheap_doubles(context)
-  return core.tuning(context) and dtypes.widest_float(context) == "float64"
+  return core.has_cpu_shapes(context) and dtypes.widest_float(context) == "float64"
 end
 
 ---The array in that dtype: itself if it has it already.
@@ -149,6 +160,15 @@ function dtypes.conjugate(value)
   return check.is(value, "clua.complex") and cl.complex(value.re, -value.im) or value
 end
 
+---@param x clua.Array
+---@return clua.Array
+function dtypes.squared_magnitude(x)
+  if not dtypes.is_complex(x.dtype) then return x * x end
+  local re <close> = core.ops.real(x)
+  local im <close> = core.ops.imag(x)
+  return re * re + im * im
+end
+
 ---Whether the value is a Lua number or boolean, or a complex value.
 ---@param value any
 ---@return boolean
@@ -177,6 +197,25 @@ function dtypes.operands(a, b)
   if check.is_array(b) then return dtypes.beside(a, b), b end
   a = check.array(a)
   return a, dtypes.beside(b, a)
+end
+
+---@param given any
+---@param made clua.Array from it
+---@return clua.Array
+local function with_all_digits(given, made)
+  if check.is_array(given) or not dtypes.is_inexact(made.dtype) then return made end
+  return cl.array(given, {dtype = dtypes.widened(made).dtype, context = made.context})
+end
+
+---As `operands`, for a comparison: Lua floats beside integers keep all the digits that the device can.
+---@param a any
+---@param b any
+---@return clua.Array
+---@return clua.Array
+function dtypes.compared(a, b)
+  local x, y = dtypes.operands(a, b)
+  if dtypes.is_inexact(x.dtype) == dtypes.is_inexact(y.dtype) then return x, y end
+  return with_all_digits(a, x), with_all_digits(b, y)
 end
 
 return dtypes

@@ -22,7 +22,7 @@ function kernels.program(files, holes)
     lines[#lines + 1] = ("#define %s %s\n"):format(name, value == true and 1 or value or 0)
   end
   table.sort(lines)
-  return setmetatable({files = files, holes = table.concat(lines)}, Program)
+  return setmetatable({files = "kernels/algorithms/common.cl " .. files, holes = table.concat(lines)}, Program)
 end
 
 ---@param name string

@@ -6,7 +6,7 @@ local tracing = require "clua.functions.tracing"
 
 local shapes = {}
 
-shapes.MOST_AXES, shapes.MOST_ELEMENTS = 8, 1 << 56
+shapes.MOST_AXES, shapes.MOST_ELEMENTS, shapes.LONGEST_FFT = 8, 1 << 56, 1 << 30
 
 ---The product of the lengths from `first` to `last`.
 ---@param shape integer[]

@@ -7,7 +7,7 @@ local dft = require "clua.fft.dft"
 local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
 
-local LONGEST = 1 << 30
+local LONGEST = shapes.LONGEST_FFT
 
 local fft = api.namespace "fft"
 

@@ -149,7 +149,8 @@ function api.functions.iterate(step, given, options)
   self.active = options.active and check.callable(options.active, "active")
   local times, states = check.integer(options.times, "times", 0), check_states(given)
   if times > MOST_TIMES then check.fail("times must be at most %d, got %d", MOST_TIMES, times) end
-  if tracing.in_loop or tape.is_open() or not core.signature(nil) then
+  local is_eager = not core.signature(nil) -- there is no key then
+  if tracing.in_loop or tape.is_open() or is_eager then
     for _ = 1, times do states = plain_turn(self, states) end
     return table.unpack(results_of(states, core.broadcast_shape(table.unpack(states))))
   end

@@ -3,6 +3,7 @@ local check = require "clua.base.check"
 local core = require "clua.core"
 local doubles = require "clua.io.doubles"
 local dtypes = require "clua.base.dtypes"
+local shapes = require "clua.base.shapes"
 
 ---It has one of `array`, `bytes`, `text` and `members`.
 ---@class clua.io.Dataset
@@ -17,7 +18,7 @@ local dtypes = require "clua.base.dtypes"
 
 local dataset = {}
 
-local MOST_AXES = 8
+local MOST_AXES = shapes.MOST_AXES
 local PLAIN = {integer = {"int64", "j"}, float = {"float64", "d"}}
 
 ---@param value any

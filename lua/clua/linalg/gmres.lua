@@ -9,7 +9,7 @@ local template = require "clua.base.template"
 
 local conjugate = dtypes.conjugate
 
-local LONGEST_STRETCH = 32 -- of steps between two looks; those of the first cycle start at 1 and double
+local LONGEST_INTERVAL = 32 -- of steps between two checks; those of the first cycle start at 1 and double
 local TIGHTENING = 4 -- of the aim, when the estimate has met it and the true residual has not
 
 ---@alias clua.Scalar any a Lua number or a complex value
@@ -116,16 +116,16 @@ end
 ---@param start clua.Guess
 ---@param size integer the most vectors
 ---@param aim number
----@param stretch integer steps until the first look
+---@param interval integer steps until the first check
 ---@return clua.Array? correction to `x`, before M; nil if there is none
 ---@return boolean is_cut_short whether the basis could have gone on
-local function cycle(system, start, size, aim, stretch)
+local function cycle(system, start, size, aim, interval)
   local like = {dtype = system.b.dtype, context = system.b.context}
   local basis, coefficients = cl.empty({size, #system.b}, like):eval(), cl.zeros({size, size + 1}, like):eval()
   local triangle, v = {columns = {}, rotations = {}, side = {start.norm}}, (start.residual / start.norm):eval()
   local done, goes_on, is_met = 0, true, false
   while goes_on and not is_met do
-    local last = math.min(done + stretch, size)
+    local last = math.min(done + interval, size)
     for step = done + 1, last do
       basis[step] = v
       v = extend(system, basis, coefficients, step, v)
@@ -135,7 +135,7 @@ local function cycle(system, start, size, aim, stretch)
       is_met = magnitude(triangle.side[#triangle.side]) <= aim
       if is_met or not goes_on then break end
     end
-    done, stretch = last, math.min(last, LONGEST_STRETCH)
+    done, interval = last, math.min(last, LONGEST_INTERVAL)
   end
   local weights = back_substitute(triangle)
   return #weights > 0 and combination(cl.array(weights, like), basis[{{1, #weights}}]):eval() or nil, goes_on
@@ -151,7 +151,7 @@ end
 return function(system, best, restart)
   local size, aim = math.min(restart, #system.b), system.tolerance
   for count = 1, system.maxiter do
-    local correction, is_cut_short = cycle(system, best, size, aim, count == 1 and 1 or LONGEST_STRETCH)
+    local correction, is_cut_short = cycle(system, best, size, aim, count == 1 and 1 or LONGEST_INTERVAL)
     local guess = correction and system.guess(best.x + system.M(correction)) or best
     if guess.norm <= system.tolerance then return guess, count, true end
     if guess.norm < best.norm then

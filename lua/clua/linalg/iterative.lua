@@ -15,7 +15,7 @@ local tracing = require "clua.functions.tracing"
 
 local linalg = api.namespace "linalg"
 
-local OPTIONS, DEFAULT_RTOL, DEFAULT_RESTART, ITERATIONS_AN_UNKNOWN = "x0 rtol atol maxiter M", 1e-5, 20, 10
+local OPTIONS, DEFAULT_RTOL, DEFAULT_RESTART, ITERATIONS_PER_UNKNOWN = "x0 rtol atol maxiter M", 1e-5, 20, 10
 
 ---@alias clua.Operator fun(v: clua.Array): clua.Array
 
@@ -80,7 +80,7 @@ local function check_matrix(shape, values, name, b)
     check.fail("%s has shape %s, so b must have shape (%d); got %s", name, check.shape_text(shape), shape[1],
       check.shape_text(b.shape))
   end
-  if values.context ~= b.context then check.fail("%s and b are in different contexts", name) end
+  check.same_context(values, b.context, name .. " and b")
   refuse_gradient(values)
 end
 
@@ -121,7 +121,7 @@ local function check_start(given, b)
   if x0.size ~= b.size or x0.ndim ~= 1 and b.ndim ~= 1 and not shapes.equal(x0.shape, b.shape) then
     check.fail("x0 must have shape %s, as b has; got %s", check.shape_text(b.shape), check.shape_text(x0.shape))
   end
-  if x0.context ~= b.context then check.fail "x0 and b are in different contexts" end
+  check.same_context(x0, b.context, "x0 and b")
   refuse_gradient(x0)
   return x0
 end
@@ -134,7 +134,7 @@ end
 ---@return string dtype of the result
 local function system_of(matrix, b, options)
   local rtol, atol = check_tolerance(options.rtol, "rtol", DEFAULT_RTOL), check_tolerance(options.atol, "atol", 0)
-  local maxiter = options.maxiter == nil and ITERATIONS_AN_UNKNOWN * b.size
+  local maxiter = options.maxiter == nil and ITERATIONS_PER_UNKNOWN * b.size
     or check.integer(options.maxiter, "maxiter", 0)
   local x0 = options.x0 ~= nil and check_start(options.x0, b)
   local A, of_A = operator_of(matrix, "A", b)

@@ -1,4 +1,4 @@
--- Conjugate gradients and BiCGSTAB. Their scalars stay on the device, and the host looks only now and then, so a step
+-- Conjugate gradients and BiCGSTAB. Their scalars stay on the device, and the host checks only now and then, so a step
 -- may run after convergence or a breakdown. Such a step leaves the state as it is.
 local cl = require "clua"
 local core = require "clua.core"
@@ -7,7 +7,7 @@ local dtypes = require "clua.base.dtypes"
 local krylov = {}
 
 local WHOLE = {keepdims = true}
-local LONGEST_STRETCH = 16 -- of steps between two looks; before that, a stretch is a quarter of the steps so far
+local LONGEST_INTERVAL = 16 -- of steps between two checks; before that, an interval is a quarter of the steps so far
 
 ---What a method carries from step to step, while it solves A x = r from x = 0.
 ---@class clua.KrylovState
@@ -108,13 +108,13 @@ end
 local function run(step, state, maxiter)
   local done = 0
   repeat
-    local stretch = math.min(done // 4 + 1, LONGEST_STRETCH, maxiter - done)
-    for _ = 1, stretch do
+    local interval = math.min(done // 4 + 1, LONGEST_INTERVAL, maxiter - done)
+    for _ = 1, interval do
       local before = state
       state = evaluated(step(before))
       for _, spent in pairs(before) do spent:free() end
     end
-    done = done + stretch
+    done = done + interval
   until done == maxiter or not state.is_running:item()
   return state
 end

@@ -55,15 +55,15 @@ end
 
 ---The inverse of the columns' inner products, by way of R, whose condition is the root of theirs.
 ---@param powers clua.Array
----@param misses clua.Array the residuals, with a column for each fit
+---@param residuals clua.Array with a column for each fit
 ---@param is_scaled boolean whether the noise is taken to be as large as those, or else 1
 ---@return clua.Array # with a last axis for the fits
-local function covariance_of(powers, misses, is_scaled)
+local function covariance_of(powers, residuals, is_scaled)
   local points, order = table.unpack(powers.shape)
   local least = is_scaled and order + 1 or order
   if points < least then check.fail("the covariance needs at least %d points, got %d", least, points) end
   local root = cl.linalg.inv(factor.qr(factor.shortened(powers):expand_dims(1), order, false)[1])
-  local variances = is_scaled and cl.square(cl.abs(misses)):sum(1) / (points - order) or cl.ones_like(misses[1])
+  local variances = is_scaled and cl.square(cl.abs(residuals)):sum(1) / (points - order) or cl.ones_like(residuals[1])
   return root:matmul(shapes.adjoint(root)):expand_dims(3) * variances
 end
 

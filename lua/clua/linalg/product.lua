@@ -7,7 +7,7 @@ local tape = require "clua.autodiff.tape"
 
 -- A fused sum takes the rest: it needs no library, its kernel is built sooner, and a vector is read only once anyway.
 local LEAST_DEPTH, LEAST_RESULTS, LEAST_MATRIX = 5, 16, 512
-local LEAST_WORK_A_UNIT, LEAST_HOST_WORK = 1 << 15, 1 << 18
+local LEAST_WORK_PER_UNIT, LEAST_HOST_WORK = 1 << 15, 1 << 18
 
 -- CLBlast needs each matrix to fill the device, counts in 32 bits with its padding, and adds the whole depth in turn.
 local LEAST_CLBLAST_SIDE, MOST_CLBLAST_ELEMENTS, MOST_CLBLAST_DEPTH = 512, 1 << 29, 1 << 15
@@ -39,14 +39,14 @@ local function choose(a, b)
   local n = b.shape[3]
   local results, work = 1.0 * m * n, 1.0 * count * m * n * k
   if not dtypes.is_inexact(a.dtype) or m == 1 or n == 1 or k < LEAST_DEPTH or results < LEAST_RESULTS
-    or results * k < LEAST_MATRIX or work < LEAST_WORK_A_UNIT then
+    or results * k < LEAST_MATRIX or work < LEAST_WORK_PER_UNIT then
     return nil
   end
   local profile = core.profile(a.context)
   if profile.is_cpu and profile.cpu_shapes then
     return work >= LEAST_HOST_WORK and math.max(m, n, k) < 1 << 31 and installed.openblas and "openblas" or nil
   end
-  if work < LEAST_WORK_A_UNIT * profile.compute_units or profile.max_group_size < 32 then return nil end
+  if work < LEAST_WORK_PER_UNIT * profile.compute_units or profile.max_group_size < 32 then return nil end
   return suits_clblast(a, b, profile) and installed.clblast and "clblast" or "tiles", profile.matrix_units > 0
 end
 

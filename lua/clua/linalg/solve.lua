@@ -56,7 +56,7 @@ local function solve_any(a, b, triangle)
     check.fail("matrices of shape %s do not suit right-hand sides of shape %s", check.shape_text(a.shape),
       check.shape_text(b.shape))
   end
-  if a.context ~= b.context then check.fail "the arrays are in different contexts; move one with to()" end
+  check.same_context(b, a.context)
   local dtype = dtypes.inexact(core.promote(a, b))
   local working = dtypes.working(dtype)
   local shape, matrices, sides =
@@ -87,7 +87,7 @@ local TRANSPOSES = {N = "N", T = "T", C = "C", [0] = "N", "T", "C"}
 ---@return clua.Array
 function linalg.solve_triangular(a, b, options)
   a, b = dtypes.operands(a, b)
-  options = check.options(options, "trans lower unit_diagonal")
+  options = check.options(options, "trans lower unit_diagonal", "trans")
   local trans = TRANSPOSES[options.trans == nil and "N" or options.trans] or check.fail 'trans must be "N", "T" or "C"'
   local lower, unit = check.flag(options.lower, "lower"), check.flag(options.unit_diagonal, "unit_diagonal")
   stacks.square(a)

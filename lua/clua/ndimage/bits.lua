@@ -40,7 +40,7 @@ function bits.unpack(words, shape)
 end
 
 ---How far each place of the window is from the centre along every axis, in elements, as one list.
----@param collapsed clua.Window
+---@param collapsed clua.ndimage.Window
 ---@return integer[]
 local function neighbours_of(collapsed)
   local size, distances = collapsed.size, {}
@@ -57,7 +57,7 @@ local function neighbours_of(collapsed)
   return distances
 end
 
----@param box clua.Window
+---@param box clua.ndimage.Window
 ---@param dilates boolean
 ---@param outside boolean
 ---@param mask? clua.Array
@@ -77,7 +77,7 @@ local function one_pass(box, dilates, outside, mask)
 end
 
 ---A function that erodes or dilates words once.
----@param box clua.Window the structure
+---@param box clua.ndimage.Window the structure
 ---@param dilates boolean
 ---@param outside boolean the value beyond the ends
 ---@param mask? clua.Array words whose bits may change

@@ -58,11 +58,4 @@ function border.each_axis(given, count, what)
   return list
 end
 
----The float dtype in which an array's values are weighted. Like SciPy, this takes integers through doubles.
----@param a clua.Array
----@return string
-function border.working(a)
-  return dtypes.is_inexact(a.dtype) and dtypes.working(a.dtype) or dtypes.widest_float(a.context)
-end
-
 return border

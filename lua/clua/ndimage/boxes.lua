@@ -14,8 +14,8 @@ local COLUMNS = {cpu = {PIECE = 256, BLOCK = 4}, gpu = {PIECE = 1, BLOCK = 8}}
 local boxes = {}
 
 ---A window that reaches further sees no new value.
----@param line clua.Window
----@return clua.Window # collapsed
+---@param line clua.ndimage.Window
+---@return clua.ndimage.Window # collapsed
 local function shortened(line)
   line = window.collapsed(line, 2)
   local reach = 2 * line.lengths[2]
@@ -36,7 +36,7 @@ local function tile_for(self, reach, itemsize)
 end
 
 ---@param a clua.Array not empty
----@param line clua.Window along one axis
+---@param line clua.ndimage.Window along one axis
 ---@param descending boolean
 ---@param outside clua.core.Argument
 ---@return clua.Array
@@ -62,7 +62,7 @@ function boxes.least_along(a, line, descending, outside)
 end
 
 ---@param a clua.Array not empty
----@param box clua.Window
+---@param box clua.ndimage.Window
 ---@param descending boolean gives the maximum
 ---@param outside clua.core.Argument
 ---@return clua.Array

@@ -18,7 +18,7 @@ local PADDINGS = {[0] = "symmetric", "reflect", "edge", "wrap", "constant"} -- `
 
 ---@class clua.correlation.Filter
 ---@field weights clua.Array|number[] in row-major order
----@field window clua.Window with one mode
+---@field window clua.ndimage.Window with one mode
 ---@field sparse? boolean weights of zero are left out, and so hide NaNs
 
 local correlation = {}
@@ -26,7 +26,7 @@ local correlation = {}
 ---Sums in the dtype of the weights; int64 wraps. No array is complex or float16, and `dtype` is not bool.
 ---@param a clua.Array
 ---@param weights clua.Array
----@param box clua.Window
+---@param box clua.ndimage.Window
 ---@param outside number
 ---@param dtype string of the result
 ---@param sparse? boolean
@@ -49,7 +49,7 @@ local function launch(a, weights, box, outside, dtype, sparse)
 end
 
 ---The array's shape as far as the window reaches, where that begins, and `pad`'s name for the mode.
----@param box clua.Window
+---@param box clua.ndimage.Window
 ---@return integer[]
 ---@return integer[]
 ---@return string

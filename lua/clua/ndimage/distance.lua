@@ -39,7 +39,7 @@ end
 ---@param columns integer
 ---@return integer
 local function band_length(profile, length, columns)
-  local wanted = profile.cpu_shapes and CPU_BAND or length * columns // (masks.ITEMS_A_UNIT * profile.compute_units)
+  local wanted = profile.cpu_shapes and CPU_BAND or length * columns // (masks.ITEMS_PER_UNIT * profile.compute_units)
   return math.min(length, math.max(wanted, math.ceil(math.sqrt(length))))
 end
 
@@ -131,7 +131,7 @@ function ndimage.distance_transform_edt(a, options)
   options = check.options(options, "sampling return_distances return_indices", "sampling")
   local mask, dtype = given.ndim == 0 and given:reshape(1) or given, dtypes.default_float()
   local weights, unit = check_sampling(options.sampling, mask.ndim)
-  local with_distances = options.return_distances == nil or check.flag(options.return_distances, "return_distances")
+  local with_distances = check.flag(options.return_distances, "return_distances", true)
   local with_indices = check.flag(options.return_indices, "return_indices")
   if not (with_distances or with_indices) then check.fail "return_distances or return_indices must be true" end
 

@@ -42,7 +42,7 @@ local function check_weights(given, a, ndim, dtype)
   if weights.size == 0 or weights.size > 1 << 30 then
     check.fail("there must be from 1 to 2^30 weights, got shape %s", shape)
   end
-  if weights.context ~= a.context then check.fail "the weights are in another context; move them with to()" end
+  check.same_context(weights, a.context, "the array and the weights")
   dtype = check_dtype(dtype, a, weights)
   if weights == given or correlation.can_be_exact(a, dtype) and not dtypes.is_inexact(weights.dtype) then
     return weights, dtype

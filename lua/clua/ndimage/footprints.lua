@@ -16,12 +16,12 @@ local PIECE, CPU_GROUP = 512, 16
 -- A run costs the heaps as much as this many of its bytes cost bisection. To keep up, a GPU needs the second figure
 -- of those bytes over all of its workers.
 local HEAP_BYTES, GPU_HEAP_BYTES = 384, 1 << 22
-local LEAST_HEAP_MEMORY, CPU_WORKERS_A_CORE = 1 << 16, 4
+local LEAST_HEAP_MEMORY, CPU_WORKERS_PER_CORE = 1 << 16, 4
 
 local footprints = {}
 
 ---The `Run`s of kernels/algorithms/filters/footprint.cl, as one list of their members.
----@param collapsed clua.Window
+---@param collapsed clua.ndimage.Window
 ---@return integer[]
 local function runs_of(collapsed)
   local size, footprint, runs = collapsed.size, collapsed.footprint, {}
@@ -69,7 +69,7 @@ end
 
 ---Extends the array, and calls `finish` to fill the result.
 ---@param a clua.Array not empty
----@param box clua.Window
+---@param box clua.ndimage.Window
 ---@param order string
 ---@param outside clua.core.Argument
 ---@param finish fun(walk: clua.footprints.Walk, ...: clua.core.Argument) gets the arguments after the output
@@ -95,7 +95,7 @@ local function share_heaps(walk, a, count)
   local width = self.window.lengths[#self.window.lengths]
   local lines = a.size // width
   local workers = math.max(math.max(2 * a.nbytes, LEAST_HEAP_MEMORY) // (count * (a.itemsize + 8)), 1)
-  if self.on_cpu then workers = math.min(workers, CPU_WORKERS_A_CORE * self.profile.compute_units) end
+  if self.on_cpu then workers = math.min(workers, CPU_WORKERS_PER_CORE * self.profile.compute_units) end
   local stretch = math.max(divide_up(width, divide_up(workers, lines)), run)
   workers = math.min(workers, lines * divide_up(width, stretch))
   if not self.on_cpu and run * a.itemsize * workers < GPU_HEAP_BYTES then return nil end
@@ -103,7 +103,7 @@ local function share_heaps(walk, a, count)
 end
 
 ---@param a clua.Array not empty
----@param box clua.Window
+---@param box clua.ndimage.Window
 ---@param rank integer from 1
 ---@param descending boolean
 ---@param outside clua.core.Argument
@@ -135,14 +135,13 @@ end
 ---@return string
 local function worst_of(dtype, dilates)
   if dtypes.is_inexact(dtype) then return dilates and "-INFINITY" or "INFINITY" end
-  local least, greatest = dtypes.limits(dtype == "bool" and "uint8" or dtype)
-  if dtype == "uint64" then least, greatest = 0, -1 end
+  local least, greatest = dtypes.extremes(dtype == "bool" and "uint8" or dtype)
   return ("%#x"):format(dilates and least or greatest)
 end
 
 ---Erodes or dilates by a structure that is not flat. No dtype is float16, and a bool counts as its byte.
 ---@param a clua.Array not empty
----@param box clua.Window
+---@param box clua.ndimage.Window
 ---@param heights clua.Array float32 or float64, in the window's shape
 ---@param dilates boolean
 ---@param outside clua.core.Argument

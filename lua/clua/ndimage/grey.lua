@@ -22,7 +22,7 @@ local ndimage = api.namespace "ndimage"
 ---The window and the heights of a structure that is not flat.
 ---@param a clua.Array
 ---@param options table
----@return clua.Window
+---@return clua.ndimage.Window
 ---@return clua.Array
 local function check_structure(a, options)
   local axes = check.axes(options.axes, a.ndim)
@@ -33,7 +33,7 @@ local function check_structure(a, options)
   end
   box = box or window.shaped(a.shape, axes, heights.shape, options.origin, options.mode)
   window.single_mode(options.mode)
-  local dtype = dtypes.is_inexact(a.dtype) and dtypes.working(a.dtype) or dtypes.widest_float(a.context)
+  local dtype = dtypes.precise(a.dtype, a.context)
   if heights == options.structure then return box, dtypes.cast(heights, dtype) end
   return box, cl.array(options.structure, {dtype = dtype, context = a.context})
 end

@@ -48,7 +48,7 @@ function interpolation.method(a, options, default_order)
   if order < 0 or order > 5 then check.fail("order must be from 0 to 5, got %d", order) end
   border.for_interpolation(options.mode)
   local dtype, re, im = interpolation.check_dtype(options.dtype, a, a.dtype), border.constant(options.cval, a)
-  local prefilters = options.prefilter == nil or check.flag(options.prefilter, "prefilter")
+  local prefilters = check.flag(options.prefilter, "prefilter", true)
   return {order = order, mode = options.mode or "constant", prefilters = prefilters and order > 1, dtype = dtype,
     outside = dtypes.is_complex(a.dtype) and cl.complex(re, im) or re, working = prefilter.working(a, dtype, order)}
 end

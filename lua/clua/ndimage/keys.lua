@@ -3,7 +3,6 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 
 local SIGNED = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"}
-local FRACTION_BITS = {float16 = 10, float32 = 23, float64 = 52}
 
 local keys = {}
 
@@ -26,7 +25,7 @@ end
 function keys.order(dtype, descending)
   local info, flip = core.dtypes[dtype], descending and -1 or 0
   local sign = 1 << 8 * info.size - 1
-  if info.kind == "float" then return sign - 1, (1 << FRACTION_BITS[dtype]) - 1, flip end
+  if info.kind == "float" then return sign - 1, (1 << dtypes.fraction_bits[dtype]) - 1, flip end
   return 0, info.kind == "signed" and 0 or sign, flip
 end
 
@@ -48,8 +47,7 @@ keys.UNCHANGED = keys.packed_order "int64"
 ---@return clua.core.Argument
 function keys.constant(cval, dtype)
   if dtypes.is_inexact(dtype) then return {value = cval, dtype = dtype} end
-  local least, greatest = dtypes.limits(dtype)
-  if dtype == "uint64" then least, greatest = 0, -1 end
+  local least, greatest = dtypes.extremes(dtype)
   if dtype == "uint64" and cval >= 0x1p63 and cval < 0x1p64 then cval = cval - 0x1p64 end
   local whole = math.tointeger(cval < 0 and math.ceil(cval) or math.floor(cval))
     or cval > 0 and greatest or cval < 0 and least or 0

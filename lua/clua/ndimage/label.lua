@@ -10,7 +10,7 @@ local shapes = require "clua.base.shapes"
 local structure = require "clua.ndimage.structure"
 local tracing = require "clua.functions.tracing"
 
-local LEADING_AXES, HIGH_END, STRIPS_A_CORE = 7, 8, 2
+local LEADING_AXES, HIGH_END, STRIPS_PER_CORE = 7, 8, 2
 
 local ndimage, uint = api.namespace "ndimage", masks.uint
 
@@ -100,6 +100,55 @@ local function upload(layout, context)
   return cl.array(fields, {dtype = "uint32", context = context})
 end
 
+---A tree for each run of elements, before they are joined.
+---@class clua.label.Forest
+---@field run fun(kernel: string, tasks: integer, ...: clua.core.Argument)
+---@field program clua.kernels.Program
+---@field layout clua.label.Layout
+---@field plan clua.Array the layout, on the device
+---@field words clua.Array
+---@field word_count integer
+---@field counts clua.Array of the nodes in each word
+---@field lasts clua.Array their running totals
+---@field parents clua.Array
+---@field for_nodes integer work-items for a kernel that goes through the nodes
+
+---@param forest clua.label.Forest
+---@param ... clua.core.Argument
+---@return clua.core.Argument parents
+---@return clua.core.Argument words
+---@return clua.core.Argument lasts
+---@return clua.core.Argument ...
+local function arguments_of(forest, ...)
+  return {write = forest.parents}, {read = forest.words}, {read = forest.lasts}, ...
+end
+
+---On a CPU, each core joins the trees of its strips, and then one joins the seams and numbers the roots.
+---@param forest clua.label.Forest
+---@param cores integer
+---@return clua.Array count
+local function join_by_strips(forest, cores)
+  local layout, plan, count = forest.layout, {read = forest.plan}, masks.scratch(forest.parents, 1, "int32")
+  local rows = math.max(integers.divide_up(layout.rows, STRIPS_PER_CORE * cores), layout.reach)
+  forest.program:launch("join_strips", integers.divide_up(layout.rows, rows), 1, arguments_of(forest, plan, uint(rows)))
+  forest.program:launch("number_in_turn", 1, 1,
+    arguments_of(forest, plan, uint(rows), uint(forest.word_count), {write = count}))
+  return count
+end
+
+---On a GPU, all pieces are joined at once by atomics, and a scan numbers the roots.
+---@param forest clua.label.Forest
+---@return clua.Array count
+local function join_at_once(forest)
+  local run, layout, word_count = forest.run, forest.layout, forest.word_count
+  run("join_pieces", integers.divide_up(layout.width, 32) * layout.rows, arguments_of(forest, {read = forest.plan}))
+  run("flatten_forest", forest.for_nodes, {write = forest.parents}, {read = forest.lasts}, uint(word_count))
+  run("count_roots", word_count, arguments_of(forest, uint(word_count), {write = forest.counts}))
+  local totals <close> = forest.counts:cumsum "int32"
+  run("number_roots", word_count, arguments_of(forest, uint(word_count), {read = totals}))
+  return totals[{{-1, -1}}]
+end
+
 ---Finds the regions of the elements that have one truth value, and has a kernel paint them.
 ---@param mask clua.Array not empty
 ---@param wanted boolean
@@ -120,25 +169,12 @@ local function connect(mask, wanted, layout, painter, dtype)
       {read = plan}, uint(word_count))
     local lasts <close> = counts:cumsum "int32":eval()
     local parents <close> = masks.scratch(mask, most_nodes + 1, "int32")
-    local function forest(...) return {write = parents}, {read = words}, {read = lasts}, ... end
-    local for_nodes = math.min(word_count, masks.ITEMS_A_UNIT * profile.compute_units) -- the device counts them
+    local for_nodes = math.min(word_count, masks.ITEMS_PER_UNIT * profile.compute_units) -- the device counts them
     run("plant_forest", for_nodes, {write = parents}, {read = lasts}, uint(word_count))
 
-    local count
-    if profile.cpu_shapes then
-      local strip_rows = math.max(integers.divide_up(layout.rows, STRIPS_A_CORE * profile.compute_units), layout.reach)
-      count = masks.scratch(mask, 1, "int32")
-      program:launch("join_strips", integers.divide_up(layout.rows, strip_rows), 1,
-        forest({read = plan}, uint(strip_rows)))
-      program:launch("number_in_turn", 1, 1, forest({read = plan}, uint(strip_rows), uint(word_count), {write = count}))
-    else
-      run("join_pieces", (layout.width + 31) // 32 * layout.rows, forest {read = plan})
-      run("flatten_forest", for_nodes, {write = parents}, {read = lasts}, uint(word_count))
-      run("count_roots", word_count, forest(uint(word_count), {write = counts}))
-      local totals <close> = counts:cumsum "int32"
-      run("number_roots", word_count, forest(uint(word_count), {read = totals}))
-      count = totals[{{-1, -1}}]
-    end
+    local forest = {run = run, program = program, layout = layout, plan = plan, counts = counts,
+      word_count = word_count, for_nodes = for_nodes, parents = parents, words = words, lasts = lasts}
+    local count = profile.cpu_shapes and join_by_strips(forest, profile.compute_units) or join_at_once(forest)
 
     local painted, quads = masks.in_fours(mask, dtype), (mask.size + 3) // 4
     run(painter, quads, {write = painted}, {read = parents}, {read = words}, {read = lasts}, uint(quads))

@@ -1,24 +1,23 @@
 -- Launching the kernels that work on a mask's bits, as kernels/algorithms/mask_bits.cl deals out their tasks.
 local check = require "clua.base.check"
 local cl = require "clua"
-local dtypes = require "clua.base.dtypes"
 local integers = require "clua.base.integers"
 local kernels = require "clua.base.kernels"
 local shapes = require "clua.base.shapes"
 
-local GROUP, SHARES_A_CORE, LEAST_SHARE = 256, 8, 256
+local GROUP, SHARES_PER_CORE, LEAST_SHARE = 256, 8, 256
 
 local masks = {}
 
 ---How many work-items keep one of a GPU's compute units busy.
-masks.ITEMS_A_UNIT = 2048
+masks.ITEMS_PER_UNIT = 2048
 
 ---Whether each element is other than zero.
 ---@param a any
 ---@return clua.Array
 function masks.check(a)
   a = check.array(a)
-  if dtypes.is_complex(a.dtype) then check.fail("the array must be real, got %s", a.dtype) end
+  check.real(a, "the array")
   if a.size >= (1 << 31) - 1 then
     check.fail("the array must have fewer than 2^31 - 1 elements, got shape %s", check.shape_text(a.shape))
   end
@@ -63,7 +62,7 @@ function masks.program(file, holes, profile)
   local group = math.min(GROUP, profile.max_group_size)
   return function(kernel, tasks, ...)
     if not profile.cpu_shapes then return program:launch(kernel, integers.divide_up(tasks, group), group, ...) end
-    program:launch(kernel, math.min(tasks // LEAST_SHARE + 1, SHARES_A_CORE * profile.compute_units), 1, ...)
+    program:launch(kernel, math.min(tasks // LEAST_SHARE + 1, SHARES_PER_CORE * profile.compute_units), 1, ...)
   end, program
 end
 

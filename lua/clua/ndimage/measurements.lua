@@ -12,12 +12,6 @@ local MOST_BOXES = 1 << 24
 
 local ndimage = api.namespace "ndimage"
 
----@param a clua.Array
----@return clua.Array
-local function widened(a)
-  return dtypes.cast(a, dtypes.widest_float(a.context))
-end
-
 ---@param a any
 ---@param labels any
 ---@param index any
@@ -36,7 +30,7 @@ end
 ---@return clua.Array|number
 function ndimage.mean(a, labels, index)
   local values, parts = regions.check(a, labels, index)
-  local wide = widened(values)
+  local wide = dtypes.widened(values)
   return parts:result(parts:sums(wide, wide.dtype) / parts:sizes(), dtypes.working(values.dtype))
 end
 
@@ -45,7 +39,7 @@ end
 ---@param parts clua.Regions
 ---@return clua.Array
 local function variances(values, parts)
-  local wide, sizes = widened(values), parts:sizes()
+  local wide, sizes = dtypes.widened(values), parts:sizes()
   local means = (parts:sums(wide, wide.dtype) / cl.maximum(sizes, 1)):eval()
   local deviations = cl.where(parts.bin:ge(0), wide - parts:spread(means), 0)
   return parts:sums(deviations * deviations, wide.dtype) / sizes
@@ -76,7 +70,7 @@ end
 function ndimage.center_of_mass(a, labels, index)
   local values, parts = regions.check(a, labels, index)
   if values.ndim == 0 then check.fail "the array needs at least one axis" end
-  local wide, centres = widened(values), {}
+  local wide, centres = dtypes.widened(values), {}
   local masses = parts:sums(wide, wide.dtype)
   for axis = 1, wide.ndim do
     centres[axis] = parts:sums(wide * shapes.positions(wide.context, wide.shape, axis), wide.dtype) / masses

@@ -13,7 +13,7 @@ local window = require "clua.ndimage.window"
 
 local OPTIONS = "structure iterations mask border_value origin axes brute_force dtype"
 local ERODE, DILATE = false, true
-local STEPS_A_LOOK = 32 -- a look at whether they still change anything waits for the device
+local STEPS_PER_CHECK = 32 -- to check whether they still change anything waits for the device
 
 local ndimage = api.namespace "ndimage"
 
@@ -22,13 +22,13 @@ local ndimage = api.namespace "ndimage"
 ---@return clua.Array
 function ndimage.generate_binary_structure(rank, connectivity)
   rank, connectivity = check.integer(rank, "rank"), check.integer(connectivity, "connectivity")
-  if rank > 8 then check.fail("rank must be at most 8, got %d", rank) end
+  if rank > shapes.MOST_AXES then check.fail("rank must be at most %d, got %d", shapes.MOST_AXES, rank) end
   return structure.to_array(structure.connected(math.max(rank, 0), math.max(connectivity, 1)))
 end
 
 ---@param a clua.Array
 ---@param options table
----@return clua.Window
+---@return clua.ndimage.Window
 local function check_window(a, options)
   local axes = check.axes(options.axes, a.ndim)
   local marks = options.structure == nil and structure.connected(#axes, 1)
@@ -74,9 +74,9 @@ end
 ---@return clua.Array
 local function repeated(words, step, times)
   local done, earlier, earlier_at = 0, nil, 0
-  while not times or times - done > STEPS_A_LOOK and not tracing.recorded do
-    local last <close> = advance(words, step, STEPS_A_LOOK - 1)
-    words, done = step(last), done + STEPS_A_LOOK
+  while not times or times - done > STEPS_PER_CHECK and not tracing.recorded do
+    local last <close> = advance(words, step, STEPS_PER_CHECK - 1)
+    words, done = step(last), done + STEPS_PER_CHECK
     if cl.array_equal(words, last) then return words end
     if earlier and cl.array_equal(words, earlier) then
       if not times then check.fail "iterations below 1 would never end: this structure keeps changing the result" end

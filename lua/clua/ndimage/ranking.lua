@@ -19,7 +19,7 @@ local ranking = {OPTIONS = "size footprint mode cval origin axes dtype"}
 ---@return string
 function ranking.check_input(a, dtype)
   a = check.array(a)
-  if dtypes.is_complex(a.dtype) then check.fail("the array must be real, got %s", a.dtype) end
+  check.real(a, "the array")
   if dtype ~= nil and dtypes.is_complex(check.dtype(dtype)) then check.fail("dtype must be real, got %s", dtype) end
   return a, dtype or a.dtype
 end
@@ -34,7 +34,7 @@ end
 ---@param a clua.Array
 ---@param options table
 ---@param is_extreme? boolean for a minimum or a maximum, which skip an axis of size 0 or 1, and its origin
----@return clua.Window
+---@return clua.ndimage.Window
 function ranking.check_window(a, options, is_extreme)
   local axes = check.axes(options.axes, a.ndim)
   if options.footprint ~= nil then
@@ -54,36 +54,43 @@ function ranking.check_window(a, options, is_extreme)
   return window.new(a.shape, axes, sizes, origins, options.mode)
 end
 
+---A value of the dtype that stands for `cval`, unless that lies beyond it and could be the result.
+---@param dtype string
+---@param box clua.ndimage.Window
+---@param descending boolean
+---@param cval number
+---@return number?
+local function constant_within(dtype, box, descending, cval)
+  if dtypes.is_inexact(dtype) or not window.has_constant(box) then return cval end
+  local least, greatest = dtypes.limits(dtype)
+  local within = dtype == "uint64" and math.max(0, math.min(cval, 0x1p64)) or math.max(least, math.min(cval, greatest))
+  return (within == cval or descending == (cval < within)) and within or nil
+end
+
 ---SciPy takes a box one axis at a time, compares with `cval` as it is, and converts after each pass. The order of
 ---those steps matters only if a value wraps.
 ---@param a clua.Array not empty
----@param box clua.Window
+---@param box clua.ndimage.Window
 ---@param descending boolean
 ---@param cval number
 ---@param dtype string
 ---@return clua.Array
 local function least_in_box(a, box, descending, cval, dtype)
-  local function fits(type)
-    local least, greatest = dtypes.limits(type)
-    if type == "uint64" then least, greatest = 0, 0x1p64 end
-    if dtypes.is_inexact(type) or not window.has_constant(box) then return cval end
-    local within = math.max(least, math.min(cval, greatest))
-    return (within == cval or descending == (cval < within)) and within
-  end
-  local outside = fits(a.dtype)
+  local outside = constant_within(a.dtype, box, descending, cval)
   if outside and dtype == a.dtype then return boxes.least(a, box, descending, keys.constant(outside, dtype)) end
   return sliding.converted(sliding.in_turn(a, window.lines(box), function(previous, line)
-    outside = previous.dtype == dtype and fits(dtype) or not window.has_constant(line) and cval
-    local widened <close> = not outside and previous:astype(dtypes.widest_float(a.context)) or nil
+    local constant = previous.dtype == dtype and constant_within(dtype, box, descending, cval)
+      or not window.has_constant(line) and cval
+    local widened <close> = not constant and previous:astype(dtypes.widest_float(a.context)) or nil
     local input = widened or previous
-    local least = boxes.least_along(input, line, descending, keys.constant(outside or cval, input.dtype))
+    local least = boxes.least_along(input, line, descending, keys.constant(constant or cval, input.dtype))
     return sliding.converted(least, dtype)
   end), dtype)
 end
 
 ---The filtered array.
 ---@param a clua.Array
----@param box clua.Window
+---@param box clua.ndimage.Window
 ---@param rank integer from 1
 ---@param descending boolean
 ---@param options table with `mode` and `cval`

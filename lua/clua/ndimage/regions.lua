@@ -74,7 +74,7 @@ local function check_labels(value, beside, what)
     check.fail("%s must be an array, a list or a number, got %s", what, core.describe(value))
   end
   local a = check.array(value, beside)
-  if dtypes.is_complex(a.dtype) then check.fail("%s must be real, got %s", what, a.dtype) end
+  check.real(a, what)
   if a ~= value and dtypes.is_inexact(a.dtype) then
     a = cl.array(value, {dtype = dtypes.widest_float(a.context), context = a.context})
   end
@@ -88,8 +88,8 @@ end
 ---@return clua.Array values of the shape that `a` and the labels broadcast to
 ---@return clua.Regions
 function regions.check(a, labels, index)
-  a = check.array(a, check.is_array(labels) and labels or nil)
-  if dtypes.is_complex(a.dtype) then check.fail("the array must be real, got %s", a.dtype) end
+  a = check.array(a, check.first_array(labels))
+  check.real(a, "the array")
   if labels == nil and index ~= nil then check.fail "index needs labels" end
   labels = check_labels(labels == nil and 1 or labels, a, "labels")
   local shape = core.broadcast_shape(a, labels)

@@ -36,8 +36,8 @@ local function check_coordinates(given, a)
     local row = check.is_array(given) and given[{{axis, axis}}]:reshape(table.move(given.shape, 2, given.ndim, 1, {}))
       or given[axis]
     point[axis] = check.is_array(row) and row or cl.array(row, {dtype = widest, context = a.context})
-    if dtypes.is_complex(point[axis].dtype) then check.fail("the coordinates must be real, got %s", row.dtype) end
-    dtype = core.promote(dtype, border.working(point[axis]))
+    check.real(point[axis], "the coordinates")
+    dtype = core.promote(dtype, dtypes.precise(point[axis].dtype, a.context))
   end
   for axis = 1, a.ndim do point[axis] = dtypes.cast(point[axis], dtype) end
   return point
@@ -161,7 +161,7 @@ function ndimage.rotate(a, angle, options)
   local cos, sin = turn(check.finite(border.each_axis(angle, 1, "angle")[1], "angle"))
   local shape, matrix, offsets = a.shape, {{cos, sin}, {-sin, cos}}, {}
   local sides = shapes.pick(shape, axes)
-  if options.reshape == nil or check.flag(options.reshape, "reshape") then
+  if check.flag(options.reshape, "reshape", true) then
     for k, row in ipairs(matrix) do
       shape[axes[k]] = math.floor(math.abs(row[1]) * sides[1] + math.abs(row[2]) * sides[2] + 0.5)
     end

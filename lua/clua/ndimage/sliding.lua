@@ -12,7 +12,7 @@ local sliding = {MOST_CHANNELS = 63}
 
 ---How a window's kernels are shaped on a device.
 ---@class clua.Sliding
----@field window clua.Window collapsed
+---@field window clua.ndimage.Window collapsed
 ---@field profile clua.core.Profile
 ---@field on_cpu boolean
 ---@field rows integer
@@ -27,7 +27,7 @@ Sliding.__index = Sliding
 ---Returns `work(self)`, which may be called again as `kernels.fitted` says.
 ---@generic T
 ---@param context clua.Context
----@param collapsed clua.Window
+---@param collapsed clua.ndimage.Window
 ---@param work fun(self: clua.Sliding): T?
 ---@return T
 function sliding.over(context, collapsed, work)

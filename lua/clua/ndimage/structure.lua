@@ -2,7 +2,6 @@
 local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
-local dtypes = require "clua.base.dtypes"
 local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
 local tracing = require "clua.functions.tracing"
@@ -88,8 +87,7 @@ function structure.check(given, ndim, what, beside)
   if a.size == 0 or a.size > LARGEST then
     check.fail("the %s must have from 1 to 2^24 entries, got shape %s", what, shape)
   end
-  if dtypes.is_complex(a.dtype) then check.fail("the %s must be real, got %s", what, a.dtype) end
-  return a
+  return check.real(a, "the " .. what)
 end
 
 ---Checks and reads an array or a nested list, in which whatever is not zero is true.

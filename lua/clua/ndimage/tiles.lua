@@ -15,13 +15,13 @@ local LEAST_SIZE = 1 << 16
 
 local tiles = {}
 
----@param box clua.Window
----@return clua.Window
+---@param box clua.ndimage.Window
+---@return clua.ndimage.Window
 local function collapse(box)
   return window.collapsed(box, 4, sliding.MOST_CHANNELS)
 end
 
----@param box clua.Window
+---@param box clua.ndimage.Window
 ---@return boolean
 function tiles.suit(box)
   if shapes.size(box.lengths) < LEAST_SIZE then return false end
@@ -57,7 +57,7 @@ end
 
 local networks, network_count = {}, 0
 
----@param collapsed clua.Window
+---@param collapsed clua.ndimage.Window
 ---@param rank integer
 ---@param doublings integer[]
 ---@return string
@@ -75,7 +75,7 @@ local function network_for(collapsed, rank, doublings)
 end
 
 ---@param a clua.Array
----@param box clua.Window one that suits
+---@param box clua.ndimage.Window one that suits
 ---@param rank integer from 1
 ---@param descending boolean
 ---@param outside clua.core.Argument

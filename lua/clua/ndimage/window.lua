@@ -4,7 +4,7 @@ local check = require "clua.base.check"
 local shapes = require "clua.base.shapes"
 
 ---Each list has an entry for every axis of the array.
----@class clua.Window
+---@class clua.ndimage.Window
 ---@field lengths integer[] the array's
 ---@field size integer[]
 ---@field centre integer[] the place in the window, from 0, of the element itself
@@ -49,7 +49,7 @@ end
 ---@param sizes integer[] one for each of them
 ---@param origin any one for each of them, or one for all
 ---@param mode any likewise
----@return clua.Window
+---@return clua.ndimage.Window
 function window.new(shape, axes, sizes, origin, mode)
   local origins, modes = border.each_axis(origin, #axes, "origin"), border.each_axis(mode, #axes, "mode")
   local self = {lengths = shape, size = shapes.filled(#shape, 1), centre = shapes.filled(#shape, 0),
@@ -67,7 +67,7 @@ end
 ---@param own_shape integer[]
 ---@param origin any
 ---@param mode any
----@return clua.Window
+---@return clua.ndimage.Window
 function window.shaped(shape, axes, own_shape, origin, mode)
   local sizes = {}
   for k, axis in ipairs(axes) do
@@ -78,8 +78,8 @@ function window.shaped(shape, axes, own_shape, origin, mode)
   return window.new(shape, axes, sizes, origin, mode)
 end
 
----@param self clua.Window
----@return clua.Window
+---@param self clua.ndimage.Window
+---@return clua.ndimage.Window
 function window.copy(self)
   local copy = {} ---@type any
   for _, name in ipairs(LISTS) do copy[name] = {table.unpack(self[name])} end
@@ -88,8 +88,8 @@ function window.copy(self)
 end
 
 ---The window turned round along every axis.
----@param self clua.Window
----@return clua.Window
+---@param self clua.ndimage.Window
+---@return clua.ndimage.Window
 function window.mirrored(self)
   local mirrored, footprint = window.copy(self), self.footprint
   for axis, size in ipairs(self.size) do mirrored.centre[axis] = size - 1 - self.centre[axis] end
@@ -101,8 +101,8 @@ function window.mirrored(self)
 end
 
 ---For a box, a window along each axis that it spans.
----@param self clua.Window
----@return clua.Window[]
+---@param self clua.ndimage.Window
+---@return clua.ndimage.Window[]
 function window.lines(self)
   local lines, ndim = {}, #self.size
   for axis, size in ipairs(self.size) do
@@ -115,7 +115,7 @@ function window.lines(self)
 end
 
 ---How many of its places count. It is a float, since a box's may not fit an integer.
----@param self clua.Window
+---@param self clua.ndimage.Window
 ---@return number
 function window.count(self)
   local count = 1.0
@@ -124,7 +124,7 @@ function window.count(self)
 end
 
 ---Whether the window can see the constant.
----@param self clua.Window
+---@param self clua.ndimage.Window
 ---@return boolean
 function window.has_constant(self)
   for axis, size in ipairs(self.size) do
@@ -134,7 +134,7 @@ function window.has_constant(self)
 end
 
 ---The size of the array with all that the window reaches around it, as a float.
----@param self clua.Window
+---@param self clua.ndimage.Window
 ---@return number
 function window.extended_size(self)
   local size = self.channels + 0.0
@@ -142,7 +142,7 @@ function window.extended_size(self)
   return size
 end
 
----@param self clua.Window
+---@param self clua.ndimage.Window
 ---@param place integer
 ---@param ... integer the axis's entry in each list
 local function insert_axis(self, place, ...)
@@ -151,10 +151,10 @@ end
 
 ---The same with the fewest axes, but at least `least_axes`. Neighbours that it does not span merge, and those at the
 ---end are the channels.
----@param self clua.Window
+---@param self clua.ndimage.Window
 ---@param least_axes integer
 ---@param most_channels? integer more than this fill rows of their own
----@return clua.Window
+---@return clua.ndimage.Window
 function window.collapsed(self, least_axes, most_channels)
   local collapsed = {lengths = {}, size = {}, centre = {}, modes = {}, footprint = self.footprint}
   local merged = 1
@@ -177,7 +177,7 @@ function window.collapsed(self, least_axes, most_channels)
 end
 
 ---A `Window` of kernels/algorithms/filters/window.cl.
----@param self clua.Window
+---@param self clua.ndimage.Window
 ---@return string
 function window.pack(self)
   local parts, format = {}, ("i8"):rep(#self.size)

@@ -85,7 +85,7 @@ function arguments.together(given)
   local kinds, context, arrays = {0.0}, nil, {}
   for _, value in pairs(given) do
     if check.is_array(value) then
-      if context and value.context ~= context then check.fail "the arrays are in different contexts; use `to`" end
+      check.same_context(value, context or value.context)
       kinds[#kinds + 1], context = value.dtype, value.context
     elseif dtypes.is_complex(check.array(value).dtype) then
       kinds[1] = cl.complex(0, 1)

@@ -15,7 +15,7 @@ local windows = require "clua.array.windows"
 
 ---@alias clua.signal.Method "auto"|"direct"|"fft"
 
-local MOST_AXES = 8
+local MOST_AXES = shapes.MOST_AXES
 
 -- For each element of their blocks, transforms cost about as much as this many products of a filter, or of a sum.
 local FILTER_PRODUCTS, SUM_PRODUCTS = 96, 16

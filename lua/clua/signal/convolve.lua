@@ -18,7 +18,7 @@ local function check_operands(a, b)
     check.fail("the arrays must have the same number of axes, got shapes %s and %s", check.shape_text(a.shape),
       check.shape_text(b.shape))
   end
-  if a.context ~= b.context then check.fail "the arrays are in different contexts; use `to`" end
+  check.same_context(b, a.context)
   return a, b
 end
 

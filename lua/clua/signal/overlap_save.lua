@@ -5,9 +5,10 @@ local cl = require "clua"
 local core = require "clua.core"
 local dft = require "clua.fft.dft"
 local dtypes = require "clua.base.dtypes"
+local integers = require "clua.base.integers"
 local shapes = require "clua.base.shapes"
 
-local LONGEST, MOST_AXES = 1 << 30, 8
+local LONGEST, MOST_AXES = shapes.LONGEST_FFT, shapes.MOST_AXES
 
 -- Up to these lengths a transform is one pass over memory, along the last axis and along another.
 local ON_CHIP_ROW, ON_CHIP_COLUMN = 8192, 1024
@@ -51,7 +52,7 @@ local function choose_cut(span, samples, taps, on_chip, may_split)
   local size = dft.fast_length(math.max(2 * taps, 64))
   while may_split and size < math.min(least, LONGEST) do
     local step = size - taps + 1
-    local cut = {axis = axis, length = length, count = -(-length // step), size = size, step = step,
+    local cut = {axis = axis, length = length, count = integers.divide_up(length, step), size = size, step = step,
       start = first - taps + 1, skip = taps - 1}
     best, size = cost(cut, on_chip) < cost(best, on_chip) and cut or best, 2 * size
   end

@@ -6,6 +6,7 @@
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local integers = require "clua.base.integers"
 local kernels = require "clua.base.kernels"
 local shapes = require "clua.base.shapes"
 
@@ -80,9 +81,10 @@ end
 ---@param part clua.recursion.Part
 local function run(job, part)
   local shape, chunks = job.x.shape, part.chunks * job.lines
-  job.program:launch("cascade", -(-chunks // (job.group * job.lanes)), job.group, {write = job.y}, {read = job.x},
-    {read = job.sections}, part.starts or job.sections, {update = part.ends or job.y}, part.writes == true,
-    part.starts ~= nil, part.ends ~= nil, chunks, job.lines, shape[2], shape[3], part.first, part.count, job.backwards)
+  job.program:launch("cascade", integers.divide_up(chunks, job.group * job.lanes), job.group, {write = job.y},
+    {read = job.x}, {read = job.sections}, part.starts or job.sections, {update = part.ends or job.y},
+    part.writes == true, part.starts ~= nil, part.ends ~= nil, chunks, job.lines, shape[2], shape[3], part.first,
+    part.count, job.backwards)
 end
 
 ---Turns the state that each chunk leaves from rest into that which it truly leaves.
@@ -98,8 +100,8 @@ local function scan(job, states, bits)
   job.program:launch("find_powers", 1, job.group, {write = powers}, {read = job.sections}, count)
   local spare, group = cl.empty(states.shape, place), job.group * job.lanes
   for round = 0, rounds - 1 do
-    job.program:launch("carry", -(-size // group), group, {write = spare}, {read = states}, {read = powers},
-      bits + round, count, size, job.lines * job.states << round)
+    job.program:launch("carry", integers.divide_up(size, group), group, {write = spare}, {read = states},
+      {read = powers}, bits + round, count, size, job.lines * job.states << round)
     states, spare = spare, states
   end
   spare:free()

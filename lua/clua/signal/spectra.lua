@@ -100,14 +100,6 @@ local function spectra_of(analysis, range)
   return (analysis.onesided and cl.fft.rfft or cl.fft.fft)(padded)
 end
 
----@param spectra clua.Array
----@return clua.Array
-local function squared_magnitude(spectra)
-  local re <close> = core.ops.real(spectra)
-  local im <close> = core.ops.imag(spectra)
-  return re * re + im * im
-end
-
 ---A one-sided spectrum has the power of the negative frequencies too.
 ---@param power clua.Array
 ---@param analysis clua.signal.Analysis
@@ -119,7 +111,7 @@ end
 ---What each mode of `spectrogram` makes of the spectra.
 ---@type table<string, fun(spectra: clua.Array, analysis: clua.signal.Analysis): clua.Array>
 local MODES = {
-  psd = function(spectra, analysis) return folded(squared_magnitude(spectra), analysis) end,
+  psd = function(spectra, analysis) return folded(dtypes.squared_magnitude(spectra), analysis) end,
   complex = function(spectra) return spectra:slice() end,
   magnitude = function(spectra) return cl.abs(spectra) end,
   angle = function(spectra) return cl.angle(spectra) end,
@@ -154,7 +146,7 @@ function averages.mean(analysis, axis, count)
   local total = 0
   for first = 1, count, analysis.batch do
     local spectra <close> = spectra_of(analysis, {first, math.min(first + analysis.batch - 1, count)})
-    total = (total + squared_magnitude(spectra):sum(axis)):eval()
+    total = (total + dtypes.squared_magnitude(spectra):sum(axis)):eval()
   end
   return folded(total / count, analysis)
 end

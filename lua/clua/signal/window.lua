@@ -5,6 +5,7 @@ local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local shapes = require "clua.base.shapes"
 local template = require "clua.base.template"
 
 local pi = math.pi
@@ -34,9 +35,9 @@ local function cosine_sum(angle, terms)
 end
 
 ---@type table<string, clua.signal.Shape>
-local shapes = {}
+local formulas = {}
 
-function shapes.general_cosine(k, n, terms)
+function formulas.general_cosine(k, n, terms)
   terms = arguments.numbers(terms, "the window's list of weights")
   if #terms > MOST_TERMS then check.fail("the window may have %d weights, got %d", MOST_TERMS, #terms) end
   return cosine_sum(pi * radius(k, n), terms)
@@ -47,48 +48,48 @@ for name, terms in pairs {
   blackmanharris = {0.35875, 0.48829, 0.14128, 0.01168}, nuttall = {0.3635819, 0.4891775, 0.1365995, 0.0106411},
   flattop = {0.21557895, 0.41663158, 0.277263158, 0.083578947, 0.006947368},
 } do
-  shapes[name] = function(k, n) return shapes.general_cosine(k, n, terms) end
+  formulas[name] = function(k, n) return formulas.general_cosine(k, n, terms) end
 end
 
-function shapes.general_hamming(k, n, alpha) return shapes.general_cosine(k, n, {alpha, 1 - alpha}) end
-function shapes.bartlett(k, n) return 1 - radius(k, n) end
-function shapes.triang(k, n) return 1 - radius(k, n) * ((n - 1) / (n + n % 2)) end
-function shapes.cosine(k, n) return cl.cos(radius(k, n) * (pi / 2 * (n - 1) / n)) end
-function shapes.gaussian(k, n, std) return shapes.general_gaussian(k, n, 1, std) end
-function shapes.exponential(k, n, center, tau) return cl.exp(cl.abs(k - (center or (n - 1) / 2)) / -(tau or 1)) end
+function formulas.general_hamming(k, n, alpha) return formulas.general_cosine(k, n, {alpha, 1 - alpha}) end
+function formulas.bartlett(k, n) return 1 - radius(k, n) end
+function formulas.triang(k, n) return 1 - radius(k, n) * ((n - 1) / (n + n % 2)) end
+function formulas.cosine(k, n) return cl.cos(radius(k, n) * (pi / 2 * (n - 1) / n)) end
+function formulas.gaussian(k, n, std) return formulas.general_gaussian(k, n, 1, std) end
+function formulas.exponential(k, n, center, tau) return cl.exp(cl.abs(k - (center or (n - 1) / 2)) / -(tau or 1)) end
 
-function shapes.general_gaussian(k, n, power, std)
+function formulas.general_gaussian(k, n, power, std)
   return cl.exp(-0.5 * cl.abs((k - (n - 1) / 2) / std) ^ (2 * power))
 end
 
-function shapes.barthann(k, n)
+function formulas.barthann(k, n)
   local r = radius(k, n)
   return 0.62 - 0.24 * r + 0.38 * cl.cos(pi * r)
 end
 
-function shapes.bohman(k, n)
+function formulas.bohman(k, n)
   local r = radius(k, n)
   return cl.where(r:lt(1), (1 - r) * cl.cos(pi * r) + cl.sin(pi * r) / pi, 0)
 end
 
-function shapes.parzen(k, n)
+function formulas.parzen(k, n)
   local r = radius(k, n)
   local t = r * ((n - 1) / n)
   return cl.where(r:le(0.5), 1 - 6 * t * t * (1 - t), 2 * (1 - t) ^ 3)
 end
 
-function shapes.lanczos(k, n)
+function formulas.lanczos(k, n)
   local angle = pi * radius(k, n)
   return cl.where(angle:eq(0), 1, cl.sin(angle) / angle)
 end
 
-function shapes.tukey(k, n, alpha)
+function formulas.tukey(k, n, alpha)
   alpha = math.min(alpha or 0.5, 1)
   if alpha <= 0 then return cl.ones_like(k) end
   return 0.5 + 0.5 * cl.cos(pi / alpha * cl.maximum(radius(k, n) - (1 - alpha), 0))
 end
 
-function shapes.kaiser(k, n, beta)
+function formulas.kaiser(k, n, beta)
   local bessel = template("kernels/lib/signal/bessel.cl", {REAL = core.dtypes[k.dtype].computed},
     {name = "bessel_i0_" .. k.dtype, cost = 256})
   local r = radius(k, n)
@@ -96,15 +97,15 @@ function shapes.kaiser(k, n, beta)
     / core.call(bessel, k.dtype, cl.full_like(k, beta, {shape = {}}))
 end
 
-function shapes.kaiser_bessel_derived(k, n, beta)
+function formulas.kaiser_bessel_derived(k, n, beta)
   if n % 2 == 1 then check.fail("the window kaiser_bessel_derived needs an even length, got %d", n) end
-  local sums = shapes.kaiser(k[{{1, n // 2 + 1}}], n // 2 + 1, beta):cumsum()
+  local sums = formulas.kaiser(k[{{1, n // 2 + 1}}], n // 2 + 1, beta):cumsum()
   local half = cl.sqrt(sums[{{1, -2}}] / sums[{{-1, -1}}])
   return cl.concatenate {half, half:flip()}
 end
 
 -- Its spectrum is a Chebyshev polynomial, delayed to the middle of the window.
-function shapes.chebwin(k, n, attenuation)
+function formulas.chebwin(k, n, attenuation)
   local ratio, order = 10 ^ (math.abs(attenuation) / 20), n - 1
   local growth = (ratio + math.sqrt(ratio * ratio - 1)) ^ (1 / order)
   local x = (growth + 1 / growth) / 2 * cl.cos(k * (pi / n))
@@ -114,7 +115,7 @@ function shapes.chebwin(k, n, attenuation)
   return taps / taps:max {keepdims = true}
 end
 
-function shapes.taylor(k, n, lobes, level, normalizes)
+function formulas.taylor(k, n, lobes, level, normalizes)
   lobes = check.integer(lobes or 4, "the window's nbar", 1)
   if lobes > MOST_TERMS then check.fail("the window's nbar must be at most %d, got %d", MOST_TERMS, lobes) end
   local ratio, terms, middle = 10 ^ ((level or 30) / 20), {1}, 1
@@ -192,10 +193,10 @@ function window.make(spec, length, periodic, context)
     name, periodic = name:match "^(.*)_", name:find "_periodic$" ~= nil
   end
   name = ALIASES[name] or name
-  if not shapes[name] then check.fail("there is no window named %s", core.describe(rawget(spec, 1))) end
+  if not formulas[name] then check.fail("there is no window named %s", core.describe(rawget(spec, 1))) end
   local n = math.max(periodic and length + 1 or length, 2)
   if periodic and name == "kaiser_bessel_derived" then check.fail("the window %s must be symmetric", name) end
-  local weights = shapes[name](core.index(context, {n}):astype(dtypes.widest_float(context)), n,
+  local weights = formulas[name](core.index(context, {n}):astype(dtypes.widest_float(context)), n,
     check_parameters(spec, name))
   return length == 1 and cl.ones_like(weights, {shape = 1}) or weights[{{1, length}}]
 end
@@ -205,7 +206,7 @@ end
 ---@return integer
 function window.check_length(value, what)
   local length = check.integer(value, what, 1)
-  if length > 1 << 30 then check.fail("%s must be at most 2^30, got %d", what, length) end
+  if length > shapes.LONGEST_FFT then check.fail("%s must be at most 2^30, got %d", what, length) end
   return length
 end
 

@@ -56,7 +56,7 @@ function methods.matmul(object, dense)
     check.fail("shapes %s and %s do not multiply: the inner lengths are %d and %d", check.shape_text(shape),
       check.shape_text(x.shape), shape[2], #x)
   end
-  if x.context ~= self.values.context then check.fail "the matrix and the array are in different contexts" end
+  check.same_context(x, self.values.context, "the matrix and the array")
   return product.times(self, x)
 end
 

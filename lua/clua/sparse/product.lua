@@ -15,7 +15,7 @@ local conjugate, divide_up = dtypes.conjugate, integers.divide_up
 local FILES = "kernels/algorithms/sparse/tiles.cl kernels/algorithms/sparse/%s.cl"
 local CPU_RUN_BYTES, GPU_RUN_BYTES = 64, 16
 local CPU_TILE, GPU_WALKED_TILE, GPU_GROUP = 8192, 64, 256
-local STAGED_BYTES_AN_ITEM, MOST_STAGED_LANES = 32, 2
+local STAGED_BYTES_PER_ITEM, MOST_STAGED_LANES = 32, 2
 
 ---@class clua.sparse.Plan
 ---@field method "walk"|"stage"
@@ -34,7 +34,7 @@ local function plan_for(profile, width, itemsize)
   local lanes, group = divide_up(width, run), math.min(GPU_GROUP, profile.max_group_size)
   if profile.cpu_shapes then return {method = "walk", run = run, lanes = lanes, tile = CPU_TILE, group = 1} end
   local is_staged = lanes <= MOST_STAGED_LANES
-  local tile = is_staged and group * STAGED_BYTES_AN_ITEM // (run * itemsize) or GPU_WALKED_TILE
+  local tile = is_staged and group * STAGED_BYTES_PER_ITEM // (run * itemsize) or GPU_WALKED_TILE
   return {method = is_staged and "stage" or "walk", run = run, lanes = lanes, tile = tile, group = group}
 end
 

@@ -38,17 +38,18 @@ static bool describe_column(clua_dataset *column, int64_t rows, char form[static
 
 static bool create(clua_fits *self, clua_dataset *table, description *about) {
     int64_t rows = table->count && table->members[0]->shape.ndim ? table->members[0]->shape.lengths[0] : 0;
+    size_t elements = 0;
     for (size_t k = 0; k < table->count; k++) {
+        elements += clua_dataset_count(table->members[k]);
         about->names[k] = table->members[k]->name;
         about->forms[k] = about->form_texts[k];
         if (!describe_column(table->members[k], rows, about->forms[k], self->error))
             return clua_fail_within(self->error, about->names[k]);
     }
+    if (rows && !elements) return clua_fail(self->error, "a FITS table cannot have rows that hold nothing");
     cfitsio->fits_create_tbl(self->file, BINARY_TBL, rows, (int)table->count, about->names, about->forms,
                              NULL, NULL, &self->status);
-    return clua_fits_check(self) &&
-           (rows == 0 || self->file->Fptr->rowlength > 0 ||
-            clua_fail(self->error, "a FITS table cannot have rows that hold nothing"));
+    return clua_fits_check(self);
 }
 
 static void write_axes(clua_fits *self, int number, const clua_shape *shape) {

@@ -13,8 +13,7 @@ local LONGEST_KEYWORD, LONGEST_COMPLEX_KEYWORD = 40, 16 -- leave any number room
 ---@param stems string
 ---@return fun(keyword: string): boolean
 local function one_of(stems)
-  local set = {}
-  for stem in stems:gmatch "%S+" do set[stem] = true end
+  local set = check.set_of(stems)
   return function(keyword) return set[keyword:match "^(%u+)%d*$"] == true end
 end
 

@@ -1,9 +1,10 @@
 -- TIFF: the axes that tifffile, ImageJ and OME give a stack of pages, in the first one's description.
 local dataset = require "clua.io.dataset"
+local shapes = require "clua.base.shapes"
 
 local tiff = {}
 
-local MOST_AXES = 8
+local MOST_AXES = shapes.MOST_AXES
 
 ---@class clua.io.TiffPage
 ---@field description string

@@ -4,7 +4,7 @@ local shapes = require "clua.base.shapes"
 local MOST_AXES = shapes.MOST_AXES
 local MOST_SEARCHED = 5 -- terms, which have 180 orders; one more has 2700
 
----@class clua.pairing.Problem
+---@class clua.contraction.Problem
 ---@field output integer
 ---@field sizes table<integer, number> the elements of a set's array
 ---@field rooms table<integer, number> the same, but infinite where no array has so many axes
@@ -38,7 +38,7 @@ local function cheapest(sets, output, cost)
 end
 
 ---Tries every order, for the fewest multiplications and stored elements in all.
----@param problem clua.pairing.Problem
+---@param problem clua.contraction.Problem
 ---@param sets integer[]
 ---@return number cost
 ---@return integer i
@@ -53,7 +53,7 @@ local function search(problem, sets)
 end
 
 ---Takes the pair that frees the most memory. Those with no label in common wait until there are no others.
----@param problem clua.pairing.Problem
+---@param problem clua.contraction.Problem
 ---@param sets integer[]
 ---@return number cost
 ---@return integer i
