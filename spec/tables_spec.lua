@@ -469,3 +469,15 @@ describe("writing a table", function()
     fails(function() text_of("a.csv", {1}, "x") end, "list of strings")
   end)
 end)
+
+describe("a table between blanks", function()
+  local files = scratch.folder()
+
+  it("is not cut at the commas in its quotes, and keeps its names with no rows", function()
+    for _, columns in ipairs {{a = {"Oslo, N", "A, B"}, b = {1.5, 2}}, {a = cl.zeros(0), b = cl.zeros(0)}} do
+      cl.save(files:path "a.txt", columns)
+      local again, names = cl.load(files:path "a.txt", {columns = true})
+      assert.same({{"a", "b"}, #columns.b}, {names, #again.b})
+    end
+  end)
+end)

@@ -63,13 +63,21 @@ static void check_columns(const clua_format *format, clua_dataset *data) {
     free(bytes);
 }
 
+/* A script's columns all have names. */
+static bool is_named(const clua_dataset *data) {
+    const clua_text *names = &data->header->text;
+    for (size_t at = 0; at < names->length; at += strlen(names->data + at) + 1)
+        if (!names->data[at + strspn(names->data + at, " \t")]) return false;
+    return true;
+}
+
 /* The first byte picks the dtype to read and the separator to save with, and the second the options. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static const char *const extensions[] = {".csv", ".tsv", ".txt"};
     if (size < 3) return 0;
     const char *extension = extensions[bytes[0] / CLUA_COMPLEX64 % 3];
     clua_dataset data = {0};
-    if (read_with(bytes[1], bytes + 2, size - 2, &data) && data.form == CLUA_GROUP)
+    if (read_with(bytes[1], bytes + 2, size - 2, &data) && data.form == CLUA_GROUP && is_named(&data))
         check_columns(clua_format_of_path(extension, &(clua_error){0}), &data);
     clua_dataset_release(&data);
     return fuzz_codec(extension, bytes + 2, size - 2, bytes[0] % CLUA_COMPLEX64);

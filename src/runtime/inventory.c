@@ -88,8 +88,9 @@ static bool write_report(const clua_inventory *all, const char *selector, clua_t
                          clua_error *error) {
     const clua_device *chosen = pick(all, selector);
     if (all->count > 0 && !chosen) clua_text_format(text, "no device matches '%s'. There are:\n", selector);
+    if (chosen && chosen->unfit) chosen = NULL;
     for (size_t k = 0; k < all->count; k++)
-        add_device(text, &all->devices[k], k + 1, &all->devices[k] == chosen && !chosen->unfit);
+        add_device(text, &all->devices[k], k + 1, &all->devices[k] == chosen);
     const clua_device *gpu = first_of_type(all, CL_DEVICE_TYPE_GPU);
     if (!chosen || !gpu || gpu->unfit) clua_advise(text, all);
     return clua_text_check(text, error);

@@ -22,7 +22,7 @@ static clua_row_counts take_row(const clua_dialect *self, clua_cursor *cursor) {
 /* Prose has blanks too, and commas, though not as many on each line. */
 static size_t score_separator(char separator, clua_row_counts row, bool is_even) {
     size_t score = (separator == ' ' ? 0 : 2) + (row.numbers > 0 || row.has_quotes);
-    return row.cells < 2 ? 0 : is_even ? 4 * score : score;
+    return row.cells < 2 || row.cuts_quotes ? 0 : is_even ? 4 * score : score;
 }
 
 static sample take_sample(const clua_dialect *self, clua_cursor cursor) {

@@ -25,6 +25,7 @@ clua_row_counts clua_row_count(clua_cursor *cursor, const clua_spelling *spellin
         self.cells++;
         self.has_quotes |= cell.is_quoted;
         if (kind == CLUA_CELL_EMPTY) continue;
+        self.cuts_quotes |= !cell.is_quoted && *cell.text.begin == '"';
         if (self.filled++ == 0)
             self.first_filled = self.cells, self.begins_with_value = kind != CLUA_CELL_WORD;
         self.last_filled = self.cells;

@@ -11,6 +11,7 @@ typedef struct {
     size_t number_like;               /* words that begin as a number does, */
     size_t broken;                    /* and those that can only be a number gone wrong */
     size_t longest;                   /* in bytes */
+    bool cuts_quotes;                 /* a cell opens a quote that does not end with it */
     bool has_brackets, has_quotes, begins_with_value;
 } clua_row_counts;
 

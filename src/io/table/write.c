@@ -97,6 +97,7 @@ static bool write_rows(writer *self, const clua_dataset *group, const char **str
 }
 
 static bool write_columns(writer *self, const clua_dataset *group) {
+    self->has_words = clua_dataset_count(group->members[0]) == 0; /* names in a comment would be lost */
     for (size_t k = 0; k < group->count; k++) {
         if (!check_real(group->members[k], self->error)) return false;
         self->has_words |= group->members[k]->form == CLUA_STRINGS || group->members[k]->dtype == CLUA_BOOL;

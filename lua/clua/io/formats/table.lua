@@ -88,7 +88,7 @@ local function make_distinct(names, usecols)
   local owners, repeats = {}, {}
   for k = #names, 1, -1 do owners[names[k]] = k end
   for k, name in ipairs(names) do
-    local stem = name == "" and "col" .. (usecols and usecols[k] or k) or name
+    local stem = not name:find "%S" and "col" .. (usecols and usecols[k] or k) or name
     name = stem
     while (owners[name] or k) ~= k do
       repeats[stem] = (repeats[stem] or 0) + 1
@@ -128,6 +128,7 @@ end
 ---@return clua.io.Dataset
 local function check_column(value, name)
   if value == nil then check.fail("header has '%s', and there is no such column", name) end
+  if not name:find "%S" then check.fail("a column needs a name, got %s", core.describe(name)) end
   local column = (check.is_array(value) or check.is_container(value)) and dataset.values(value) or {}
   column.shape = column.shape or column.array and column.array.shape
   if not column.shape or #column.shape ~= 1 then
