@@ -63,12 +63,12 @@ static void check_columns(const clua_format *format, clua_dataset *data) {
     free(bytes);
 }
 
-/* A script's columns all have names. */
-static bool is_named(const clua_dataset *data) {
+/* A script's columns all have names, and one line alone cannot show which separator it has. */
+static bool is_whole(const clua_dataset *data) {
     const clua_text *names = &data->header->text;
     for (size_t at = 0; at < names->length; at += strlen(names->data + at) + 1)
         if (!names->data[at + strspn(names->data + at, " \t")]) return false;
-    return true;
+    return clua_dataset_count(data->members[0]) > 0;
 }
 
 /* The first byte picks the dtype to read and the separator to save with, and the second the options. */
@@ -77,7 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (size < 3) return 0;
     const char *extension = extensions[bytes[0] / CLUA_COMPLEX64 % 3];
     clua_dataset data = {0};
-    if (read_with(bytes[1], bytes + 2, size - 2, &data) && data.form == CLUA_GROUP && is_named(&data))
+    if (read_with(bytes[1], bytes + 2, size - 2, &data) && data.form == CLUA_GROUP && is_whole(&data))
         check_columns(clua_format_of_path(extension, &(clua_error){0}), &data);
     clua_dataset_release(&data);
     return fuzz_codec(extension, bytes + 2, size - 2, bytes[0] % CLUA_COMPLEX64);
