@@ -4,9 +4,12 @@ import statistics
 import timeit
 from typing import Callable
 
-import numpy as np
-import pyopencl as cl
-from pyopencl import array
+try:
+    import numpy as np
+    import pyopencl as cl
+    from pyopencl import array
+except ImportError:
+    raise SystemExit("PyOpenCL is not installed")
 
 
 def milliseconds(work: Callable[[], object]) -> float:
