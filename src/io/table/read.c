@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <uniconv.h>
+#include <unistr.h>
 
 enum { COLUMN_OVERHEAD = 512 }; /* bytes for an array, besides its elements */
 enum { NO_MORE_ROWS = 0, SAMPLED_ROWS = 1000 };
@@ -207,13 +208,25 @@ static bool read_columns(clua_reader *self, const clua_input *input, clua_datase
     return !clua_reader_settle(self) || fill_columns(self, *input, NO_MORE_ROWS);
 }
 
+static bool check_utf8(const clua_dataset *data, clua_error *error) {
+    for (size_t k = 0; k < data->count; k++) {
+        const clua_text *text = &data->members[k]->text;
+        if (text->length && u8_check((const uint8_t *)text->data, text->length))
+            return clua_fail(
+                error, "column %zu is not UTF-8: give the file's encoding, such as 'latin1' or 'cp1252'",
+                k + 1);
+    }
+    return true;
+}
+
 static bool parse(clua_reader *self, clua_input *input, clua_text *text, clua_dataset *data) {
     clua_span content = {text->data, text->data + text->length};
     clua_span_skip(&content, "\xef\xbb\xbf");
     if (!clua_dialect_sniff(&self->dialect, content, self->error) || !prepare(self, input, data))
         return false;
     drop_empty_rows(text, &self->dialect.body);
-    return self->dialect.by_columns ? read_columns(self, input, data) : read_array(self, input, data);
+    if (!self->dialect.by_columns) return read_array(self, input, data);
+    return read_columns(self, input, data) && check_utf8(data, self->error);
 }
 
 bool clua_table_read(clua_input *input, clua_dataset *data, clua_error *error) {

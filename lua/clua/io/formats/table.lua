@@ -74,12 +74,6 @@ function checks.na_values(value)
   return marks
 end
 
----@param strings string[]
----@return boolean
-local function is_utf8(strings)
-  return utf8.len(table.concat(strings, "\n")) ~= nil
-end
-
 ---An empty name becomes "col" and the column's number, and one that comes again gets ".1", ".2" and so on. None that
 ---the file has is taken for that.
 ---@param names string[] changed in place
@@ -98,21 +92,6 @@ local function make_distinct(names, usecols)
   end
 end
 
----@param file clua.io.File
----@param columns any[]
----@param names string[]
----@return table<string, any>
-local function by_name(file, columns, names)
-  local named = {}
-  for k, name in ipairs(names) do
-    if type(columns[k]) == "table" and not is_utf8(columns[k]) then
-      file:fail("column %d is not UTF-8: give the file's encoding, such as 'latin1' or 'cp1252'", k)
-    end
-    named[name] = columns[k]
-  end
-  return named
-end
-
 ---@type clua.io.Load
 function tables.load(file, options)
   local checked = {}
@@ -120,7 +99,9 @@ function tables.load(file, options)
   local value, names = file:read(checked)
   if not checked.columns then return value, names end
   make_distinct(names, checked.usecols)
-  return by_name(file, value, names), names
+  local named = {}
+  for k, name in ipairs(names) do named[name] = value[k] end
+  return named, names
 end
 
 ---@param value any
