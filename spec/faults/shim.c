@@ -232,6 +232,7 @@ RETAIN(clRetainContext, cl_context)
 RETAIN(clRetainDevice, cl_device_id)
 RETAIN(clRetainEvent, cl_event)
 RETAIN(clRetainMemObject, cl_mem)
+RETAIN(clRetainProgram, cl_program)
 
 RELEASE(clReleaseCommandQueue, cl_command_queue)
 RELEASE(clReleaseContext, cl_context)

@@ -14,6 +14,7 @@ enum { CAPACITY = 1024 };
 void clua_built_release(clua_built *kernel) {
     if (!kernel || --kernel->references) return;
     if (kernel->handle) clReleaseKernel(kernel->handle);
+    if (kernel->program) clReleaseProgram(kernel->program);
     free(kernel);
 }
 
@@ -45,8 +46,11 @@ static clua_built *add(const clua_context *context, clua_cache *cache, cl_progra
     clua_built *kernel = clua_allocate(sizeof *kernel, error);
     if (!kernel) return NULL;
     cl_int status = CL_SUCCESS;
-    *kernel = (clua_built){1, .handle = clCreateKernel(program, name, &status), .program = program};
+    *kernel = (clua_built){1, .handle = clCreateKernel(program, name, &status)};
+    cl_int retained = clRetainProgram(program);
+    if (retained == CL_SUCCESS) kernel->program = program;
     if (clua_status_check(status, "clCreateKernel", error) &&
+        clua_status_check(retained, "clRetainProgram", error) &&
         clua_device_ask_kernel(&context->device, kernel->handle, &kernel->needs, error))
         return clua_cache_insert(cache, key, key_size, kernel, error) ? kernel : NULL;
     clua_built_release(kernel);

@@ -9,7 +9,7 @@
 typedef struct {
     size_t references;
     cl_kernel handle;
-    cl_program program; /* which the handle keeps alive */
+    cl_program program; /* a reference, since a kernel's own does not let others be made from it */
     clua_kernel_needs needs;
 } clua_built;
 
