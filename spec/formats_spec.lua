@@ -403,6 +403,22 @@ describe("Matrix Market", function()
       .. " 2\t2\r\n1\r\n2e0\r\n% b\r\n3.\r\n4"))
   end)
 
+  it("reads a long file whole, with or without gaps among its entries, and finds a fault deep in it", function()
+    local lines = {}
+    for k = 1, 300000 do lines[k] = (" %d 1 %d.5"):format(k, k) end
+    local function load()
+      return files:load("a.mtx", matrix("coordinate real general", "300000 1 300000\n" .. table.concat(lines, "\n")))
+    end
+    local want = cl.range(300000):astype "float64" + 0.5
+    assert.is_true(load().values:array_equal(want))
+    lines[1000] = lines[1000] .. "\n% a comment\n"
+    assert.is_true(load().values:array_equal(want))
+    lines[290000] = "1 1 x"
+    assert.error_matches(load, "line 290004: expected a number, got 'x'")
+    local dense = (want / 7):reshape {500, 600}
+    assert.is_true(files:round_trip("a.mtx", dense):array_equal(dense))
+  end)
+
   it("says which line is wrong", function()
     files:refuses("a.mtx", matrix("array real general", "2 1\n1\n1,5\n"), "line 4: expected a number, got '1,5'")
     files:refuses("a.mtx", matrix("array integer general", "1 1\n1.5\n"), "line 3", "an integer")

@@ -45,7 +45,7 @@ static bool fail_with_last_line(FILE *complaints, clua_error *error) {
 }
 
 static bool run(FILE *const *streams, clua_error *error) {
-    pid_t child;
+    pid_t child = 0;
     int status;
     if (!start(streams, &child, error)) return false;
     while (waitpid(child, &status, 0) < 0)

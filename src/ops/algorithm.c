@@ -76,7 +76,7 @@ static bool prepare(const clua_algorithm_launch *launch, clua_array *packed, clu
             return false;
     }
     for (const clua_algorithm_argument *given = first; given < end; given++) {
-        if (!given->is_written) continue;
+        if (!given->array || !given->is_written) continue;
         const clua_layout *layout = &given->array->layout;
         if (!given->is_view && (layout->offset != 0 || !clua_layout_is_contiguous(layout)))
             return clua_fail(error, "%s writes to an array that does not start its memory", launch->name);

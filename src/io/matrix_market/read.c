@@ -1,9 +1,12 @@
 #include "io/matrix_market.h"
 
 #include "base/interrupt.h"
+#include "base/parallel.h"
 #include "io/number.h"
 
 #include <inttypes.h>
+
+enum { LEAST_CHUNK = 1 << 20 }; /* bytes for a thread */
 
 typedef enum { GENERAL, SYMMETRIC, SKEW, HERMITIAN } symmetry;
 
@@ -156,23 +159,6 @@ static void store(clua_dataset *data, int64_t position, value entry) {
     memcpy(clua_dataset_element(data, (size_t)position), &entry, data->dtype == CLUA_COMPLEX128 ? 16 : 8);
 }
 
-/* Column by column, and of a symmetric matrix only the lower triangle. */
-static bool parse_dense(parser *self, clua_dataset *data) {
-    data->dtype = self->dtype;
-    data->shape = (clua_shape){2, {self->rows, self->columns}};
-    if (!clua_input_allocate(self->input, data, self->error)) return false;
-    for (int64_t column = 0; self->rows && column < self->columns; column++) {
-        for (int64_t row = self->symmetry == GENERAL ? 0 : column + (self->symmetry == SKEW);
-             row < self->rows; row++) {
-            value entry;
-            if (!parse_value(self, &entry)) return false;
-            if (self->symmetry != GENERAL) store(data, column * self->columns + row, mirrored(self, entry));
-            store(data, row * self->columns + column, entry);
-        }
-    }
-    return true;
-}
-
 static bool add_list(parser *self, clua_dataset *group, const char *name, clua_dtype dtype) {
     clua_dataset *list = clua_dataset_add(group, name, CLUA_NUMBERS, self->error);
     if (!list) return false;
@@ -187,21 +173,110 @@ static void add_entry(clua_dataset *group, int64_t position, int64_t row, int64_
     store(group->members[2], position, entry);
 }
 
-static bool parse_sparse(parser *self, clua_dataset *data) {
-    if (!add_list(self, data, "rows", CLUA_INT64) || !add_list(self, data, "columns", CLUA_INT64) ||
-        !add_list(self, data, "data", self->dtype))
-        return false;
-    int64_t count = 0;
-    for (int64_t left = self->entries, row, column; left > 0; left--) {
+/* Parses `count` entries from that position on, and moves it past what they fill. */
+typedef bool entries_parser(parser *self, clua_dataset *data, int64_t *position, int64_t count);
+
+/* Column by column, and of a symmetric matrix only the lower triangle. Here `count` includes the upper. */
+static bool parse_elements(parser *self, clua_dataset *data, int64_t *position, int64_t count) {
+    if (count == 0) return true;
+    int64_t row = *position % self->rows, column = *position / self->rows;
+    for (*position += count; count > 0; count--) {
+        if (self->symmetry == GENERAL || row >= column + (self->symmetry == SKEW)) {
+            value entry;
+            if (!parse_value(self, &entry)) return false;
+            if (self->symmetry != GENERAL) store(data, column * self->columns + row, mirrored(self, entry));
+            store(data, row * self->columns + column, entry);
+        }
+        if (++row == self->rows) row = 0, column++;
+    }
+    return true;
+}
+
+static bool parse_triplets(parser *self, clua_dataset *data, int64_t *position, int64_t count) {
+    for (int64_t row, column; count > 0; count--) {
         value entry;
         if (!parse_count(self, 1, self->rows, "a row of the matrix", &row) ||
             !parse_count(self, 1, self->columns, "a column of the matrix", &column) ||
             !parse_value(self, &entry))
             return false;
-        add_entry(data, count++, row, column, entry);
+        add_entry(data, (*position)++, row, column, entry);
         if (self->symmetry != GENERAL && row != column)
-            add_entry(data, count++, column, row, mirrored(self, entry));
+            add_entry(data, (*position)++, column, row, mirrored(self, entry));
     }
+    return true;
+}
+
+typedef struct {
+    parser own;
+    entries_parser *parse;
+    clua_dataset *data;
+    int64_t position, count;
+    const char *end;
+    bool is_parsed;
+} chunk;
+
+static void *parse_chunk(void *argument) {
+    chunk *self = argument;
+    clua_error ignored;
+    self->own.error = &ignored;
+    self->is_parsed = self->parse(&self->own, self->data, &self->position, self->count) &&
+                      self->own.rest.begin == self->end;
+    self->own.error = NULL;
+    return NULL;
+}
+
+static int64_t count_lines(const char *at, const char *end) {
+    int64_t count = 0;
+    for (; (at = memchr(at, '\n', (size_t)(end - at))); at++) count++;
+    return count;
+}
+
+/* On the bet that each line is an entry. If it is lost, the parser has not moved. */
+static bool parse_on_threads(parser *self, entries_parser *parse, clua_dataset *data, int64_t count) {
+    chunk chunks[CLUA_MOST_SHARES];
+    size_t threads = clua_parallel_count(clua_span_length(self->rest) / LEAST_CHUNK);
+    if (threads == 1 || self->symmetry != GENERAL) return false;
+    parser cut = *self;
+    for (int64_t k = 0, position = 0; k < (int64_t)threads; position += chunks[k++].count) {
+        chunks[k] = (chunk){cut, parse, data, position, .count = 0};
+        cut.rest.begin += clua_span_length(cut.rest) / (threads - (size_t)k);
+        cut.rest.begin += strcspn(cut.rest.begin, "\n");
+        if (!end_line(&cut)) return false;
+        chunks[k].end = cut.rest.begin;
+        if (clua_span_is_empty(cut.rest))
+            chunks[k].count = count - position;
+        else
+            chunks[k].count = count_lines(chunks[k].own.rest.begin, cut.rest.begin);
+        if (chunks[k].count > count - position) return false;
+    }
+    clua_parallel_run(parse_chunk, chunks, threads, sizeof *chunks);
+    for (size_t k = 0; k < threads; k++)
+        if (!chunks[k].is_parsed) return false;
+    self->rest = cut.rest;
+    return true;
+}
+
+/* Gives how many places were filled. Errors are those of a single parser. */
+static bool parse_entries(parser *self, entries_parser *parse, clua_dataset *data, int64_t count,
+                          int64_t *filled) {
+    bool is_parsed = parse_on_threads(self, parse, data, count);
+    *filled = is_parsed ? count : 0;
+    return is_parsed || parse(self, data, filled, count);
+}
+
+static bool parse_dense(parser *self, clua_dataset *data) {
+    data->dtype = self->dtype;
+    data->shape = (clua_shape){2, {self->rows, self->columns}};
+    return clua_input_allocate(self->input, data, self->error) &&
+           parse_entries(self, parse_elements, data, self->rows * self->columns, &(int64_t){0});
+}
+
+static bool parse_sparse(parser *self, clua_dataset *data) {
+    int64_t count;
+    if (!add_list(self, data, "rows", CLUA_INT64) || !add_list(self, data, "columns", CLUA_INT64) ||
+        !add_list(self, data, "data", self->dtype) ||
+        !parse_entries(self, parse_triplets, data, self->entries, &count))
+        return false;
     for (size_t k = 0; k < data->count; k++) data->members[k]->shape.lengths[0] = count;
     return clua_dataset_add_header(data, CLUA_GROUP, self->error) &&
            clua_dataset_add_integer(data->header, "rows", self->rows, self->error) &&
