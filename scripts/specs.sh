@@ -21,8 +21,8 @@ run_spec() {
   [ "$failed$skipped" = 00 ] || printf '\n== %s (exit status %d)\n%s\n' "$1" "$status" "$(cat "$log")" >"$log.report"
 }
 
-# choose_specs [NAME...]: sets `specs`. With no name it is every file but those of spec/long/, the largest first, so
-# that the cores finish together.
+# choose_specs [NAME...]: sets `specs`. With no name it is every file but those of spec/long/, the slowest and then
+# the largest first, so that the cores finish together.
 choose_specs() {
   local name
   specs=()
@@ -32,7 +32,9 @@ choose_specs() {
     specs+=("spec/${name%_spec}_spec.lua")
     [ -f "$root/${specs[-1]}" ] || die "There is no ${specs[-1]}"
   done
-  [ $# -gt 0 ] || mapfile -t specs < <(cd "$root" && find spec -maxdepth 1 -name '*_spec.lua' -exec ls -S {} +)
+  [ $# -gt 0 ] || mapfile -t specs < <(cd "$root" &&
+    { printf '%s\n' spec/{gradient_rules,races,faults,docs,misuse}_spec.lua && ls -S spec/*_spec.lua; } |
+    awk '!seen[$0]++')
 }
 
 # Runs the chosen files, a process each, after `use_build`.
