@@ -47,7 +47,7 @@ describe("a product in a GPU's tuning", function()
   it("is as accurate as a plain float32 sum, and has no bias", function()
     local a, b = rng:uniform {256, 8192}:eval(), rng:uniform {8192, 256}:eval()
     local errors = (a:matmul(b) / a:astype "float64":matmul(b:astype "float64") - 1):eval()
-    assert.is_true(errors:abs():max() < 4e-6)
+    assert.is_true(errors:abs():max() < 2 * math.sqrt(8192) * 2 ^ -24) -- such a sum's rounding is a random walk
     assert.is_true(math.abs(errors:mean()) < 2e-7)
   end)
 

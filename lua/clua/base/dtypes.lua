@@ -166,7 +166,9 @@ function dtypes.squared_magnitude(x)
   if not dtypes.is_complex(x.dtype) then return x * x end
   local re <close> = core.ops.real(x)
   local im <close> = core.ops.imag(x)
-  return re * re + im * im
+  local re_squared <close> = re * re
+  local im_squared <close> = im * im
+  return re_squared + im_squared
 end
 
 ---Whether the value is a Lua number or boolean, or a complex value.

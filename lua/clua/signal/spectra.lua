@@ -146,7 +146,9 @@ function averages.mean(analysis, axis, count)
   local total = 0
   for first = 1, count, analysis.batch do
     local spectra <close> = spectra_of(analysis, {first, math.min(first + analysis.batch - 1, count)})
-    total = (total + dtypes.squared_magnitude(spectra):sum(axis)):eval()
+    local power <close> = dtypes.squared_magnitude(spectra)
+    local sums <close> = power:sum(axis)
+    total = (total + sums):eval()
   end
   return folded(total / count, analysis)
 end
