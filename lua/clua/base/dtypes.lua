@@ -6,7 +6,6 @@ local core = require "clua.core"
 local dtypes = {}
 
 local COMPLEX = {float16 = "complex64", float32 = "complex64", float64 = "complex128"}
-local EPSILON = {float32 = 0x1p-23, float64 = 0x1p-52}
 
 ---The largest finite value of each float dtype.
 dtypes.largest = {float16 = 65504.0, float32 = 0x1.fffffep127, float64 = 0x1.fffffffffffffp1023}
@@ -119,7 +118,7 @@ end
 ---@param dtype string
 ---@return number
 function dtypes.epsilon(dtype)
-  return EPSILON[core.dtypes[dtypes.working(dtype)].real]
+  return 2.0 ^ -dtypes.fraction_bits[core.dtypes[dtypes.working(dtype)].real]
 end
 
 ---The array in the most precise dtype of its device.
@@ -206,7 +205,8 @@ end
 ---@return clua.Array
 local function with_all_digits(given, made)
   if check.is_array(given) or not dtypes.is_inexact(made.dtype) then return made end
-  return cl.array(given, {dtype = dtypes.widened(made).dtype, context = made.context})
+  local dtype = dtypes.in_precision(made.dtype, dtypes.widest_float(made.context))
+  return cl.array(given, {dtype = dtype, context = made.context})
 end
 
 ---As `operands`, for a comparison: Lua floats beside integers keep all the digits that the device can.

@@ -17,7 +17,7 @@
     X(fits_is_compressed_image) X(fits_set_bscale) X(fits_read_subset) X(fits_set_compression_type)          \
     X(fits_set_quantize_level) X(fits_set_huge_hdu) X(fits_create_imgll) X(fits_write_img)                   \
     X(fits_write_subset) X(fits_get_rowsize) X(fits_read_tdimll) X(fits_read_descriptll) X(fits_read_col)    \
-    X(fits_create_tbl) X(fits_write_tdimll) X(fits_write_col) X(fits_flush_file)                        \
+    X(fits_create_tbl) X(fits_write_tdimll) X(fits_write_col) X(fits_flush_file)                             \
     X(fits_read_tblbytes) X(fits_get_coltypell) X(fits_write_record)
 /* clang-format on */
 CLUA_LIBRARY_DECLARE(cfitsio, CLUA_FITS_FUNCTIONS);

@@ -185,13 +185,12 @@ static bool make_room(const clua_column *column, int64_t rows, clua_input *input
 }
 
 /* Reads all rows in the types of the first `sampled`. It spends a copy's limit, so it can be redone. */
-static bool fill_columns(clua_reader *self, clua_input input, size_t sampled) {
-    clua_chunks chunks = clua_chunks_divide(&self->dialect);
+static bool fill_columns(clua_reader *self, const clua_chunks *chunks, clua_input input, size_t sampled) {
     if (!clua_reader_classify(self, sampled)) return false;
     clua_reader_settle(self);
     for (size_t k = 0; k < self->count; k++)
-        if (!make_room(&self->columns[k], (int64_t)chunks.room, &input, self->error)) return false;
-    if (!clua_chunks_store(&chunks, self)) return false;
+        if (!make_room(&self->columns[k], (int64_t)chunks->room, &input, self->error)) return false;
+    if (!clua_chunks_store(chunks, self)) return false;
     for (size_t k = 0; k < self->count; k++)
         self->columns[k].data->shape = (clua_shape){1, {(int64_t)self->rows}};
     return true;
@@ -203,9 +202,11 @@ static bool read_columns(clua_reader *self, const clua_input *input, clua_datase
         *column = (clua_column){.cell = column->cell, .stride = 1};
         if (!(column->data = clua_dataset_add(data, NULL, CLUA_NUMBERS, self->error))) return false;
     }
+    clua_chunks chunks = clua_chunks_divide(&self->dialect);
     /* The sample may be at fault, as when a number does not fit the dtype in a column of text. */
-    if (!fill_columns(self, *input, SAMPLED_ROWS)) return fill_columns(self, *input, ALL_ROWS);
-    return !clua_reader_settle(self) || fill_columns(self, *input, NO_MORE_ROWS);
+    if (!fill_columns(self, &chunks, *input, SAMPLED_ROWS))
+        return fill_columns(self, &chunks, *input, ALL_ROWS);
+    return !clua_reader_settle(self) || fill_columns(self, &chunks, *input, NO_MORE_ROWS);
 }
 
 static bool check_utf8(const clua_dataset *data, clua_error *error) {
