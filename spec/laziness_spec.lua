@@ -134,6 +134,48 @@ describe("memory stays bounded", function()
   end)
 end)
 
+describe("a running total of a loop's large results", function()
+  it("is stored at the same steps in each run, so later runs build nothing", function()
+    within("8G", [[
+      local x = cl.range(1 << 21):eval()
+      local function run()
+        local best, which = cl.zeros_like(x), cl.zeros_like(x)
+        for k = 1, 30 do
+          local score = (x % 30 * k % 31):eval()
+          best, which = best:maximum(score), cl.where(score:gt(best), k, which)
+        end
+        cl.eval(best, which)
+        return best, which
+      end
+      run()
+      local programs = cl.stats().programs
+      for garbage = 1, 4 do
+        for _ = 1, garbage do cl.empty_like(x):eval() end
+        run()
+      end
+      assert(cl.stats().programs == programs and cl.stats().peak_bytes < 40 * x.nbytes)
+      local best, which = run()
+      assert(best[2] == 30 and which[2] == 15 and which[30] == 0)]])
+  end)
+
+  it("is left pending if it is far larger than they are", function()
+    within("64M", [[
+      local x, total = cl.ones(1 << 18):eval(), 0
+      for k = 1, 12 do total = total + (x * k):eval():expand_dims(2) * x end
+      assert(total[{5, 7}] == 78)]])
+  end)
+
+  it("is one launch if they were all there before it", function()
+    local x, terms, total = cl.ones(1 << 18):eval(), {}, 0
+    for k = 1, 12 do terms[k] = (x * k):eval() end
+    assert.equal(1, cost(function()
+      for _, term in ipairs(terms) do total = total + term end
+      total:eval()
+    end).launches)
+    assert.equal(78, total[-1])
+  end)
+end)
+
 it("a plan's kernels are built as one program", function()
   local x = sample({300, 200}, "int16")
   local moved = cost(function() cl.eval((x - x:max(1)):sum(1) ~ 3, x[1] // 7) end)

@@ -67,7 +67,9 @@ static void detach(clua_node *node) {
 clua_node *clua_node_memory(clua_node_kind kind, clua_block *block, clua_dtype dtype,
                             const clua_layout *layout, clua_error *error) {
     clua_node *node = create(block->context, kind, dtype, clua_shape_size(&layout->shape), 0, error);
-    if (node) attach(node, clua_block_retain(block));
+    if (!node) return NULL;
+    attach(node, clua_block_retain(block));
+    node->arrivals = (clua_arrivals){block->born, (uint32_t)(block->size >> 20), 0};
     return with_layout(node, layout, error);
 }
 
@@ -103,6 +105,20 @@ static void inherit_dependence(clua_node *node, int k) {
     if (dependence > node->dependence) node->dependence = dependence;
 }
 
+/* An argument that has waited for the newest block does not count if it is far larger than that. */
+static void count_arrivals(clua_node *node) {
+    enum { WIDEST_ELEMENT = 16 };
+    clua_arrivals *own = &node->arrivals;
+    own->count = 0;
+    for (int k = 0; k < node->arity; k++) {
+        const clua_node *argument = node->arguments[k];
+        bool has_waited = clua_node_is_computed(argument) && argument->born <= own->born &&
+                          clua_node_bytes(argument) / WIDEST_ELEMENT >> 20 <= own->megabytes;
+        int count = argument->arrivals.count + has_waited;
+        if (count > own->count) own->count = count;
+    }
+}
+
 /* Adding up the arguments' bulks counts what they share twice, which doubles at each step of a loop. So the
  * lighter ones count for no more nodes than have been made since the heaviest, unless they are older and
  * nothing has used them. Each generation shifts a byte of the signature out, so that it repeats with a loop's
@@ -117,7 +133,10 @@ static void adopt(clua_node *node, clua_node *const *arguments, int arity, uint3
         node->folded += argument->folded;
         total += argument->bulk;
         if (argument->bulk > heaviest->bulk) heaviest = argument;
+        if (argument->arrivals.megabytes && argument->arrivals.born >= node->arrivals.born)
+            node->arrivals = argument->arrivals;
     }
+    if (node->arrivals.megabytes) count_arrivals(node);
     node->signature |= mark << 24;
     node->born = ++node->context->clock;
     uint64_t most = heaviest->bulk + (node->born - heaviest->born);
@@ -337,6 +356,7 @@ static void make_load(clua_node *node, clua_block *block, int64_t offset) {
     clua_snippet_release(node->snippet);
     if (node->kind != CLUA_NODE_POINTER) node->kind = CLUA_NODE_LOAD;
     node->op = 0, node->arity = 0, node->bulk = 0, node->asks = 0, node->folded = 0;
+    node->arrivals.count = 0;
     node->snippet = NULL;
     node->offset = offset;
     memset(node->scalar, 0, sizeof node->scalar);

@@ -108,6 +108,14 @@ typedef union {
     clua_skeleton skeleton;
 } clua_detail;
 
+/* The newest block of a megabyte or more that a graph reads, and how many times in a row the graph has taken
+ * in one that was made while it waited, as a running total of a loop's results does. */
+typedef struct {
+    uint64_t born;
+    uint32_t megabytes; /* 0 if it reads none */
+    int count;
+} clua_arrivals;
+
 /* Like a block, a node does not keep its context alive. */
 typedef struct clua_node {
     size_t references;
@@ -132,6 +140,7 @@ typedef struct clua_node {
     int slot;           /* where the last walk that came by put it, */
     uint64_t seen;      /* and which walk that was */
 
+    clua_arrivals arrivals;
     clua_dependence dependence;
 
     int arity;

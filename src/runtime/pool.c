@@ -189,7 +189,8 @@ static bool number_placeholder(clua_recorder *recorder, clua_block *block, clua_
 static clua_block *create_placeholder(clua_context *context, size_t size, clua_error *error) {
     entry *made = clua_allocate(sizeof *made, error);
     if (!made) return NULL;
-    *made = (entry){.block = {.references = 1, .context = context, .size = size}, .origin = PLACEHOLDER};
+    made->block = (clua_block){.references = 1, .context = context, .size = size, .born = context->clock};
+    made->origin = PLACEHOLDER;
     if (number_placeholder(context->recorder, &made->block, error)) return &made->block;
     free(made);
     return NULL;
@@ -210,6 +211,7 @@ static clua_block *allocate(clua_context *context, size_t wanted, origin origin,
     held->block.readers = NULL;
     held->block.reader_checks = 0;
     held->block.owned = false;
+    held->block.born = context->clock;
     count_live(context, size);
     return &held->block;
 }

@@ -19,6 +19,7 @@ typedef struct clua_block {
     struct clua_node *readers; /* the nodes that read it */
     uint64_t reader_checks;    /* how many of them writes have looked at */
     bool owned;                /* by a storage, and not only pinned by readers */
+    uint64_t born;             /* the context's clock when it was given out */
     uint64_t seen;             /* the last walk that counted it */
 } clua_block;
 

@@ -102,7 +102,20 @@ static bool is_surely_small(history *past, clua_node *root) {
     return is_small;
 }
 
+/* The total before its latest term, which a loop's other variables may be about to use too. */
+static clua_node *running_total(const clua_node *root) {
+    clua_node *total = root->arguments[0];
+    for (int k = 1; k < root->arity; k++)
+        if (root->arguments[k]->arrivals.count > total->arrivals.count) total = root->arguments[k];
+    return total->dtype >= CLUA_DTYPES ? running_total(total) : total;
+}
+
 int clua_cut_find(clua_node *root, clua_node *frontier[CLUA_LATEST_CUT]) {
+    if (root->arrivals.count > CLUA_MOST_ARRIVALS) {
+        root->arrivals.count = 0;
+        frontier[0] = running_total(root);
+        return 1;
+    }
     history past;
     if (is_surely_small(&past, root)) return 0;
     root->context->census.count = past.count = 0;

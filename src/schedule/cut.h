@@ -7,7 +7,8 @@
 #include "schedule/limits.h"
 
 static inline bool clua_cut_is_due(const clua_node *root) {
-    return root->bulk > CLUA_MOST_PENDING || root->folded * CLUA_FOLDED_PART > 1;
+    return root->bulk > CLUA_MOST_PENDING || root->folded * CLUA_FOLDED_PART > 1 ||
+           root->arrivals.count > CLUA_MOST_ARRIVALS;
 }
 
 /* Lists, borrowed, the nodes under `root` that should be stored now, and returns how many. With none, it has

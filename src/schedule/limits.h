@@ -9,8 +9,12 @@ enum {
     CLUA_EARLIEST_CUT = 48,
     CLUA_LATEST_CUT = 144,
 
-    CLUA_FOLDED_PART =
-        8, /* a plan stores all its folds at once, so several may fill only 1 / this of memory */
+    /* A running total keeps its terms' blocks alive, so it is stored after so many. Left to the garbage
+     * collector, that would come after a different number in each run, and need new kernels each time. */
+    CLUA_MOST_ARRIVALS = 4,
+
+    /* A plan stores all its folds at once, so several may fill only 1 / this of memory. */
+    CLUA_FOLDED_PART = 8,
     CLUA_LONGEST_TURN = 2048, /* of a loop inside a kernel, in nodes */
 
     /* Of one kernel. OpenCL promises 1024 bytes of arguments, and a call can add 66 pointers to these. */
