@@ -18,7 +18,7 @@ from typing import Any
 sys.path.append(str(Path(__file__).resolve().parent.parent))
 import peers
 
-SECONDS_ALLOWED = {"cpu": 60, "gpu": 8}  # for all the runs of one call
+SECONDS_ALLOWED = 60  # for all the runs of one call, and what the peer compiles for it
 
 
 class Bench:
@@ -62,7 +62,7 @@ def main(peer: str, size: str, subject: str, *names: str) -> None:
     signal.signal(signal.SIGALRM, give_up)
     for name in names:
         try:
-            signal.alarm(SECONDS_ALLOWED[size])
+            signal.alarm(SECONDS_ALLOWED)
             if name in calls and (work := calls[name](bench)):
                 measure(bench, name, work)
         except Exception as error:
