@@ -94,7 +94,8 @@ for _, tuning in ipairs {"cpu", "gpu"} do
       local centred = x - x:mean(BY_ROW)
       plans({"^rows 3000 x 200: .*; 4824 kB"}, softmax(x, BY_ROW))
       plans({"^rows 3000 x 200: "}, centred / cl.sqrt((centred * centred):mean(BY_ROW) + 1e-5) * y[1])
-      plans({"^rows 3000 x 200: "}, x:cumsum(2):mean(2))
+      local scans_rows = tuning == "gpu" or cl.current().device.type == "cpu"
+      plans(scans_rows and {"^rows 3000 x 200: "} or {"^scan", "^reduce"}, x:cumsum(2):mean(2))
     end)
 
     it("reads columns, and a few very long rows, again", function()

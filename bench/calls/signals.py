@@ -41,7 +41,14 @@ def on_line(bench: Any, call: Callable[[Any], Any]) -> Work:
     return lambda: call(x)
 
 
-def of_signal(prepare: Callable[[Any, Any], Work]) -> Callable[[Any], Work | None]:
+def find_peaks(bench: Any, signal: Any) -> Work | None:
+    """With millions of peaks, CuPy does not end in a quarter of a minute."""
+    if bench.name == "cupy":
+        return None
+    return on_line(bench, lambda x: signal.find_peaks(x, distance=20, prominence=0.5)[0])
+
+
+def of_signal(prepare: Callable[[Any, Any], Work | None]) -> Callable[[Any], Work | None]:
     """PyTorch has none of these."""
     return lambda bench: None if bench.name == "torch" else prepare(bench, bench.scipy("signal"))
 
@@ -56,5 +63,5 @@ CALLS: dict[str, Callable[..., Work | None]] = {
     "spectrogram": of_signal(lambda b, s: on_line(b, lambda x: s.spectrogram(x, nperseg=1024)[2])),
     "welch": of_signal(lambda b, s: on_line(b, lambda x: s.welch(x, nperseg=1024)[1])),
     "hilbert": of_signal(lambda b, s: on_line(b, s.hilbert)),
-    "find_peaks": of_signal(lambda b, s: on_line(b, lambda x: s.find_peaks(x, distance=20, prominence=0.5)[0])),
+    "find_peaks": of_signal(find_peaks),
 }
