@@ -5,6 +5,7 @@ local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
+local reducing = require "clua.base.reducing"
 local shapes = require "clua.base.shapes"
 local windows = require "clua.array.windows"
 
@@ -105,7 +106,7 @@ function api.methods.trapezoid(given, x, options)
   local areas = section(y, axis, {1, 0})
   if y.shape[axis] > 1 then areas = (section(y, axis, {2, -1}) + section(y, axis, {1, -2})) * steps end
   local over = {axis = {axis + areas.ndim - y.ndim}, keepdims = true}
-  return shapes.reduced(dtypes.cast(areas:sum(over) / 2, dtype), over.axis, false)
+  return reducing.result(dtypes.cast(areas:sum(over) / 2, dtype), over.axis, false)
 end
 
 ---Counts whole periods, so that rounding does not build up along the axis. A step of half a period stays.

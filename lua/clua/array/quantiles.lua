@@ -5,6 +5,7 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local exact = require "clua.array.exact"
+local reducing = require "clua.base.reducing"
 local shapes = require "clua.base.shapes"
 local tracing = require "clua.functions.tracing"
 
@@ -127,7 +128,7 @@ local function quantile(a, q, whole, options, skips_nan)
   local fractions, leading = check_fractions(q, whole)
   local method = methods[check.choice(options.method == nil and "linear" or options.method, "method", METHOD_NAMES)]
   local axes, keepdims = check.axes(options.axis, a.ndim), check.flag(options.keepdims, "keepdims")
-  local rows, kept = shapes.rows(a, axes)
+  local rows, kept = reducing.rows(a, axes)
   local shape = shapes.splice(keepdims and kept or shapes.pick(kept, shapes.other_axes(axes, a.ndim)), 1, 0, leading)
   local is_number = #shape == 0 and not keepdims
   local result

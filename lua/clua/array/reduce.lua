@@ -5,6 +5,7 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local exact = require "clua.array.exact"
 local folds = require "clua.array.folds"
+local reducing = require "clua.base.reducing"
 local shapes = require "clua.base.shapes"
 local totals = require "clua.array.totals"
 local tracing = require "clua.functions.tracing"
@@ -48,7 +49,7 @@ for _, name in ipairs {"sum", "prod", "min", "max"} do
     local a, options, axes, count = arguments(given, given_options)
     if count == 0 and (name == "min" or name == "max") then refuse_empty(a) end
     local operand, dtype = prepare(name, a, options.dtype)
-    return shapes.reduced(totals.reduce[name](operand, dtype, axes), axes, options.keepdims)
+    return reducing.result(totals.reduce[name](operand, dtype, axes), axes, options.keepdims)
   end
 
   ---@param a clua.Array
@@ -71,7 +72,7 @@ for name, total in pairs {any = {"max", "bool"}, all = {"min", "bool"}, count_no
   api.methods[name] = function(given, given_options)
     local a, options, axes = arguments(given, given_options)
     local kept = totals.reduce[fold](dtypes.cast(a, "bool"), dtype, axes)
-    return shapes.reduced(dtypes.cast(kept, options.dtype or dtype), axes, options.keepdims)
+    return reducing.result(dtypes.cast(kept, options.dtype or dtype), axes, options.keepdims)
   end
 end
 
@@ -90,7 +91,7 @@ for _, name in ipairs {"argmin", "argmax"} do
     end
     local fold = folds[name](a.dtype, (core.has_cpu_shapes(a.context)))
     local kept = core.reduce(fold, "int64", axes, a, core.index(a.context, shape, strides, 1))
-    return shapes.reduced(dtypes.cast(kept, options.dtype or "int64"), axes, options.keepdims)
+    return reducing.result(dtypes.cast(kept, options.dtype or "int64"), axes, options.keepdims)
   end
 end
 
@@ -100,11 +101,11 @@ end
 function api.methods.mean(given, given_options)
   local a, options, axes, count = arguments(given, given_options)
   local dtype = options.dtype == nil and dtypes.inexact(a.dtype) or check.dtype(options.dtype)
-  local is_total = shapes.is_total(a, axes, options.keepdims)
+  local is_total = reducing.is_total(a, axes, options.keepdims)
   if not dtypes.is_inexact(a.dtype) and core.dtypes[dtype].kind == "float" and count > 0 then
     local result = options.dtype or exact.result_dtype(a, is_total)
     local mean = exact.mean(a, axes, count, result)
-    return result and shapes.reduced(dtypes.cast(mean, result), axes, options.keepdims) or mean
+    return result and reducing.result(dtypes.cast(mean, result), axes, options.keepdims) or mean
   end
   local working = dtypes.working(dtype)
   if not dtypes.is_inexact(dtype) then a, working = dtypes.cast(a, dtype), dtypes.widest_float(a.context) end
@@ -113,5 +114,5 @@ function api.methods.mean(given, given_options)
     local mean = total:item() / count -- one division is not worth a launch
     return dtype == "float32" and dtypes.single(mean) or mean
   end
-  return shapes.reduced(dtypes.cast(total / count, dtype), axes, options.keepdims)
+  return reducing.result(dtypes.cast(total / count, dtype), axes, options.keepdims)
 end

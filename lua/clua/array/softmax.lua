@@ -4,7 +4,7 @@ local check = require "clua.base.check"
 local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
-local shapes = require "clua.base.shapes"
+local reducing = require "clua.base.reducing"
 local tape = require "clua.autodiff.tape"
 
 ---The results do not depend on it, so no gradient need go through it.
@@ -71,7 +71,7 @@ function api.methods.logsumexp(given, options)
   local x = dtypes.cast(a, dtypes.working(dtype)):broadcast_to(core.broadcast_shape(a, b))
   local over = {axis = check.axes(options.axis, x.ndim), keepdims = true}
   ---@type fun(kept: clua.Array, own: string): any
-  local function finished(kept, own) return shapes.reduced(dtypes.cast(kept, own), over.axis, options.keepdims) end
+  local function finished(kept, own) return reducing.result(dtypes.cast(kept, own), over.axis, options.keepdims) end
   if options.b == nil and not has_sign then return finished(plain_log_sum(x, over), dtype) end
   local sum, shift = scaled_sum(x, dtypes.cast(b, x.dtype), over)
   if not has_sign then return finished(cl.log(sum) + shift, dtype) end

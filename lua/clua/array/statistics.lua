@@ -7,6 +7,7 @@ local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local exact = require "clua.array.exact"
 local norm = require "clua.array.norm"
+local reducing = require "clua.base.reducing"
 local shapes = require "clua.base.shapes"
 local tape = require "clua.autodiff.tape"
 local totals = require "clua.array.totals"
@@ -77,7 +78,7 @@ local function spread(root)
     local freedom = math.max(count - lost_freedom(options), 0)
     local variance
     if not dtypes.is_inexact(a.dtype) and count > 0 then
-      local dtype = options.dtype and result or exact.result_dtype(a, shapes.is_total(a, over.axis, options.keepdims))
+      local dtype = options.dtype and result or exact.result_dtype(a, reducing.is_total(a, over.axis, options.keepdims))
       local suits_doubles = dtype == "float32" and a.size > 0 and dtypes.has_cheap_doubles(a.context)
       variance = suits_doubles and scatter_in_doubles(exact.near_zero(a, over.axis), over) / freedom
         or exact.variance(a, over.axis, count, freedom, dtype)
@@ -90,7 +91,7 @@ local function spread(root)
       variance = scatter(dtypes.cast(a, working), over) / freedom
     end
     if count == 0 then variance = variance + 0 / 0 end -- Mesa's compiler makes zero of a literal zero over anything
-    return shapes.reduced(dtypes.cast(root and cl.sqrt(variance) or variance, result), over.axis, options.keepdims)
+    return reducing.result(dtypes.cast(root and cl.sqrt(variance) or variance, result), over.axis, options.keepdims)
   end
 end
 
@@ -118,7 +119,7 @@ function api.methods.nanmean(given, given_options)
   if not dtypes.is_inexact(a.dtype) then return a:mean(options) end
   local result = options.dtype or a.dtype
   local total = dtypes.cast(nan_as_zero(a), dtypes.working(core.promote(a.dtype, result))):sum(over)
-  return shapes.reduced(dtypes.cast(total / (~cl.isnan(a)):count_nonzero(over), result), over.axis, options.keepdims)
+  return reducing.result(dtypes.cast(total / (~cl.isnan(a)):count_nonzero(over), result), over.axis, options.keepdims)
 end
 
 for name, finish in pairs {var = cl.positive, std = cl.sqrt} do
@@ -138,7 +139,7 @@ for name, finish in pairs {var = cl.positive, std = cl.sqrt} do
       - dtypes.squared_magnitude(sum / cl.sqrt(cl.maximum(count, 1)))
     local freedom = count - lost_freedom(options)
     local variance = cl.where(squares:lt(0), 0, squares) / cl.where(freedom:gt(0), freedom, 0 / 0)
-    return shapes.reduced(dtypes.cast(finish(variance), result), over.axis, options.keepdims)
+    return reducing.result(dtypes.cast(finish(variance), result), over.axis, options.keepdims)
   end
 end
 
@@ -153,7 +154,7 @@ for name, worst in pairs {min = math.huge, max = -math.huge} do
     local places, has_value = cl["arg" .. name](cl.where(is_missing, worst, a), over), (~is_missing):any(over)
     cl.eval(places, has_value)
     arguments.require(has_value, "a", "not be all NaN along the axis")
-    return shapes.reduced(dtypes.cast(places, options.dtype or "int64"), over.axis, options.keepdims)
+    return reducing.result(dtypes.cast(places, options.dtype or "int64"), over.axis, options.keepdims)
   end
 
   ---@param given any
@@ -163,7 +164,7 @@ for name, worst in pairs {min = math.huge, max = -math.huge} do
     local a, options, over = reduction(given, given_options)
     if core.dtypes[a.dtype].kind ~= "float" or a.size == 0 then return cl[name](a, options) end
     local kept = dtypes.cast(totals.reduce["nan" .. name](a, a.dtype, over.axis), options.dtype or a.dtype)
-    return shapes.reduced(kept, over.axis, options.keepdims)
+    return reducing.result(kept, over.axis, options.keepdims)
   end
 end
 
@@ -174,9 +175,9 @@ function api.methods.norm(given, given_options)
   local a, options, over = reduction(given, check.options(given_options, "ord axis keepdims dtype", "ord"), " ord")
   local result, working = precision(a, options.dtype)
   local x, ord, axes = dtypes.cast(a, working), options.ord, over.axis
-  local is_read = shapes.is_total(a, axes, options.keepdims) and not tracing.symbolic
+  local is_read = reducing.is_total(a, axes, options.keepdims) and not tracing.symbolic
   return is_read and result == core.dtypes[working].real and norm.is_euclidean(ord, axes) and norm.read_if_ordinary(x)
-    or shapes.reduced(dtypes.cast(norm.along(x, ord, axes), result), axes, options.keepdims)
+    or reducing.result(dtypes.cast(norm.along(x, ord, axes), result), axes, options.keepdims)
 end
 
 ---@param a any
@@ -185,5 +186,5 @@ end
 function api.methods.ptp(a, options)
   a, options = check.array(a), check.options(options, "axis keepdims", "axis")
   local over = {axis = check.axes(options.axis, a.ndim), keepdims = true}
-  return shapes.reduced(a:max(over) - a:min(over), over.axis, options.keepdims)
+  return reducing.result(a:max(over) - a:min(over), over.axis, options.keepdims)
 end

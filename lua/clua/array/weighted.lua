@@ -6,6 +6,7 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local exact = require "clua.array.exact"
+local reducing = require "clua.base.reducing"
 local shapes = require "clua.base.shapes"
 
 local BY_ROW = {axis = 2, keepdims = true}
@@ -33,7 +34,7 @@ end
 ---@return any count
 local function plain_average(a, axes, keepdims)
   local mean, count = a:mean {axis = axes, keepdims = keepdims}, shapes.size(shapes.pick(a.shape, axes))
-  return mean, shapes.is_total(a, axes, keepdims) and count + 0.0 or cl.full_like(mean, count)
+  return mean, reducing.is_total(a, axes, keepdims) and count + 0.0 or cl.full_like(mean, count)
 end
 
 ---@param a clua.Array
@@ -45,13 +46,15 @@ end
 local function weighted_average(a, weights, axes, keepdims)
   local dtype, over = core.promote(a, weights), {axis = axes, keepdims = true}
   local working = dtypes.precise(dtype, a.context)
-  if not dtypes.is_inexact(dtype) then dtype = exact.result_dtype(a, shapes.is_total(a, axes, keepdims)) or working end
+  if not dtypes.is_inexact(dtype) then
+    dtype = exact.result_dtype(a, reducing.is_total(a, axes, keepdims)) or working
+  end
   weights = dtypes.cast(aligned(weights, a, axes), working)
   local sum, total = (dtypes.cast(a, working) * weights):sum(over), weights:sum(over)
   if weights.size == a.size then cl.eval(sum, total) end -- which reads them once
   arguments.require(total:ne(0), "weights", "not sum to zero")
   ---@type fun(kept: clua.Array): any
-  local function finished(kept) return shapes.reduced(kept:broadcast_to(sum.shape):astype(dtype), axes, keepdims) end
+  local function finished(kept) return reducing.result(kept:broadcast_to(sum.shape):astype(dtype), axes, keepdims) end
   return finished(sum / total), function() return finished(total) end
 end
 
@@ -145,7 +148,7 @@ end
 ---@param dtype string
 ---@return any # a Lua value for one variable
 local function squeezed(matrix, dtype)
-  return shapes.reduced(dtypes.cast(matrix, dtype), {1, 2}, matrix.size ~= 1)
+  return reducing.result(dtypes.cast(matrix, dtype), {1, 2}, matrix.size ~= 1)
 end
 
 ---@param m any

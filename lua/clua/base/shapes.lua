@@ -1,8 +1,7 @@
--- Arithmetic on shapes, and the ends of reductions that are written in Lua.
+-- Arithmetic on shapes and axes, and the views that follow from it.
 local check = require "clua.base.check"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
-local tracing = require "clua.functions.tracing"
 
 local shapes = {}
 
@@ -143,42 +142,6 @@ end
 ---@return clua.Array
 function shapes.adjoint(a)
   return dtypes.conjugate(a):moveaxis(-1, -2)
-end
-
----The array as a matrix with a row for each result of a reduction over the axes.
----@param a clua.Array
----@param axes integer[]
----@return clua.Array rows
----@return integer[] kept the shape of those results, with every axis kept
-function shapes.rows(a, axes)
-  local order, kept, length = shapes.other_axes(axes, a.ndim), a.shape, 1
-  for _, axis in ipairs(axes) do order[#order + 1], kept[axis], length = axis, 1, length * kept[axis] end
-  return a:transpose(order):reshape {shapes.size(kept), length}, kept
-end
-
----Whether a reduction gives a Lua value.
----@param a clua.Array
----@param axes integer[]
----@param keepdims any
----@return boolean
-function shapes.is_total(a, axes, keepdims)
-  return not check.flag(keepdims, "keepdims") and #axes == a.ndim
-end
-
----What a reduction returns, from its result with every axis kept.
----@param kept clua.Array
----@param axes integer[]
----@param keepdims any
----@return any
-function shapes.reduced(kept, axes, keepdims)
-  if check.flag(keepdims, "keepdims") then return kept end
-  local shape = kept.shape
-  if #axes == #shape then return tracing.scalar(kept) end
-  if #axes == 1 then
-    table.remove(shape, axes[1])
-    return kept:reshape(shape)
-  end
-  return kept:reshape(shapes.pick(shape, shapes.other_axes(axes, #shape)))
 end
 
 return shapes

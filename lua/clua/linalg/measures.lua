@@ -5,6 +5,7 @@ local cl = require "clua"
 local core = require "clua.core"
 local dtypes = require "clua.base.dtypes"
 local factor = require "clua.linalg.factor"
+local reducing = require "clua.base.reducing"
 local shapes = require "clua.base.shapes"
 local stacks = require "clua.linalg.stacks"
 local systems = require "clua.linalg.systems"
@@ -116,7 +117,7 @@ function linalg.norm(a, options)
   local stack, restore = stacks.of(dtypes.cast(a, dtypes.in_precision(a.dtype, dtype)):moveaxis(axes, {-2, -1}))
   local shape = a.shape
   shape[axes[1]], shape[axes[2]] = 1, 1
-  return shapes.reduced(restore(spectral_norms(stack, ord)):reshape(shape), axes, options.keepdims)
+  return reducing.result(restore(spectral_norms(stack, ord)):reshape(shape), axes, options.keepdims)
 end
 
 ---@param stack clua.Array

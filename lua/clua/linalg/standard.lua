@@ -2,7 +2,7 @@
 local api = require "clua.base.api"
 local check = require "clua.base.check"
 local cl = require "clua"
-local shapes = require "clua.base.shapes"
+local reducing = require "clua.base.reducing"
 
 local linalg = api.namespace "linalg"
 
@@ -37,7 +37,7 @@ end
 function linalg.vector_norm(a, options)
   a, options = check.array(a), check.options(options, "axis keepdims ord", "axis")
   local axes = check.axes(options.axis, a.ndim)
-  local rows, kept = shapes.rows(a, axes)
+  local rows, kept = reducing.rows(a, axes)
   local norms = rows:norm({ord = options.ord, axis = 2}) --[[@as clua.Array]]
-  return shapes.reduced(norms:reshape(kept), axes, options.keepdims)
+  return reducing.result(norms:reshape(kept), axes, options.keepdims)
 end
