@@ -23,8 +23,10 @@ local function sum(count, term)
   return total
 end
 
--- Asserts that `element` gives those of `want`, to rounding beside the largest.
+-- Asserts that `element` gives those of `want`, to rounding beside the largest. LAPACK's SVD stops at about
+-- 100 roundings.
 local function expect(what, want, dtype, element)
+  local roundings = (what == "USV" and 100 or 20) + 2 * (#want + #want[1])
   local largest, epsilon = 0, (dtype == "float32" or dtype == "complex64") and 2 ^ -23 or 2 ^ -52
   for _, row in ipairs(want) do
     for _, value in ipairs(row) do largest = math.max(largest, size(value)) end
@@ -32,7 +34,7 @@ local function expect(what, want, dtype, element)
   for i, row in ipairs(want) do
     for j, value in ipairs(row) do
       local got = element(i, j)
-      local is_near = size(got - value) <= (20 + 2 * (#want + #row)) * epsilon * largest
+      local is_near = size(got - value) <= roundings * epsilon * largest
       if not is_near then error(("%s in %s at (%d, %d): %s, not %s"):format(what, dtype, i, j, got, value)) end
     end
   end

@@ -152,8 +152,11 @@ kernel void jacobi(global const T *stack, long count, uchar is_lower, global int
     } while (last_busy_sweep == sweep && sweep < MOST_SWEEPS);
 
     if (self.stores && is_busy) atomic_max(info + self.matrix, 1);
-    for (int column = self.lane; column < COLUMNS; column += TEAM)
-        found[self.team][column] = finish_column(g, v, column);
+    /* PoCL 3.1 drops the last turn of this loop unless every item takes it. */
+    for (int first = 0; first < COLUMNS; first += TEAM) {
+        int column = first + self.lane;
+        if (column < COLUMNS) found[self.team][column] = finish_column(g, v, column);
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     for (int column = self.lane; self.stores && column < COLUMNS; column += TEAM) {

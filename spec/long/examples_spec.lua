@@ -40,7 +40,7 @@ end)
 describe("the waves example", function()
   local waves = example.named "waves"
 
-  for degree, cells in pairs {[1] = 32, [4] = 6, [6] = 3} do
+  for degree, cells in pairs {[1] = 32, [4] = 6, [6] = 6} do
     it("converges at the order of degree " .. degree, function()
       local output = waves:run(("--degree=%d --cells=%d"):format(degree, cells))
       assert.near(degree + 1, number(output, "(%S+)\nwrote"), 0.5)

@@ -44,7 +44,7 @@ describe("matrix functions", function()
       {"expm", linalg.expm, a},
       {"expm of a triangle", linalg.expm, a:triu()},
       {"matrix_power", function(x) return linalg.matrix_power(x, -3) end, a},
-      {"nuclear norm", function(x) return linalg.norm(x, {ord = "nuc"}) end, z},
+      {"nuclear norm", function(x) return linalg.norm(x, {ord = "nuc", keepdims = true}) end, z},
       {"eigvalsh, upper", function(x) return linalg.eigvalsh(x, {UPLO = "U"}) end, z},
       {"svdvals", linalg.svdvals, a},
       {"eigvalsh", linalg.eigvalsh, a},
