@@ -135,6 +135,18 @@ static cl_int launch_kernel(cl_command_queue queue, cl_kernel kernel, const size
     return from->failed ? CL_INVALID_OPERATION : CL_SUCCESS;
 }
 
+/* VkFFT sizes its groups to fill this. With all that a CPU has, they overflow the stacks of PoCL. */
+static uint64_t local_memory_of(const clua_device *device) {
+    enum { MOST_ON_A_CPU = 64 << 10 };
+    return device->is_cpu && device->local_memory > MOST_ON_A_CPU ? MOST_ON_A_CPU : device->local_memory;
+}
+
+static cl_int ask_device(cl_device_id id, cl_device_info name, size_t size, void *value, size_t *length) {
+    cl_int status = note(clGetDeviceInfo(id, name, size, value, length), "clGetDeviceInfo");
+    if (name == CL_DEVICE_LOCAL_MEM_SIZE) *(cl_ulong *)value = local_memory_of(&from->context->device);
+    return status;
+}
+
 #define malloc(size) allocate(size, false)
 #define calloc(count, size) allocate((count) * (size), true)
 #define free(memory) deallocate(memory)
@@ -154,7 +166,7 @@ static cl_int launch_kernel(cl_command_queue queue, cl_kernel kernel, const size
 #define clReleaseProgram drop
 #define clEnqueueWriteBuffer(...) note(clEnqueueWriteBuffer(__VA_ARGS__), "clEnqueueWriteBuffer")
 #define clFinish(queue) note(clFinish(queue), "clFinish")
-#define clGetDeviceInfo(...) note(clGetDeviceInfo(__VA_ARGS__), "clGetDeviceInfo")
+#define clGetDeviceInfo ask_device
 #define clSetKernelArg(...) note(clSetKernelArg(__VA_ARGS__), "clSetKernelArg")
 #define setlocale(...) NULL
 #undef printf
@@ -182,7 +194,8 @@ static clua_fft_verdict judge(const clua_context *context, const clua_fft_proble
     if (!clua_fft_is_real(problem->kind)) return CLUA_FFT_ACCEPTED;
     if (!context->device.capability && !clua_fft_is_smooth(problem->length, LARGEST_RADIX))
         return CLUA_FFT_NEEDS_COMPLEX;
-    bool fits = 4 * (uint64_t)problem->length * clua_fft_complex_size(problem) < context->device.local_memory;
+    bool fits =
+        4 * (uint64_t)problem->length * clua_fft_complex_size(problem) < local_memory_of(&context->device);
     if (problem->length % 2 == 1 && !fits) return CLUA_FFT_NEEDS_COMPLEX;
     return problem->inner > 1 ? CLUA_FFT_NEEDS_ROWS : CLUA_FFT_ACCEPTED;
 }
