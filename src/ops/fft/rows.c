@@ -10,30 +10,21 @@ enum {
     PER_ITEM = 16,
     SHORTEST = 64, /* below this a row's accesses are too narrow for the memory */
     LEAST_GROUP = 128,
-    USUAL_GROUP = 256
+    LARGEST_GROUP = 256
 };
 
-/* A row too long for the usual group is exchanged in two parts, one after the other. */
-static int64_t count_parts(const clua_fft_problem *problem) {
-    return problem->length / 2 <= (int64_t)USUAL_GROUP * PER_ITEM ? 1 : 2;
+static int64_t group_size(const clua_fft_problem *problem) {
+    return problem->length / 2 <= (int64_t)LEAST_GROUP * PER_ITEM ? LEAST_GROUP : LARGEST_GROUP;
 }
 
-static int64_t group_elements(const clua_fft_problem *problem) {
-    bool is_short = problem->length / 2 <= (int64_t)LEAST_GROUP * PER_ITEM;
-    return count_parts(problem) * (is_short ? LEAST_GROUP : USUAL_GROUP) * PER_ITEM;
+/* A row too long for the largest group has twice as much for each item, and is exchanged in two parts. Twice
+ * the items instead take 1.09 times as long at 16384 on an H100. */
+static int64_t count_parts(const clua_fft_problem *problem) {
+    return problem->length / 2 <= (int64_t)LARGEST_GROUP * PER_ITEM ? 1 : 2;
 }
 
 static int64_t rows_per_group(const clua_fft_problem *problem) {
-    return group_elements(problem) / (problem->length / 2);
-}
-
-/* For two parts the items take twice as much, or are twice as many. On an H200, at length 16384, the second
- * takes 0.91 of the time of the first going forward, and 1.2 going back. */
-static int64_t group_size(const clua_context *context, const clua_fft_problem *problem) {
-    int64_t items = group_elements(problem) / PER_ITEM;
-    bool has_many =
-        problem->kind == CLUA_FFT_FROM_REAL && items <= clua_context_profile(context).max_group_size;
-    return has_many ? items : items / count_parts(problem);
+    return group_size(problem) * PER_ITEM * count_parts(problem) / (problem->length / 2);
 }
 
 static clua_fft_verdict judge(const clua_context *context, const clua_fft_problem *problem) {
@@ -42,10 +33,10 @@ static clua_fft_verdict judge(const clua_context *context, const clua_fft_proble
     if (problem->inner > 1) return CLUA_FFT_NEEDS_ROWS;
     if (!clua_fft_is_smooth(problem->length, LARGEST_FACTOR)) return CLUA_FFT_NEEDS_SMALL_FACTORS;
     clua_device_profile profile = clua_context_profile(context);
-    int64_t slots = group_elements(problem) / PER_ITEM * (PER_ITEM + 1);
-    int64_t local_bytes = slots * (int64_t)clua_fft_complex_size(problem) / count_parts(problem);
-    bool fits = rows_per_group(problem) > 0 && group_size(context, problem) <= profile.max_group_size &&
-                local_bytes <= profile.local_memory;
+    int64_t group = group_size(problem);
+    int64_t local_bytes = group * (PER_ITEM + 1) * (int64_t)clua_fft_complex_size(problem);
+    bool fits =
+        rows_per_group(problem) > 0 && group <= profile.max_group_size && local_bytes <= profile.local_memory;
     return fits ? CLUA_FFT_ACCEPTED : CLUA_FFT_NEEDS_SHORTER;
 }
 
@@ -58,7 +49,7 @@ static int next_radix(int left) {
 
 static const clua_built *fetch_kernel(const clua_fft_plan *plan, size_t offset, clua_error *error) {
     const clua_fft_problem *problem = &plan->problem;
-    int half = (int)problem->length / 2, group = (int)group_size(plan->context, problem);
+    int half = (int)problem->length / 2, group = (int)group_size(problem);
     clua_text holes = {0};
     clua_text_format(&holes, "#define REAL %s\n#define HALF %d\n#define ROWS %d\n#define GROUP %d\n",
                      problem->is_double ? "double" : "float", half, (int)rows_per_group(problem), group);
@@ -87,7 +78,7 @@ static bool run(clua_fft_plan *plan, const clua_fft_operands *operands, clua_err
     const clua_built *kernel = fetch_kernel(plan, operands->offset, error);
     int64_t rows = rows_per_group(problem), groups = (problem->outer + rows - 1) / rows;
     return kernel && clua_fft_own_launch(plan, operands, kernel->handle, (size_t)groups,
-                                         (size_t)group_size(plan->context, problem), error);
+                                         (size_t)group_size(problem), error);
 }
 
 const clua_fft_engine clua_fft_rows = {sizeof(clua_fft_own_plan), judge, prepare, run, clua_fft_own_release};
