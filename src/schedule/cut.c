@@ -79,11 +79,20 @@ static int find_frontier(history *past, clua_node **frontier) {
     return count;
 }
 
-static clua_node *heaviest_argument(const clua_node *root) {
-    clua_node *heaviest = root->arguments[0];
+static int64_t bulk_of(const clua_node *node) {
+    return node->bulk;
+}
+
+static int64_t arrivals_of(const clua_node *node) {
+    return node->arrivals.count;
+}
+
+/* The argument with the most of a measure, or if that cannot be stored, its own such argument. */
+static clua_node *greatest_argument(const clua_node *root, int64_t (*measure)(const clua_node *)) {
+    clua_node *greatest = root->arguments[0];
     for (int k = 1; k < root->arity; k++)
-        if (root->arguments[k]->bulk > heaviest->bulk) heaviest = root->arguments[k];
-    return heaviest->dtype >= CLUA_DTYPES ? heaviest_argument(heaviest) : heaviest;
+        if (measure(root->arguments[k]) > measure(greatest)) greatest = root->arguments[k];
+    return greatest->dtype >= CLUA_DTYPES ? greatest_argument(greatest, measure) : greatest;
 }
 
 static void correct_bulks(const history *past, clua_census *census) {
@@ -102,18 +111,11 @@ static bool is_surely_small(history *past, clua_node *root) {
     return is_small;
 }
 
-/* The total before its latest term, which a loop's other variables may be about to use too. */
-static clua_node *running_total(const clua_node *root) {
-    clua_node *total = root->arguments[0];
-    for (int k = 1; k < root->arity; k++)
-        if (root->arguments[k]->arrivals.count > total->arrivals.count) total = root->arguments[k];
-    return total->dtype >= CLUA_DTYPES ? running_total(total) : total;
-}
-
 int clua_cut_find(clua_node *root, clua_node *frontier[CLUA_LATEST_CUT]) {
     if (root->arrivals.count > CLUA_MOST_ARRIVALS) {
         root->arrivals.count = 0;
-        frontier[0] = running_total(root);
+        /* The total before its latest term, which a loop's other variables may be about to use too. */
+        frontier[0] = greatest_argument(root, arrivals_of);
         return 1;
     }
     history past;
@@ -121,7 +123,7 @@ int clua_cut_find(clua_node *root, clua_node *frontier[CLUA_LATEST_CUT]) {
     root->context->census.count = past.count = 0;
     past.walk = ++root->context->walks;
     if (!recall(&past, root)) {
-        frontier[0] = heaviest_argument(root);
+        frontier[0] = greatest_argument(root, bulk_of);
         return 1;
     }
     if (past.count > CLUA_MOST_PENDING) return find_frontier(&past, frontier);
