@@ -23,10 +23,8 @@ local function sum(count, term)
   return total
 end
 
--- Asserts that `element` gives those of `want`, to rounding beside the largest. LAPACK's SVD stops at about
--- 100 roundings.
-local function expect(what, want, dtype, element)
-  local roundings = (what == "USV" and 100 or 20) + 2 * (#want + #want[1])
+-- Asserts that `element` gives those of `want`, to rounding beside the largest.
+local function expect(what, want, dtype, element, roundings)
   local largest, epsilon = 0, (dtype == "float32" or dtype == "complex64") and 2 ^ -23 or 2 ^ -52
   for _, row in ipairs(want) do
     for _, value in ipairs(row) do largest = math.max(largest, size(value)) end
@@ -34,7 +32,7 @@ local function expect(what, want, dtype, element)
   for i, row in ipairs(want) do
     for j, value in ipairs(row) do
       local got = element(i, j)
-      local is_near = size(got - value) <= roundings * epsilon * largest
+      local is_near = size(got - value) <= ((roundings or 20) + 2 * (#want + #row)) * epsilon * largest
       if not is_near then error(("%s in %s at (%d, %d): %s, not %s"):format(what, dtype, i, j, got, value)) end
     end
   end
@@ -79,14 +77,16 @@ function factors.qr(stack, mode)
   end
 end
 
-function factors.svd(stack, full_matrices)
+function factors.svd(stack, full_matrices, roundings)
   local us, ss, vhs = cl.linalg.svd(stack, {full_matrices = full_matrices})
   us, ss, vhs = us:totable(), ss:totable(), vhs:totable()
   for place, a in ipairs(stack:totable()) do
     local u, s, vh = us[place], ss[place], vhs[place]
     assert.same(full_matrices and {#a, #a[1]} or {#s, #s}, {#u[1], #vh})
     for k = 1, #s do assert.is_true(s[k] >= (s[k + 1] or 0)) end
-    expect("USV", a, stack.dtype, function(i, j) return sum(#s, function(k) return u[i][k] * s[k] * vh[k][j] end) end)
+    expect("USV", a, stack.dtype, function(i, j)
+      return sum(#s, function(k) return u[i][k] * s[k] * vh[k][j] end)
+    end, roundings)
     expect_orthonormal("U", u, stack.dtype)
     expect_orthonormal("V", matrix(#vh[1], #vh, function(i, j) return vh[j][i] end), stack.dtype)
   end

@@ -5,6 +5,7 @@ local support = require "spec.support"
 local same, linalg = support.same, cl.linalg
 
 local SHAPES = {{1, 1}, {2, 2}, {3, 3}, {4, 1}, {1, 3}, {5, 8}, {9, 4}, {17, 17}, {32, 32}, {40, 35}}
+local SVD_ROUNDINGS = {cpu = 100} -- LAPACK stops there; in NumPy too, one of these matrices is off by 43
 
 for _, tuning in ipairs {"cpu", "gpu"} do
   for _, dtype in ipairs {"float32", "float64", "complex64", "complex128"} do
@@ -15,7 +16,7 @@ for _, tuning in ipairs {"cpu", "gpu"} do
           support.tuned(tuning, function()
             local stack = factors.stack(rows, columns, dtype)
             factors.qr(stack, k % 2 == 0 and "reduced" or "complete")
-            factors.agree(factors.svd(stack, k % 2 == 0), linalg.svdvals(stack))
+            factors.agree(factors.svd(stack, k % 2 == 0, SVD_ROUNDINGS[tuning]), linalg.svdvals(stack))
             if rows ~= columns then return end
             local hermitian = factors.stack(rows, rows, dtype, true)
             factors.agree(factors.eigh(hermitian, "L"), linalg.eigvalsh(hermitian, {UPLO = "U"}))
